@@ -1,0 +1,64 @@
+package plan
+
+// Action is what happens to one object. A reader keeps an action that it does
+// not know as the input spells it.
+type Action string
+
+// The actions that planblame knows.
+const (
+	Create  Action = "create"
+	Update  Action = "update"
+	Replace Action = "replace"
+	Delete  Action = "delete"
+	Forget  Action = "forget"
+	Read    Action = "read"
+)
+
+// Destroys reports whether the action may destroy an object. One that is not
+// known may.
+func (a Action) Destroys() bool {
+	return a != Create && a != Update && a != Forget && a != Read
+}
+
+// Reason is the engine's action_reason.
+type Reason string
+
+// The reasons that bear on a verdict.
+const (
+	Tainted           Reason = "replace_because_tainted"
+	ReplaceRequested  Reason = "replace_by_request"
+	ReplaceTriggered  Reason = "replace_by_triggers"
+	CannotUpdate      Reason = "replace_because_cannot_update"
+	NoResourceConfig  Reason = "delete_because_no_resource_config"
+	NoModule          Reason = "delete_because_no_module"
+	NoMoveTarget      Reason = "delete_because_no_move_target"
+	WrongRepetition   Reason = "delete_because_wrong_repetition"
+	CountIndex        Reason = "delete_because_count_index"
+	EachKey           Reason = "delete_because_each_key"
+	ConfigUnknown     Reason = "read_because_config_unknown"
+	DependencyPending Reason = "read_because_dependency_pending"
+)
+
+// Change is the planned change of one object. An address is not a key: a
+// deposed object repeats that of the current one.
+type Change struct {
+	// Address is spelled as in the input, and empty when a fragment names none.
+	Address Address
+	// Type is the resource type, when known.
+	Type string
+	// Provider is the provider's source address, when known.
+	Provider string
+	Deposed  string
+
+	Action Action
+	Reason Reason
+	// CreateFirst means that a replacement is created before the old object goes.
+	CreateFirst bool
+	Importing   bool
+
+	// Before and After are objects, or null where there is none. Nested blocks
+	// are lists of objects. Read from text, they hold only what was shown.
+	Before, After Value
+	// Forcing holds the paths that force a replacement.
+	Forcing []Path
+}

@@ -1,0 +1,67 @@
+// Package plan is the vocabulary that every reader produces and every later
+// stage consumes: plans, changes, addresses, paths and values.
+package plan
+
+// Plan is what an engine intends to do, with the evidence its source held.
+type Plan struct {
+	// Engine is "terraform", "tofu", or empty when the source does not say.
+	Engine        string
+	EngineVersion string
+
+	// Changes holds the managed objects that change, in the source's order.
+	Changes []*Change
+	// Reads holds the data sources that are read only at apply.
+	Reads []*Change
+	// Drift goes from the stored to the refreshed state, by canonical address.
+	Drift map[Address]*Change
+	// MovedFrom gives the previous address of each moved object, changed or not.
+	MovedFrom map[Address]Address
+	// Unchanged lists the managed objects that were planned and stay as they are.
+	Unchanged []Address
+
+	// State is the refreshed state. It is nil for plan text.
+	State *State
+	// Stored is the state before the refresh. Only a saved plan has it.
+	Stored *State
+	// Variables is nil when the source does not list them.
+	Variables map[string]Variable
+	// Outline is the plan's own lossy account of the configuration, or nil.
+	Outline *Outline
+	// Secrets holds sensitive text from outside Changes, Drift and State.
+	Secrets []string
+
+	// Errored means that planning failed, so changes may be missing.
+	Errored bool
+	// Partial means that -target, -exclude or a deferral left objects out.
+	Partial bool
+	// Destroy means that the operator asked for -destroy.
+	Destroy bool
+	// Invocations counts provider actions, which have effects outside Changes.
+	Invocations int
+
+	// Text is set when the plan was read from its rendered text.
+	Text *Text
+}
+
+// Variable is a root module input as the plan saw it.
+type Variable struct {
+	Value     Value
+	Sensitive bool
+}
+
+// Text describes how well rendered plan text was understood.
+type Text struct {
+	// Unit names the Terragrunt unit or Atlantis project, if the text does.
+	Unit string
+	// Whole means that the text has a closing "Plan:" or "No changes" line
+	// and that its counts agree with Changes.
+	Whole bool
+	// Unread holds the lines that look like changes and were not understood.
+	Unread []Line
+}
+
+// Line is one numbered line of input. Its text may hold secrets.
+type Line struct {
+	Number int
+	Text   string
+}

@@ -1,0 +1,38 @@
+package plan
+
+// State holds the objects of one state, by canonical address.
+type State struct {
+	Objects map[Address]*StateObject
+	// Lineage is empty when the source does not give it, as in plan JSON.
+	Lineage string
+	Serial  uint64
+}
+
+// StateObject is one managed object or data source result.
+type StateObject struct {
+	Address Address
+	Type    string
+	Data    bool
+	// DependsOn holds block addresses, indirect dependencies included.
+	DependsOn []Address
+	// Source decodes the object on demand, because most are never looked at.
+	Source ObjectSource
+}
+
+// ObjectSource gives access to an object's values.
+type ObjectSource interface {
+	// Values returns the whole object, with its sensitive marks.
+	Values() Value
+	// Field returns one top-level attribute without marks, at less cost.
+	Field(name string) Value
+	// Secrets returns the parts that are marked sensitive, unmarked.
+	Secrets() []Value
+}
+
+// Object returns the object at a canonical address, or nil. A nil State is empty.
+func (s *State) Object(address Address) *StateObject {
+	if s == nil {
+		return nil
+	}
+	return s.Objects[address]
+}

@@ -1,0 +1,136 @@
+// Package report holds the report as JSON publishes it, and renders it in
+// every format. Its strings come from plans and are hostile, but hold no
+// secret: whoever builds a Report has removed them.
+package report
+
+// FormatVersion is the value of a report's format_version.
+const FormatVersion = "1"
+
+// Report is the outcome of explain, check, apply or upgrade.
+type Report struct {
+	FormatVersion string `json:"format_version"`
+	Plans         []Plan `json:"plans"`
+}
+
+// Plan is the outcome for one plan.
+type Plan struct {
+	Name string `json:"name"`
+	// Error says why the plan could not be read or is not to be trusted. It
+	// fails the gate. A plan that prevent_destroy stopped has changes as well.
+	Error string `json:"error,omitzero"`
+	// Engine is the engine's name and version.
+	Engine string `json:"engine,omitzero"`
+	// Dir is the configuration's folder as seen from the repository's top, or
+	// from the working folder outside a repository. Locations are relative to it.
+	Dir  string `json:"dir,omitzero"`
+	Base *Base  `json:"base,omitzero"`
+	// Partial means that the plan leaves objects out, as -target does.
+	Partial bool `json:"partial,omitzero"`
+	// Notes say what limited the evidence and what would improve it.
+	Notes []string `json:"notes,omitzero"`
+	// Unread holds lines of plan text that look like changes and were not understood.
+	Unread  []string `json:"unread,omitzero"`
+	Changes []Change `json:"changes"`
+	// Exclude is the command line that applies all but the blocked changes.
+	Exclude string   `json:"exclude,omitzero"`
+	Upgrade *Upgrade `json:"upgrade,omitzero"`
+}
+
+// Base is what the configuration was compared with.
+type Base struct {
+	// Kind is revision, folder, receipt, ci or git.
+	Kind string `json:"kind"`
+	// Description completes the sentence "Compared with ...".
+	Description string `json:"description"`
+	Commit      string `json:"commit,omitzero"`
+}
+
+// Upgrade is the rest of an upgrade's outcome; Plan.Changes holds what it adds.
+type Upgrade struct {
+	Provider string `json:"provider"`
+	From     string `json:"from"`
+	To       string `json:"to"`
+	// Existing changes are in the plan with either version.
+	Existing []Change `json:"existing"`
+	// Cured changes are in the plan only with the current version.
+	Cured []Change `json:"cured"`
+	// Rejections are the new version's errors. They block.
+	Rejections []Rejection `json:"rejections"`
+}
+
+// Rejection is one error that a provider version raises on the configuration.
+type Rejection struct {
+	Message  string    `json:"message"`
+	Location *Location `json:"location,omitzero"`
+}
+
+// Change is the judgement of one managed object's change.
+type Change struct {
+	Address string `json:"address"`
+	Deposed string `json:"deposed,omitzero"`
+	// Action is create, update, replace, delete, forget, or one that is not
+	// known, as the plan spells it.
+	Action string `json:"action"`
+	// CreateFirst means that a replacement is created before the old object goes.
+	CreateFirst bool `json:"create_before_destroy,omitzero"`
+	// Verdict is requested, unrequested or unknown.
+	Verdict string `json:"verdict"`
+	Cause   string `json:"cause"`
+	// Candidates are the causes that the evidence leaves open, likeliest first.
+	Candidates []string `json:"candidates"`
+	// Root is the address of the change that a cascade starts from.
+	Root string `json:"root,omitzero"`
+	// Basis is plan, base or replan.
+	Basis      string      `json:"basis"`
+	Attributes []Attribute `json:"attributes"`
+	// Evidence gives the reasons, one plain sentence each.
+	Evidence []string `json:"evidence,omitzero"`
+	// Location is the edit for a requested change, else the argument or block.
+	Location *Location `json:"location,omitzero"`
+	// Commit is the edit's commit, when one is known.
+	Commit *Commit `json:"commit,omitzero"`
+	// Recurring means that the change was applied before and came back.
+	Recurring bool `json:"recurring,omitzero"`
+	// Fix is the likely fix. It has not been proved.
+	Fix *Fix `json:"fix,omitzero"`
+	// NextStep is the one step that would settle an unknown verdict.
+	NextStep string `json:"next_step,omitzero"`
+	// Affected objects refer to a destroyed one and are not in the plan.
+	Affected    []string `json:"affected"`
+	Fingerprint string   `json:"fingerprint"`
+	Blocked     bool     `json:"blocked"`
+	// Gate says why the change is blocked, or why it passes although nobody
+	// asked for it, when that is not the default rule.
+	Gate string `json:"gate,omitzero"`
+}
+
+// Attribute is one differing attribute of a change.
+type Attribute struct {
+	Path              string `json:"path"`
+	ForcesReplacement bool   `json:"forces_replacement"`
+	Verdict           string `json:"verdict"`
+	Cause             string `json:"cause"`
+	// Before and After are one-line HCL, "(sensitive value)" or "(known after apply)".
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+// Location is a place in the configuration.
+type Location struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// Commit names a commit. Hash is empty for an edit that is not committed.
+type Commit struct {
+	Hash   string `json:"hash"`
+	Author string `json:"author,omitzero"`
+}
+
+// Fix is advice for one change.
+type Fix struct {
+	// Summary is one sentence.
+	Summary string `json:"summary"`
+	// Lines is HCL to add, if the advice has any.
+	Lines []string `json:"lines,omitzero"`
+}

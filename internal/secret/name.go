@@ -33,8 +33,20 @@ func Name(name string) bool {
 // SureName is the stricter Name for sources that do mark what is sensitive,
 // where a bare "key" is more often a label's or a KMS key's name.
 func SureName(name string) bool {
-	joined := strings.Join(words(name), "")
-	return slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(joined, ending) })
+	return slices.ContainsFunc(secretEndings, func(ending string) bool { return endsInLetters(name, ending) })
+}
+
+// endsInLetters compares from the end, without case, digits or separators.
+func endsInLetters(name, ending string) bool {
+	left := len(ending)
+	for i := len(name) - 1; i >= 0 && left > 0; i-- {
+		if letter := name[i] | 0x20; letter >= 'a' && letter <= 'z' {
+			if left--; letter != ending[left] {
+				return false
+			}
+		}
+	}
+	return left == 0
 }
 
 // words splits snake_case, kebab-case and camelCase into lower-case words.

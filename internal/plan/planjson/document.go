@@ -1,0 +1,162 @@
+package planjson
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/secret"
+)
+
+// document gathers one plan, whose sections may come in any order.
+type document struct {
+	*walker
+	plan          *plan.Plan
+	formatVersion string
+	// masks holds before_sensitive of unchanged objects, which older engines
+	// fill more fully than the state's own masks.
+	masks          map[plan.Address][]byte
+	sensitiveNames map[string]bool
+	// outlines shares the resources of a module that is called many times.
+	outlines map[string]map[string]*plan.OutlineResource
+}
+
+func readDocument(w *walker) (*plan.Plan, error) {
+	d := document{
+		walker: w,
+		plan: &plan.Plan{
+			Drift: map[plan.Address]*plan.Change{}, MovedFrom: map[plan.Address]plan.Address{},
+			State: &plan.State{Objects: map[plan.Address]*plan.StateObject{}}, Variables: map[string]plan.Variable{},
+		},
+		masks: map[plan.Address][]byte{}, sensitiveNames: map[string]bool{},
+		outlines: map[string]map[string]*plan.OutlineResource{},
+	}
+	has := map[string]bool{}
+	d.object(func(name []byte) {
+		section := string(name)
+		has[section] = true
+		d.section(section)
+	})
+	if w.err != nil {
+		return nil, describe(w)
+	}
+	if err := wrongKind(has); err != nil {
+		return nil, err
+	}
+	if major, _, _ := strings.Cut(d.formatVersion, "."); major != "" && major != "0" && major != "1" {
+		return nil, fmt.Errorf("the plan's format_version is %.16q, and this planblame reads 0.x and 1.x; upgrade planblame", d.formatVersion)
+	}
+	d.finish()
+	return d.plan, nil
+}
+
+func (d *document) section(name string) {
+	p := d.plan
+	switch name {
+	case "format_version":
+		d.formatVersion = d.text()
+	case "terraform_version":
+		p.EngineVersion = d.text()
+	case "variables":
+		d.object(func(name []byte) {
+			variable := string(name)
+			d.member("value", func() { p.Variables[variable] = plan.Variable{Value: d.value()} })
+		})
+	case "resource_changes":
+		d.array(d.plannedChange)
+	case "resource_drift":
+		d.array(func() {
+			if e := d.entry(); e.Action != noOp {
+				p.Drift[e.Address.Canonical()] = e.decode()
+			}
+		})
+	case "output_changes":
+		d.object(func([]byte) { d.output() })
+	case "prior_state":
+		d.member("values", func() { d.member("root_module", func() { d.stateModule("") }) })
+	case "planned_values":
+		d.member("root_module", d.skipModule)
+	case "configuration":
+		d.configuration()
+	case "errored":
+		p.Errored = d.isTrue()
+	case "complete":
+		p.Partial = string(d.raw()) == "false" || p.Partial
+	case "deferred_changes":
+		d.array(func() { d.skip(); p.Partial = true })
+	case "action_invocations":
+		d.array(func() { d.skip(); p.Invocations++ })
+	default:
+		d.skipLarge(1)
+	}
+}
+
+func (d *document) skipModule() {
+	d.object(func(name []byte) {
+		if string(name) == "child_modules" {
+			d.array(d.skipModule)
+		} else {
+			d.skipLarge(1)
+		}
+	})
+}
+
+func (d *document) output() {
+	var e entry
+	d.change(&e)
+	change := e.decode()
+	d.plan.Secrets = slices.Concat(d.plan.Secrets, secret.Marked(change.Before), secret.Marked(change.After))
+}
+
+func (d *document) finish() {
+	p := d.plan
+	for name := range d.sensitiveNames {
+		if variable, ok := p.Variables[name]; ok {
+			p.Variables[name] = plan.Variable{Value: variable.Value, Sensitive: true}
+		}
+	}
+	for address, mask := range d.masks {
+		if object := p.State.Object(address); object != nil {
+			object.Source.(*storedObject).hide(mask)
+		}
+	}
+	p.Partial = p.Partial && !p.Errored || !p.Errored && leavesObjectsOut(p)
+	p.Destroy = isDestroy(p)
+}
+
+// leavesObjectsOut spots -target on engines that do not report it.
+func leavesObjectsOut(p *plan.Plan) bool {
+	planned := make(map[plan.Address]bool, len(p.Unchanged)+len(p.Changes))
+	for _, address := range p.Unchanged {
+		planned[address] = true
+	}
+	for _, change := range p.Changes {
+		planned[change.Address.Canonical()] = true
+	}
+	for address, object := range p.State.Objects {
+		if !object.Data && !planned[address] {
+			return true
+		}
+	}
+	return false
+}
+
+// isDestroy spots -destroy: all is deleted with no reason, even a block that is
+// still configured and has no count that could have fallen to zero.
+func isDestroy(p *plan.Plan) bool {
+	if len(p.Unchanged) > 0 || slices.ContainsFunc(p.Changes, func(c *plan.Change) bool { return c.Action != plan.Delete || c.Reason != "" }) {
+		return false
+	}
+	return slices.ContainsFunc(p.Changes, func(c *plan.Change) bool {
+		instance, ok := c.Address.Parse()
+		module := p.Outline
+		for _, step := range instance.Module {
+			if module == nil || module.Calls[step.Name] == nil || step.Key != "" {
+				return false
+			}
+			module = module.Calls[step.Name].Module
+		}
+		return ok && c.Deposed == "" && instance.Key == "" && module != nil && module.Resources[instance.Resource()] != nil
+	})
+}

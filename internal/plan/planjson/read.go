@@ -1,0 +1,126 @@
+// Package planjson reads the output of `show -json PLANFILE`, from Terraform
+// 0.12 on and OpenTofu, in one streaming pass.
+package planjson
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/planblame/planblame/internal/plan"
+)
+
+const howToShow = "run `terraform plan -out=tfplan` and `terraform show -json tfplan > plan.json`"
+
+// Read returns every plan in r. Lines that wrappers print around the JSON are
+// passed over. Any other JSON, and an error among those lines, is refused.
+func Read(r io.Reader) ([]*plan.Plan, error) {
+	var plans []*plan.Plan
+	for {
+		in := bufio.NewReaderSize(r, readSize)
+		found, err := seekDocument(in)
+		if err != nil {
+			return nil, err
+		}
+		if !found && len(plans) == 0 {
+			return nil, errors.New("there is no plan JSON in it; " + howToShow)
+		}
+		if !found {
+			return plans, nil
+		}
+		w := &walker{dec: jsontext.NewDecoder(in, lenient...)}
+		p, err := readDocument(w)
+		if err != nil {
+			return nil, err
+		}
+		plans = append(plans, p)
+		r = io.MultiReader(bytes.NewReader(w.dec.UnreadBuffer()), in)
+	}
+}
+
+const (
+	readSize = 64 << 10
+	// maxPrefix is how far into a line the JSON may start, after a log prefix.
+	maxPrefix = 256
+)
+
+var (
+	planStart  = []byte(`{"format_version"`)
+	errorStart = regexp.MustCompile(`^(\x1b\[[0-9;]*m|│|\s)*(Error:|\S+ ERROR )`)
+)
+
+// seekDocument moves to the start of the next JSON document.
+func seekDocument(in *bufio.Reader) (found bool, err error) {
+	for {
+		head, err := in.Peek(maxPrefix)
+		if len(head) == 0 {
+			return false, ignoreEOF(err)
+		}
+		line, _, _ := bytes.Cut(head, []byte("\n"))
+		if bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
+			return true, nil
+		}
+		// A workflow command such as ::debug:: repeats the plan.
+		if start := bytes.Index(line, planStart); start >= 0 && !bytes.Contains(line[:start], []byte("::")) {
+			_, err := in.Discard(start)
+			return true, err
+		}
+		if errorStart.Match(line) {
+			return false, errors.New("it holds an error message beside the JSON, so a plan may be missing; mend that error, then " + howToShow)
+		}
+		for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
+			_, err = in.ReadSlice('\n')
+		}
+		if err != nil {
+			return false, ignoreEOF(err)
+		}
+	}
+}
+
+func ignoreEOF(err error) error {
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// describe words a decoding error without quoting the input, which holds secrets.
+func describe(w *walker) error {
+	var syntax *jsontext.SyntacticError
+	switch offset := w.dec.InputOffset(); {
+	case errors.Is(w.err, io.ErrUnexpectedEOF):
+		return fmt.Errorf("the JSON is cut off after about %d bytes; check that the step which wrote it finished, then %s", offset, howToShow)
+	case errors.As(w.err, &syntax):
+		return fmt.Errorf("the JSON is damaged, or nested more than 10,000 deep, at byte %d; %s", syntax.ByteOffset, howToShow)
+	case errors.Is(w.err, errShape):
+		return fmt.Errorf("the JSON does not have a plan's shape at byte %d; %s", offset, howToShow)
+	}
+	return w.err
+}
+
+// wrongKind names a JSON document that is not a plan, from its top-level names.
+func wrongKind(has map[string]bool) error {
+	switch {
+	case has["planned_values"], has["resource_changes"] && has["format_version"]:
+		return nil
+	case has["encrypted_data"]:
+		return ErrEncrypted
+	case has["@level"]:
+		return errors.New("this is the event stream of `plan -json`, which holds no values; " + howToShow)
+	case has["lineage"], has["serial"]:
+		return errors.New("this is a state file, not a plan; " + howToShow)
+	case has["remote_plan_format"]:
+		return errors.New("this is a bookmark of a plan that ran remotely; run `terraform show -json FILE > plan.json` with admin rights on the workspace")
+	case has["values"], has["format_version"] && len(has) <= 2 && !has["provider_schemas"]:
+		return errors.New("this is state, which `show -json` prints when it is given no plan file; " + howToShow)
+	}
+	return errors.New("this JSON is not a plan; " + howToShow)
+}
+
+// ErrEncrypted is returned for a file that OpenTofu encrypted.
+var ErrEncrypted = errors.New("this file is encrypted by OpenTofu; with its key set, run `tofu show -json FILE > plan.json` in the configuration's folder")

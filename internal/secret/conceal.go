@@ -1,0 +1,118 @@
+package secret
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/planblame/planblame/internal/plan"
+)
+
+var (
+	urlPassword = regexp.MustCompile(`(://[^/\s:@]*:)[^/\s@]+@`)
+	assignment  = regexp.MustCompile(`([\w.-]+)\\?"?\s*[=:]\s*`)
+	reference   = regexp.MustCompile(`^(var|local|module|data|each)\.[\w.\[\]"-]+\s*$`)
+)
+
+// Conceal gathers the plan's secrets, and marks as sensitive every value in
+// its changes that holds one or stands under a secret's name. It adds to s, so
+// secrets from elsewhere can be put in first.
+func (s *Set) Conceal(p *plan.Plan) {
+	named := SureName
+	if p.Text != nil || strings.HasPrefix(p.EngineVersion, "0.") {
+		named = Name
+	}
+	changes := slices.Concat(p.Changes, p.Reads, slices.Collect(maps.Values(p.Drift)))
+	for _, change := range changes {
+		change.Before, change.After = byName(change.Before, named), byName(change.After, named)
+		s.addMarked(change.Before)
+		s.addMarked(change.After)
+	}
+	s.gather(p)
+	for _, change := range changes {
+		change.Before, change.After = s.Hide(change.Before), s.Hide(change.After)
+	}
+}
+
+func (s *Set) gather(p *plan.Plan) {
+	for _, text := range p.Secrets {
+		s.Add(text)
+	}
+	for name, variable := range p.Variables {
+		if variable.Sensitive || SureName(name) {
+			s.AddValue(variable.Value)
+		} else {
+			s.addMarked(byName(variable.Value, SureName))
+		}
+	}
+	if p.State == nil {
+		return
+	}
+	for _, object := range p.State.Objects {
+		for _, value := range object.Source.Secrets() {
+			s.AddValue(value)
+		}
+	}
+}
+
+// byName marks strings under a secret's name, and the value in a
+// {name, value} pair whose name is one.
+func byName(value plan.Value, named func(string) bool) plan.Value {
+	if len(value.Items()) == 0 {
+		return value
+	}
+	label := value.Field("name").Text() + value.Field("key").Text()
+	return value.Map(func(step plan.Step, item plan.Value) plan.Value {
+		switch {
+		case item.IsEmpty():
+			return item
+		case item.Kind() != plan.KindString:
+			if item.Kind() == plan.KindList && item.Items()[0].Kind() == plan.KindString && named(step.Name) {
+				return plan.Sensitive(item)
+			}
+			return byName(item, named)
+		case named(step.Name), step.Name == "value" && named(label):
+			return plan.Sensitive(item)
+		}
+		return item
+	})
+}
+
+// Hide marks as sensitive each part of value that holds a secret.
+func (s *Set) Hide(value plan.Value) plan.Value {
+	if value.IsScalar() && (s.Holds(value.Text()) || embedsSecret(value.Text())) {
+		return plan.Sensitive(value)
+	}
+	if len(value.Items()) == 0 {
+		return value
+	}
+	return value.Map(func(_ plan.Step, item plan.Value) plan.Value { return s.Hide(item) })
+}
+
+// embedsSecret spots a document, script or URL with a credential inside.
+func embedsSecret(text string) bool {
+	if !strings.ContainsAny(text, "=\"\n@") {
+		return strings.Contains(text, ": ") && assignsSecret(text)
+	}
+	return strings.Contains(text, "PRIVATE KEY-----") || strings.Contains(text, "@") && urlPassword.MatchString(text) || assignsSecret(text)
+}
+
+var pairName = regexp.MustCompile(`"(?i:name|key)"\s*:\s*"([\w.-]+)"\s*,\s*"(?i:value)"`)
+
+func assignsSecret(text string) bool {
+	for _, at := range assignment.FindAllStringSubmatchIndex(text, -1) {
+		// In an ARN or an IAM action, a colon with no space or quote is no assignment.
+		bare := text[at[3]:at[1]] == ":"
+		if name := text[at[2]:at[3]]; !bare && (SureName(name) || keyName(name)) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(pairName.FindAllStringSubmatch(text, -1), func(match []string) bool { return SureName(match[1]) })
+}
+
+// keyName spots names such as AccountKey in a connection string.
+func keyName(name string) bool {
+	parts := words(name)
+	return len(parts) > 1 && parts[len(parts)-1] == "key"
+}

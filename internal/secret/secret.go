@@ -1,0 +1,158 @@
+// Package secret finds what must not be shown: by the engine's marks, by name,
+// and by value, since marks do not follow a value through a provider.
+package secret
+
+import (
+	"encoding/base64"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// Placeholder stands where a secret was.
+const Placeholder = "(sensitive value)"
+
+// minInside is the length from which a secret is also looked for inside other
+// text. Shorter ones would hide half of every report.
+const minInside = 5
+
+// Set holds secret texts. The zero Set is empty and ready to use.
+type Set struct {
+	whole map[string]bool
+	// lengths lists, by their first bytes, the lengths of the secrets that are
+	// looked for inside text.
+	lengths map[[minInside]byte][]int
+}
+
+// Add notes a secret, with the encodings in which it tends to reappear.
+func (s *Set) Add(text string) {
+	if text == "" || s.whole[text] {
+		return
+	}
+	s.add(text)
+	if len(text) < minInside {
+		return
+	}
+	quoted := strconv.Quote(text)
+	s.add(quoted[1 : len(quoted)-1])
+	s.add(strings.TrimSpace(text))
+	s.add(url.QueryEscape(text))
+	s.add(base64.RawStdEncoding.EncodeToString([]byte(text)))
+}
+
+func (s *Set) add(text string) {
+	if s.whole == nil {
+		s.whole, s.lengths = map[string]bool{}, map[[minInside]byte][]int{}
+	}
+	if text == "" || s.whole[text] {
+		return
+	}
+	s.whole[text] = true
+	if len(text) >= minInside {
+		start := [minInside]byte([]byte(text[:minInside]))
+		if !slices.Contains(s.lengths[start], len(text)) {
+			s.lengths[start] = append(s.lengths[start], len(text))
+		}
+	}
+}
+
+// AddValue notes everything in value as secret.
+func (s *Set) AddValue(value plan.Value) { s.addMarked(plan.Sensitive(value)) }
+
+func (s *Set) addMarked(value plan.Value) {
+	for _, text := range Marked(value) {
+		s.Add(text)
+	}
+}
+
+// Marked returns the texts inside value's sensitive parts, less the booleans
+// and small numbers, which say nothing when they are met elsewhere.
+func Marked(value plan.Value) (texts []string) {
+	if value.Kind() != plan.KindSensitive {
+		for _, item := range value.Items() {
+			texts = append(texts, Marked(item)...)
+		}
+		return texts
+	}
+	for scalar := range value.Reveal().Scalars() {
+		text := scalar.Text()
+		if _, err := strconv.Atoi(text); text != "" && text != "true" && text != "false" && (err != nil || len(text) > 3) {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// match returns the length of the longest secret that text starts with.
+func (s *Set) match(text string) (longest int) {
+	if len(text) < minInside {
+		return 0
+	}
+	for _, length := range s.lengths[[minInside]byte([]byte(text[:minInside]))] {
+		if length > longest && length <= len(text) && s.whole[text[:length]] {
+			longest = length
+		}
+	}
+	return longest
+}
+
+// Holds reports whether text is a secret or has one inside, in base64 too.
+func (s *Set) Holds(text string) bool {
+	if len(s.whole) == 0 {
+		return false
+	}
+	if s.whole[text] || s.inside(text) {
+		return true
+	}
+	if len(text)%4 != 0 {
+		return false
+	}
+	decoded, err := base64.StdEncoding.DecodeString(text)
+	return err == nil && s.inside(string(decoded))
+}
+
+func (s *Set) inside(text string) bool {
+	for i := range len(text) {
+		if s.match(text[i:]) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// Redact replaces each secret inside text, and each password in a URL.
+func (s *Set) Redact(text string) string {
+	if strings.Contains(text, "://") {
+		text = urlPassword.ReplaceAllString(text, "${1}"+Placeholder+"@")
+	}
+	if len(s.lengths) == 0 || !s.inside(text) {
+		return text
+	}
+	var b strings.Builder
+	hiddenUntil := 0
+	for i := range len(text) {
+		length := s.match(text[i:])
+		if length > 0 && i >= hiddenUntil {
+			b.WriteString(Placeholder)
+		}
+		if hiddenUntil = max(hiddenUntil, i+length); i >= hiddenUntil {
+			b.WriteByte(text[i])
+		}
+	}
+	return b.String()
+}
+
+// RedactLine is Redact for a line of HCL, plan text or an engine's message,
+// where a value may also be secret by the name it is assigned to.
+func (s *Set) RedactLine(line string) string {
+	for _, at := range assignment.FindAllStringSubmatchIndex(line, -1) {
+		if rest := line[at[1]:]; Name(line[at[2]:at[3]]) && !reference.MatchString(rest) {
+			line = line[:at[1]] + Placeholder
+			break
+		}
+	}
+	return s.Redact(line)
+}

@@ -1,0 +1,235 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/planblame/planblame/internal/plan"
+)
+
+const (
+	requested   = "requested"
+	unrequested = "unrequested"
+	unknown     = "unknown"
+)
+
+// fewEntries is the most entries that a reader takes in. Beyond it, blocks of
+// one resource type are folded as the instances of one block are.
+const fewEntries = 20
+
+// item is a change and the plan that holds it.
+type item struct {
+	*Change
+	plan *Plan
+	// stack is the plan's name when the report has several.
+	stack string
+}
+
+// entry is a set of changes that one explanation serves, with what follows
+// from them. The first member stands for all.
+type entry struct {
+	item
+	members  []item
+	cascades []*entry
+	// severity is that of the worst change here, cascades included.
+	severity int
+}
+
+// outline is a report's changes in reading order.
+type outline struct {
+	// findings need an explanation; asked were requested and pass.
+	findings, asked []*entry
+}
+
+func changesOf(p *Plan) []Change { return p.Changes }
+
+// items lists the changes that pick selects from each plan.
+func (r Report) items(pick func(*Plan) []Change) []item {
+	var items []item
+	for i := range r.Plans {
+		p := &r.Plans[i]
+		changes := pick(p)
+		for j := range changes {
+			items = append(items, item{Change: &changes[j], plan: p, stack: r.stackName(p)})
+		}
+	}
+	return items
+}
+
+func (r Report) stackName(p *Plan) string {
+	if len(r.Plans) == 1 {
+		return ""
+	}
+	return p.Name
+}
+
+func (c *Change) destroys() bool { return plan.Action(c.Action).Destroys() }
+
+func (c *Change) isFinding() bool { return c.Verdict != requested || c.Blocked }
+
+// unasked returns the attributes that came along with a requested change.
+func (c *Change) unasked() []Attribute {
+	var attributes []Attribute
+	for _, a := range c.Attributes {
+		if c.Verdict == requested && a.Verdict != requested && !c.isNoise(a) {
+			attributes = append(attributes, a)
+		}
+	}
+	return attributes
+}
+
+// isNoise reports whether a only turns unknown because its object changes.
+func (c *Change) isNoise(a Attribute) bool {
+	return !a.ForcesReplacement && a.After == plan.Unknown().String() && a.Verdict != requested &&
+		(c.destroys() || a.Cause == "provider-unknowns" && c.Cause != a.Cause)
+}
+
+// severity orders changes: blocked, then not asked for, then destructive.
+func (c *Change) severity() int {
+	severity := 0
+	for _, holds := range []bool{c.Blocked, c.Verdict != requested, c.destroys(), c.Verdict == unrequested, len(c.unasked()) > 0} {
+		severity *= 2
+		if holds {
+			severity++
+		}
+	}
+	return severity
+}
+
+func newOutline(items []item) outline {
+	roots := findRoots(items)
+	o := fold(items, roots, blockOf)
+	if len(o.findings) > fewEntries || len(o.asked) > 2*fewEntries {
+		coarse := fold(items, roots, typeOf)
+		if len(o.findings) > fewEntries {
+			o.findings = coarse.findings
+		}
+		if len(o.asked) > 2*fewEntries {
+			o.asked = coarse.asked
+		}
+	}
+	return o
+}
+
+func blockOf(address string) string { return string(plan.Address(address).Block()) }
+
+func typeOf(address string) string {
+	if instance, ok := plan.Address(address).Parse(); ok {
+		return instance.Type
+	}
+	return address
+}
+
+// findRoots gives, for each cascade, the change to show it beneath. A finding
+// is never tucked beneath a change that was asked for.
+func findRoots(items []item) map[*Change]*Change {
+	type place struct {
+		plan    *Plan
+		address string
+	}
+	changes := make(map[place]*Change, len(items))
+	for _, it := range items {
+		if it.Deposed == "" && it.Address != "" {
+			changes[place{it.plan, it.Address}] = it.Change
+		}
+	}
+	roots := map[*Change]*Change{}
+	for _, it := range items {
+		// A root that has a root of its own would make a chain or a loop.
+		if root := changes[place{it.plan, it.Root}]; root != nil && root.Root == "" && (root.isFinding() || !it.isFinding()) {
+			roots[it.Change] = root
+		}
+	}
+	return roots
+}
+
+func fold(items []item, roots map[*Change]*Change, family func(address string) string) outline {
+	type key struct {
+		parent        *entry
+		family, story string
+	}
+	var top entry
+	entries := map[key]*entry{}
+	homes := map[*Change]*entry{}
+	add := func(parent *entry, it item) {
+		k := key{parent, family(it.Address), it.story()}
+		e := entries[k]
+		if e == nil {
+			e = &entry{item: it, severity: it.severity()}
+			entries[k], parent.cascades = e, append(parent.cascades, e)
+			parent.severity = max(parent.severity, e.severity)
+		}
+		e.members, homes[it.Change] = append(e.members, it), e
+	}
+	for _, it := range items {
+		if roots[it.Change] == nil {
+			add(&top, it)
+		}
+	}
+	for _, it := range items {
+		if root := roots[it.Change]; root != nil {
+			add(homes[root], it)
+		}
+	}
+	var o outline
+	for _, e := range worstFirst(top.cascades) {
+		worstFirst(e.cascades)
+		if e.isFinding() {
+			o.findings = append(o.findings, e)
+		} else {
+			o.asked = append(o.asked, e)
+		}
+	}
+	return o
+}
+
+func worstFirst(entries []*entry) []*entry {
+	slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(b.severity, a.severity) })
+	return entries
+}
+
+// story is equal for changes of which an entry can say the same things.
+func (c *Change) story() string {
+	parts := []string{c.symbol(), c.Action, c.Verdict, c.Cause, c.Gate, strconv.FormatBool(c.Blocked), strconv.FormatBool(c.Recurring)}
+	parts = append(parts, c.Candidates...)
+	if c.Verdict == requested && c.Commit != nil {
+		parts = append(parts, c.Commit.Hash)
+	}
+	for _, a := range c.Attributes {
+		if !c.isNoise(a) {
+			parts = append(parts, a.Path, a.Verdict, a.Cause)
+		}
+	}
+	return strings.Join(parts, "\x00")
+}
+
+// all returns the members of the entries and of their cascades.
+func all(entries ...*entry) []item {
+	var items []item
+	for _, e := range entries {
+		items = append(append(items, e.members...), all(e.cascades...)...)
+	}
+	return items
+}
+
+// distinct returns the different values that are not empty, in order.
+func distinct[T any](elements []T, value func(T) string) []string {
+	var values []string
+	seen := map[string]bool{"": true}
+	for _, element := range elements {
+		if v := value(element); !seen[v] {
+			seen[v], values = true, append(values, v)
+		}
+	}
+	return values
+}
+
+// head splits off the first n elements, or one more when only one would be left.
+func head[T any](elements []T, n int) (shown, rest []T) {
+	if len(elements) <= n+1 {
+		return elements, nil
+	}
+	return elements[:n], elements[n:]
+}

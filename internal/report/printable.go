@@ -1,0 +1,136 @@
+package report
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Printable returns s as one line that neither a terminal nor a CI log acts
+// on. Control, bidirectional and invisible characters, and the markers of log
+// commands, are spelled as HCL escapes. Applying it twice changes nothing.
+func Printable(s string) string { return defuse(escapeRunes(s, hclEscape)) }
+
+func hclEscape(r rune) string {
+	switch {
+	case r == '\n':
+		return `\n`
+	case r == '\r':
+		return `\r`
+	case r == '\t':
+		return `\t`
+	case r > 0xFFFF:
+		return fmt.Sprintf(`\U%08x`, r)
+	}
+	return fmt.Sprintf(`\u%04x`, r)
+}
+
+// escapeRunes replaces what does not print, and bytes that are not UTF-8.
+func escapeRunes(s string, escape func(rune) string) string {
+	var b strings.Builder
+	done := 0
+	for i := 0; i < len(s); {
+		if s[i] >= ' ' && s[i] <= '~' {
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if !unicode.IsPrint(r) || r == utf8.RuneError && size == 1 {
+			b.Grow(len(s) - done)
+			b.WriteString(s[done:i])
+			b.WriteString(escape(r))
+			done = i + size
+		}
+		i += size
+	}
+	if done == 0 {
+		return s
+	}
+	b.WriteString(s[done:])
+	return b.String()
+}
+
+// defuse breaks the log commands in one line. GitHub's runner obeys "::" after
+// any indentation.
+func defuse(line string) string {
+	if rest := strings.TrimLeft(line, " "); strings.HasPrefix(rest, "::") {
+		line = line[:len(line)-len(rest)] + `\u003a` + rest[1:]
+	}
+	return defuseHashes(line)
+}
+
+// hashCommand matches ##[error], ##vso[task] and their like, which runners
+// obey anywhere in a line.
+var hashCommand = regexp.MustCompile(`##([A-Za-z]*\[)`)
+
+func defuseHashes(s string) string {
+	if !strings.Contains(s, "##") {
+		return s
+	}
+	return hashCommand.ReplaceAllString(s, `#\u0023$1`)
+}
+
+func columns(s string) int { return utf8.RuneCountInString(s) }
+
+// wrap breaks printable text at spaces, except inside a `quoted command` that
+// fits on a line. A longer word stays whole, so that it can be copied.
+func wrap(text string, width int) []string {
+	var lines []string
+	line := ""
+	for _, word := range splitWords(text, width) {
+		switch {
+		case line == "":
+			line = word
+		case columns(line)+1+columns(word) <= width:
+			line += " " + word
+		default:
+			lines, line = append(lines, line), word
+		}
+	}
+	return append(lines, line)
+}
+
+var quotedOrWord = regexp.MustCompile("(?:`[^`]+`|[^ ])+")
+
+func splitWords(text string, width int) []string {
+	if !strings.Contains(text, "`") {
+		return strings.Fields(text)
+	}
+	var words []string
+	for _, word := range quotedOrWord.FindAllString(text, -1) {
+		if columns(word) > width {
+			words = append(words, strings.Fields(word)...)
+		} else {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+// clip cuts s to width columns.
+func clip(s string, width int) string {
+	if columns(s) <= width {
+		return s
+	}
+	return string([]rune(s)[:width-1]) + "…"
+}
+
+// clipPair cuts two values to width columns each, keeping in view the first
+// place at which they differ.
+func clipPair(before, after string, width int) (string, string) {
+	a, b := []rune(before), []rune(after)
+	longest := max(len(a), len(b))
+	if longest <= width {
+		return before, after
+	}
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	if skip := min(same-width/3, longest-width+1); skip > 1 && same > width*2/3 {
+		before, after = "…"+string(a[skip:]), "…"+string(b[skip:])
+	}
+	return clip(before, width), clip(after, width)
+}

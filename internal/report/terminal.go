@@ -1,0 +1,159 @@
+package report
+
+import (
+	"cmp"
+	"strings"
+)
+
+// style holds the parameters of a terminal's "select graphic rendition".
+type style string
+
+const (
+	plain  style = ""
+	bold   style = "1"
+	faint  style = "2"
+	red    style = "1;31"
+	green  style = "32"
+	yellow style = "33"
+)
+
+// terminal lays out lines of text.
+type terminal struct {
+	strings.Builder
+	color bool
+	width int
+	// gapDue means that the next line starts a new paragraph.
+	gapDue bool
+}
+
+func newTerminal(o Options) *terminal {
+	const usual, narrowest, widest = 80, 40, 120
+	return &terminal{color: o.Color, width: min(max(cmp.Or(o.Width, usual), narrowest), widest)}
+}
+
+func (c *Change) style() style {
+	switch {
+	case c.Blocked:
+		return red
+	case c.Verdict == requested:
+		return green
+	}
+	return yellow
+}
+
+func (t *terminal) paint(s style, text string) string {
+	if !t.color || s == plain || text == "" {
+		return text
+	}
+	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
+}
+
+// symbol returns the action's sign, bodyIndent columns wide.
+func (t *terminal) symbol(c *Change) string {
+	s, symbol := yellow, c.symbol()
+	if c.destroys() {
+		s = red
+	} else if symbol == "+" {
+		s = green
+	}
+	return spaces(bodyIndent-1-len(symbol)) + t.paint(s, symbol) + " "
+}
+
+func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
+
+func (t *terminal) gap() { t.gapDue = t.Len() > 0 }
+
+// line prints text that is already printable. It defuses the whole again,
+// because joining and wrapping can form a log command.
+func (t *terminal) line(indent int, text string) {
+	if t.gapDue {
+		t.WriteByte('\n')
+		t.gapDue = false
+	}
+	t.WriteString(strings.TrimRight(spaces(indent)+defuse(text), " ") + "\n")
+}
+
+// paragraph wraps hostile text.
+func (t *terminal) paragraph(indent int, s style, text string) { t.wrapped(indent, indent, s, text) }
+
+// hanging is paragraph with all lines but the first further in.
+func (t *terminal) hanging(indent int, s style, text string) { t.wrapped(indent, indent+2, s, text) }
+
+func (t *terminal) wrapped(indent, later int, s style, text string) {
+	if text == "" {
+		return
+	}
+	for _, line := range wrap(Printable(text), t.width-later) {
+		t.line(indent, t.paint(s, defuse(line)))
+		indent = later
+	}
+}
+
+// row is one line of a table, in hostile text.
+type row struct {
+	// change, if there is one, gives the row its symbol.
+	change  *Change
+	name    string
+	cells   []string
+	beneath []Attribute
+}
+
+// rows aligns the table if all of it fits. Otherwise it gives up first the
+// alignment of the cells, then their place beside the name. Nothing is cut.
+func (t *terminal) rows(indent int, rows []row) {
+	nameWidth, tails := 0, alignCells(rows)
+	for _, r := range rows {
+		nameWidth = max(nameWidth, r.nameWidth())
+	}
+	fits := true
+	for _, tail := range tails {
+		fits = fits && indent+nameWidth+2+columns(tail) <= t.width
+	}
+	for i, r := range rows {
+		lead := Printable(r.name)
+		if r.change != nil {
+			lead = t.symbol(r.change) + lead
+		}
+		tail := Printable(joinNonEmpty("  ", r.cells...))
+		switch {
+		case tail == "":
+			t.line(indent, lead)
+		case fits:
+			t.line(indent, lead+spaces(nameWidth+2-r.nameWidth())+t.paint(faint, tails[i]))
+		case indent+listIndent+columns(tail) <= t.width:
+			t.line(indent, lead)
+			t.line(indent+listIndent, t.paint(faint, tail))
+		default:
+			t.line(indent, lead)
+			t.paragraph(indent+listIndent, faint, tail)
+		}
+		t.attributes(indent+listIndent, r.change, r.beneath)
+	}
+}
+
+func (r row) nameWidth() int {
+	if r.change == nil {
+		return columns(Printable(r.name))
+	}
+	return bodyIndent + columns(Printable(r.name))
+}
+
+// alignCells joins each row's cells, padded to the widest of their column.
+func alignCells(rows []row) []string {
+	widths := map[int]int{}
+	for _, r := range rows {
+		for i, cell := range r.cells {
+			widths[i] = max(widths[i], columns(Printable(cell)))
+		}
+	}
+	tails := make([]string, len(rows))
+	for n, r := range rows {
+		for i, cell := range r.cells {
+			if cell = Printable(cell); widths[i] > 0 {
+				tails[n] += cell + spaces(widths[i]+2-columns(cell))
+			}
+		}
+		tails[n] = strings.TrimRight(tails[n], " ")
+	}
+	return tails
+}

@@ -1,0 +1,262 @@
+package report
+
+import (
+	"cmp"
+	"io"
+	"strings"
+)
+
+// Indentation: an entry's text starts under its address, and lists two further in.
+const (
+	bodyIndent = 4
+	listIndent = 6
+)
+
+func writeText(w io.Writer, r Report, o Options) error {
+	t := newTerminal(o)
+	s := newSummary(r, o)
+	t.preamble(r)
+	outline := newOutline(s.items)
+	explained, listed := head(outline.findings, fewEntries)
+	for _, e := range explained {
+		t.finding(e)
+	}
+	t.table("Not asked for, or blocked, in short", listed, causeCells)
+	t.table("Asked for", outline.asked, editCells)
+	for _, a := range r.asides() {
+		t.table(a.heading, a.entries, causeCells)
+	}
+	t.list(yellow, "These lines look like changes, and were not understood:", r.unread())
+	for _, note := range r.notes() {
+		t.hanging(0, faint, note)
+	}
+	t.gap()
+	t.closing(s)
+	_, err := io.WriteString(w, t.String())
+	return err
+}
+
+func (t *terminal) preamble(r Report) {
+	for _, text := range r.upgrades() {
+		t.hanging(0, bold, text)
+	}
+	t.gap()
+	for _, text := range r.errors() {
+		t.message(red, "Error: "+text)
+	}
+	for _, text := range r.rejections() {
+		t.message(red, "Rejected: "+text)
+	}
+}
+
+// message prints an error, which may quote several lines of an engine's.
+func (t *terminal) message(s style, text string) {
+	first, rest, _ := strings.Cut(text, "\n")
+	t.hanging(0, s, first)
+	for line := range strings.Lines(rest) {
+		if line = strings.TrimSpace(line); line != "" {
+			t.paragraph(2, plain, line)
+		}
+	}
+	t.gap()
+}
+
+func (t *terminal) list(s style, heading string, lines []string) {
+	if len(lines) == 0 {
+		return
+	}
+	t.paragraph(0, s, heading)
+	for _, line := range capped(lines, fewEntries) {
+		t.line(2, clip(Printable(line), t.width-2))
+	}
+	t.gap()
+}
+
+func (t *terminal) finding(e *entry) {
+	title, judgement := Printable(e.title())+":", t.paint(e.style(), Printable(e.judgement()))
+	lead := t.symbol(e.Change) + t.paint(bold, title)
+	if bodyIndent+columns(title)+1+columns(e.judgement()) <= t.width {
+		t.line(0, lead+" "+judgement)
+	} else {
+		t.line(0, lead)
+		t.line(bodyIndent, judgement)
+	}
+	t.attributes(listIndent, e.Change, e.telling())
+	t.gap()
+	for _, sentence := range e.reasons() {
+		t.paragraph(bodyIndent, plain, sentence)
+	}
+	if len(e.members) > 1 {
+		t.paragraph(bodyIndent, plain, "Shown for the first of these:")
+		t.members(listIndent, e)
+	} else if e.Blocked && e.Fingerprint != "" {
+		t.paragraph(bodyIndent, faint, "Fingerprint: "+e.Fingerprint)
+	}
+	t.consequences(e)
+	t.gap()
+	t.advice(e.Change)
+	t.gap()
+}
+
+func (t *terminal) members(indent int, e *entry) {
+	shown, rest := head(e.members, shownMembers)
+	rows := make([]row, len(shown))
+	for i, it := range shown {
+		rows[i] = row{name: it.label(), cells: []string{it.approval()}}
+	}
+	t.rows(indent, rows)
+	if len(rest) > 0 {
+		t.line(indent, andMore(number(len(rest))))
+	}
+}
+
+// approval returns the fingerprint of a change that needs approving.
+func (c *Change) approval() string {
+	if !c.Blocked {
+		return ""
+	}
+	return c.Fingerprint
+}
+
+func (t *terminal) consequences(e *entry) {
+	if len(e.cascades) > 0 {
+		t.gap()
+		t.paragraph(bodyIndent, plain, "Brings with it "+byAction(all(e.cascades...))+":")
+		shown, rest := head(e.cascades, shownMembers)
+		var rows []row
+		for _, c := range shown {
+			for _, part := range c.unfolded() {
+				rows = append(rows, row{change: part.Change, name: part.title(), cells: part.cascadeCells(e)})
+			}
+		}
+		t.rows(listIndent, rows)
+		if len(rest) > 0 {
+			t.line(listIndent, andMore(number(len(all(rest...)))))
+		}
+	}
+	if affected := e.affected(); len(affected) > 0 {
+		t.gap()
+		t.paragraph(bodyIndent, plain, "Refers to what is destroyed, and is not in this plan:")
+		for _, name := range capped(affected, shownMembers) {
+			t.line(listIndent, Printable(name))
+		}
+	}
+}
+
+// unfolded returns an entry for each member when there are only a few.
+func (e *entry) unfolded() []*entry {
+	if len(e.members) > shownNames {
+		return []*entry{e}
+	}
+	entries := make([]*entry, len(e.members))
+	for i, it := range e.members {
+		entries[i] = &entry{item: it, members: e.members[i : i+1]}
+	}
+	return entries
+}
+
+func (e *entry) cascadeCells(root *entry) []string {
+	cells := []string{e.subject(), "", ""}
+	if len(e.members) == 1 {
+		cells[1] = e.approval()
+	}
+	if e.Verdict != root.Verdict {
+		cells[2] = verdictPhrase(e.Verdict)
+	}
+	return cells
+}
+
+func (t *terminal) advice(c *Change) {
+	if c.NextStep != "" {
+		t.paragraph(bodyIndent, plain, "To settle it: "+c.NextStep)
+	}
+	if c.Fix == nil {
+		return
+	}
+	t.paragraph(bodyIndent, plain, "Likely fix (`planblame fix` proves it):")
+	if c.Fix.Summary != "" {
+		t.paragraph(listIndent, plain, c.Fix.Summary)
+	}
+	for _, line := range c.Fix.Lines {
+		t.line(listIndent, t.paint(green, "+ "+Printable(line)))
+	}
+}
+
+func (t *terminal) attributes(indent int, c *Change, attributes []Attribute) {
+	shown, rest := head(attributes, shownAttributes)
+	room := t.width - indent
+	for _, a := range shown {
+		path, remark := Printable(a.Path), Printable(c.remark(a))
+		before, after := Printable(cmp.Or(a.Before, "null")), Printable(cmp.Or(a.After, "null"))
+		lead := path + " = " + before + " -> " + after
+		split := columns(lead) > room
+		if split {
+			lead = path
+		}
+		if columns(lead+remark) <= room {
+			t.line(indent, lead+t.paint(yellow, remark))
+		} else {
+			t.line(indent, lead)
+			t.paragraph(indent+2, yellow, remark)
+		}
+		if split {
+			before, after = clipPair(before, after, room-4)
+			t.line(indent+2, t.paint(red, "- ")+before)
+			t.line(indent+2, t.paint(green, "+ ")+after)
+		}
+	}
+	if len(rest) > 0 {
+		t.line(indent, andMore(number(len(rest)))+" attributes")
+	}
+}
+
+func causeCells(e *entry) []string { return []string{e.subject(), e.judgement()} }
+
+func editCells(e *entry) []string {
+	place := e.Location.String()
+	if places := distinct(e.members, func(it item) string { return it.Location.String() }); len(places) > 1 {
+		place = places[0] + " +" + number(len(places)-1)
+	}
+	return []string{e.subject(), place, e.Commit.String()}
+}
+
+// table gives each entry a line, with its cascades beneath it.
+func (t *terminal) table(heading string, entries []*entry, cells func(*entry) []string) {
+	if len(entries) == 0 {
+		return
+	}
+	t.line(0, t.paint(bold, heading+":"))
+	shown, rest := head(entries, 2*fewEntries)
+	var rows []row
+	for _, e := range shown {
+		rows = append(rows, row{change: e.Change, name: e.title(), cells: cells(e), beneath: e.unasked()})
+		cascades, others := head(e.cascades, shownMembers)
+		for _, c := range cascades {
+			rows = append(rows, row{change: c.Change, name: "└ " + c.title(), cells: []string{c.subject()}, beneath: c.unasked()})
+		}
+		if len(others) > 0 {
+			rows = append(rows, row{name: "    └ " + andMore(number(len(all(others...))))})
+		}
+	}
+	t.rows(0, rows)
+	if len(rest) > 0 {
+		t.paragraph(bodyIndent, plain, "… and "+byAction(all(rest...))+"; `--format json` lists them.")
+	}
+	t.gap()
+}
+
+func (t *terminal) closing(s summary) {
+	t.hanging(0, plain, s.tally())
+	t.hanging(0, red, s.failure())
+	t.hanging(0, green, s.clearance())
+	t.hanging(0, red, s.blockage())
+	for _, w := range s.ways() {
+		purpose, command := Printable(w.purpose)+":", Printable(w.command)
+		if 2+columns(purpose)+1+columns(command) <= t.width {
+			t.line(2, purpose+" "+t.paint(bold, command))
+		} else {
+			t.line(2, purpose)
+			t.line(bodyIndent, t.paint(bold, command))
+		}
+	}
+}

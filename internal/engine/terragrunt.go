@@ -1,0 +1,163 @@
+package engine
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha1"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/planblame/planblame/internal/engine/process"
+)
+
+// TerragruntCache is the folder of a unit in which Terragrunt runs the engine.
+const TerragruntCache = ".terragrunt-cache"
+
+// IsUnit reports whether dir is a Terragrunt unit. The cache holds a copy of
+// terragrunt.hcl, but is none: hooks run there, with the inputs already set.
+func IsUnit(dir string) bool {
+	if dir == "" || slices.Contains(strings.Split(filepath.ToSlash(dir), "/"), TerragruntCache) {
+		return false
+	}
+	return exists(filepath.Join(dir, "terragrunt.hcl")) || exists(filepath.Join(dir, "terragrunt.hcl.json"))
+}
+
+// terragruntEnv makes Terragrunt run one unit with the given engine, ask
+// nothing, and pass the engine's output through as it is.
+func terragruntEnv(env process.Env, binary string) process.Env {
+	return env.Without("TG_ALL=", "TG_GRAPH=", "TG_WORKING_DIR=", "TG_LOG_", "TERRAGRUNT_WORKING_DIR=", "TERRAGRUNT_TFPATH=", "TERRAGRUNT_LOG_").
+		With("TG_TF_PATH", binary).
+		With("TG_NON_INTERACTIVE", "true").
+		With("TG_TF_FORWARD_STDOUT", "true").
+		With("TG_LOG_LEVEL", "warn").
+		With("TG_NO_COLOR", "true")
+}
+
+var binarySetting = regexp.MustCompile(`(?m)^\s*terraform_binary\s*=\s*"([^"$]+)"`)
+
+// terragruntsEngine returns the engine that the user chose for Terragrunt, if
+// any. It reads the files: asking Terragrunt would fill the unit's cache.
+func (w *Workspace) terragruntsEngine() string {
+	if program := w.env.Get("TG_TF_PATH", "TERRAGRUNT_TFPATH"); program != "" {
+		return program
+	}
+	for dir := w.Dir; ; dir = filepath.Dir(dir) {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			if filepath.Ext(entry.Name()) != ".hcl" {
+				continue
+			}
+			text, _ := os.ReadFile(filepath.Join(dir, entry.Name()))
+			if match := binarySetting.FindSubmatch(text); match != nil {
+				return string(match[1])
+			}
+		}
+		if dir == filepath.Dir(dir) || exists(filepath.Join(dir, ".git")) {
+			return ""
+		}
+	}
+}
+
+// cacheKey is the name of a unit's folder in Terragrunt's cache.
+func cacheKey(unit string) string {
+	sum := sha1.Sum([]byte(filepath.ToSlash(unit)))
+	return base64.RawURLEncoding.EncodeToString(sum[:])
+}
+
+// cachedWorkDir returns the folder of the cache that was used last, or "".
+// Terragrunt marks each folder that it runs the engine in with a manifest.
+func (w *Workspace) cachedWorkDir() string {
+	cache := cmp.Or(w.env.Get("TG_DOWNLOAD_DIR", "TERRAGRUNT_DOWNLOAD"), filepath.Join(w.Dir, TerragruntCache))
+	var newest string
+	var newestTime time.Time
+	_ = filepath.WalkDir(filepath.Join(cache, cacheKey(w.Dir)), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return nil
+		}
+		if strings.HasPrefix(entry.Name(), ".") {
+			return fs.SkipDir
+		}
+		manifest, err := os.Stat(filepath.Join(path, ".terragrunt-module-manifest"))
+		if err != nil {
+			return nil
+		}
+		if manifest.ModTime().After(newestTime) {
+			newest, newestTime = path, manifest.ModTime()
+		}
+		return fs.SkipDir
+	})
+	return newest
+}
+
+// locateWorkDir asks Terragrunt for a cache that is not in the usual place.
+// Asking fills the cache, so it is for after a command that has done so.
+func (w *Workspace) locateWorkDir(ctx context.Context) {
+	if !w.IsTerragrunt() || w.workDir != "" || w.cachedWorkDir() != "" {
+		return
+	}
+	var info struct {
+		WorkingDir string `json:"working_dir"`
+	}
+	if w.ask(ctx, w.Dir, "working_dir", &info, "info", "print") == nil {
+		w.workDir = info.WorkingDir
+	}
+}
+
+// Unit is a Terragrunt unit, with its includes and dependencies resolved.
+type Unit struct {
+	// Inputs is a JSON object. It may hold secrets.
+	Inputs []byte
+	// Source is terraform.source, or empty.
+	Source string
+}
+
+// Render evaluates the unit in dir, which need not be the workspace's own.
+// Terragrunt reads the outputs of the unit's dependencies to do so.
+func (w *Workspace) Render(ctx context.Context, dir string) (Unit, error) {
+	if !w.IsTerragrunt() {
+		return Unit{}, errors.New("the configuration is no Terragrunt unit; name one with --dir")
+	}
+	dir, err := realDir(dir)
+	if err != nil {
+		return Unit{}, err
+	}
+	var rendered struct {
+		Inputs    jsontext.Value `json:"inputs"`
+		Terraform struct {
+			Source string `json:"source"`
+		} `json:"terraform"`
+	}
+	if err := w.ask(ctx, dir, "terraform_binary", &rendered, "render", "--json"); err != nil {
+		return Unit{}, err
+	}
+	if rendered.Inputs.Kind() != '{' {
+		rendered.Inputs = jsontext.Value("{}")
+	}
+	return Unit{rendered.Inputs, rendered.Terraform.Source}, nil
+}
+
+// ask runs one of Terragrunt's own commands and decodes the JSON object with the key.
+func (w *Workspace) ask(ctx context.Context, dir, key string, answer any, args ...string) error {
+	var stdout bytes.Buffer
+	command := w.command(w.quiet())
+	command.Dir, command.Args, command.Stdout = dir, args, &stdout
+	if err := w.run(ctx, args[0], command); err != nil {
+		return err
+	}
+	if json.Unmarshal(document(stdout.Bytes(), key), answer) != nil {
+		return fmt.Errorf("cannot read what `terragrunt %s` printed; use Terragrunt 0.79 or later", strings.Join(args, " "))
+	}
+	return nil
+}

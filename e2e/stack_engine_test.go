@@ -1,0 +1,89 @@
+package e2e_test
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/planblame/planblame/e2e/fakecloud"
+	"github.com/planblame/planblame/e2e/toolchain"
+)
+
+const (
+	lockFile  = ".terraform.lock.hcl"
+	stateFile = "terraform.tfstate"
+)
+
+// offerGoogle puts versions of the google provider in the stack's mirror.
+func (s *stack) offerGoogle(versions ...string) {
+	s.t.Helper()
+	for _, version := range versions {
+		toolchain.AddProviders(s.t, s.mirror, "google="+version)
+	}
+}
+
+// useGoogle locks the stack to a version of the google provider, its only one,
+// and installs it.
+func (s *stack) useGoogle(version string) {
+	s.t.Helper()
+	host := "registry.opentofu.org"
+	if s.engine == terraform {
+		host = "registry.terraform.io"
+	}
+	s.offerGoogle(version)
+	s.write(lockFile, fmt.Sprintf("provider %q {\n  version = %q\n}\n", host+"/hashicorp/google", version))
+	s.init()
+}
+
+func (s *stack) init() {
+	s.t.Helper()
+	s.must(s.engine, "init", "-input=false", "-no-color")
+}
+
+func (s *stack) apply() {
+	s.t.Helper()
+	s.must(s.engine, "apply", "-auto-approve", "-input=false", "-no-color")
+}
+
+// plan writes tfplan and plan.json, and returns the engine's action for each
+// managed object that changes.
+func (s *stack) plan(flags ...string) map[string]string {
+	s.t.Helper()
+	s.must(s.engine, append([]string{"plan", "-input=false", "-no-color", "-out=" + s.path("tfplan")}, flags...)...)
+	shown := s.must(s.engine, "show", "-json", s.path("tfplan"))
+	s.write("plan.json", shown)
+
+	var decoded struct {
+		Changes []struct {
+			Address string `json:"address"`
+			Mode    string `json:"mode"`
+			Change  struct {
+				Actions []string `json:"actions"`
+			} `json:"change"`
+		} `json:"resource_changes"`
+	}
+	s.check(json.Unmarshal([]byte(shown), &decoded))
+	actions := map[string]string{}
+	for _, c := range decoded.Changes {
+		switch {
+		case c.Mode != "managed" || c.Change.Actions[0] == "no-op":
+		case len(c.Change.Actions) == 2:
+			actions[c.Address] = "replace"
+		default:
+			actions[c.Address] = c.Change.Actions[0]
+		}
+	}
+	return actions
+}
+
+// useHTTPBackend moves the state to a remote backend, and commits that.
+func (s *stack) useHTTPBackend() *fakecloud.Backend {
+	s.t.Helper()
+	backend := fakecloud.NewBackend(s.t, []byte(s.read(stateFile)))
+	s.check(os.Remove(s.path(stateFile)))
+	s.write("backend.tf", backend.Config())
+	s.init()
+	s.commit("Keep the state in a backend")
+	return backend
+}

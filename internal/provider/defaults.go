@@ -1,0 +1,81 @@
+package provider
+
+import (
+	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/provider/facts"
+	"github.com/planblame/planblame/internal/provider/plugin"
+)
+
+// findDefaults reads what the create plan gave each unset argument.
+func (s *scene) findDefaults(answers map[*plugin.Field]*facts.Argument, createErr error) {
+	var hidden []*plugin.Field
+	for _, field := range s.arguments() {
+		answer, path := answers[field], s.path(field)
+		switch {
+		case field.Required || field.Block || field.WriteOnly:
+			continue
+		case createErr != nil:
+			answer.DefaultKind, answer.Undecided = facts.DefaultUndecided, reason(createErr)
+		case !s.config.At(path).IsNull():
+			answer.DefaultKind, answer.Undecided = facts.DefaultUndecided, "the provider plans nothing without it"
+		default:
+			s.judgeDefault(field, s.created.State.At(path), answer)
+		}
+		open := answer.DefaultKind == facts.DefaultNone || answer.DefaultKind == facts.DefaultUndecided
+		if open && s.created.Legacy && !field.Computed && field.Type.Element == nil && !s.inSet() {
+			hidden = append(hidden, field)
+		}
+	}
+	if len(hidden) > 0 {
+		s.findHiddenDefaults(hidden, answers)
+	}
+}
+
+// findHiddenDefaults plans the removal of values. The older SDK keeps a default
+// out of a create plan when it is "", or when the provider takes it for the
+// same as no value.
+func (s *scene) findHiddenDefaults(fields []*plugin.Field, answers map[*plugin.Field]*facts.Argument) {
+	before, after := values{}, values{}
+	for _, field := range fields {
+		before[field], after[field] = s.samples.value(field, 1), plan.Value{}
+	}
+	prior := s.set(s.state, before)
+	planned, err := s.plan(prior, s.set(s.config, after))
+	if err != nil {
+		return
+	}
+	// A replacement is planned as a create, which hides the defaults again.
+	var inPlace []*plugin.Field
+	for _, field := range fields {
+		if !overlapsAny(s.path(field), planned.Replace) {
+			inPlace = append(inPlace, field)
+		}
+	}
+	if len(planned.Replace) > 0 {
+		if len(inPlace) > 0 && len(inPlace) < len(fields) {
+			s.findHiddenDefaults(inPlace, answers)
+		}
+		return
+	}
+	for _, field := range fields {
+		if value := planned.State.At(s.path(field)); !value.Equal(before[field]) {
+			s.judgeDefault(field, value, answers[field])
+		}
+	}
+}
+
+func (s *scene) judgeDefault(field *plugin.Field, value plan.Value, answer *facts.Argument) {
+	settings := s.worker.settings
+	inherited := field.Computed && len(s.blocks) == 0 && settings.schema.Field(field.Name) != nil
+	answer.Undecided = ""
+	switch {
+	case value.IsNull(), value.Has(plan.KindUnknown), s.created.Legacy && !value.IsScalar() && value.IsEmpty():
+		answer.DefaultKind = facts.DefaultNone
+	case s.created.Legacy && s.inSet() && value.IsZero():
+		answer.DefaultKind = facts.DefaultNoneOrZero
+	case inherited, settings.shaped(value):
+		answer.DefaultKind = facts.DefaultDerived
+	default:
+		answer.DefaultKind, answer.Default = facts.DefaultValue, value
+	}
+}

@@ -1,0 +1,98 @@
+// Package render writes what probing found. Names and defaults come from a
+// provider's binary and stay inert text.
+package render
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/planblame/planblame/internal/provider/facts"
+	"github.com/planblame/planblame/internal/report"
+)
+
+const formatVersion = "1"
+
+// Probe writes facts as "text" or "json".
+func Probe(w io.Writer, provider facts.Provider, format string) error {
+	switch format {
+	case "text":
+		return probeText(w, provider)
+	case "json":
+		return report.WriteJSON(w, struct {
+			FormatVersion string                    `json:"format_version"`
+			Resources     map[string]facts.Resource `json:"resources"`
+		}{formatVersion, provider.Resources})
+	}
+	return fmt.Errorf("provider probe has no format %q; use text or json", format)
+}
+
+func probeText(w io.Writer, provider facts.Provider) error {
+	var out strings.Builder
+	arguments, undecided := 0, 0
+	for _, name := range slices.Sorted(maps.Keys(provider.Resources)) {
+		resource := provider.Resources[name]
+		fmt.Fprintln(&out, report.Printable(name))
+		table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+		for _, path := range slices.Sorted(maps.Keys(resource)) {
+			argument := resource[path]
+			fmt.Fprintf(table, "  %s\t%s\t%s\n", report.Printable(path), usage(argument), report.Printable(answers(argument)))
+			if arguments++; argument.Undecided != "" {
+				undecided++
+			}
+		}
+		if err := table.Flush(); err != nil {
+			return err
+		}
+		out.WriteByte('\n')
+	}
+	fmt.Fprintf(&out, "%s, %s, %d undecided.\n", count(len(provider.Resources), "type"), count(arguments, "argument"), undecided)
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+func usage(a facts.Argument) string {
+	switch {
+	case a.Required:
+		return "required"
+	case a.Computed:
+		return "optional, computed"
+	}
+	return "optional"
+}
+
+var replacementWords = map[facts.Replacement]string{
+	facts.ReplacementForced:    "forces replacement",
+	facts.ReplacementSometimes: "forces replacement for some values",
+	facts.ReplacementInPlace:   "updates in place",
+	facts.ReplacementUndecided: "replacement undecided",
+}
+
+func answers(a facts.Argument) string {
+	text := replacementWords[a.Replacement]
+	switch a.DefaultKind {
+	case facts.DefaultValue:
+		text += "; default " + a.Default.String()
+	case facts.DefaultDerived:
+		text += "; default follows other settings"
+	case facts.DefaultUndecided:
+		text += "; default undecided"
+	}
+	if a.Undecided != "" {
+		text += " (" + a.Undecided + ")"
+	}
+	if a.Truncated {
+		text += "; its arguments lie too deep to list"
+	}
+	return text
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,126 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/provider/facts"
+	"github.com/planblame/planblame/internal/provider/plugin"
+)
+
+// Limits for one resource type. A few schemas unroll a recursive grammar into
+// a hundred thousand arguments, and every restart costs seconds.
+const (
+	maxArguments = 1500
+	maxRestarts  = 6
+	// maxHangs is lower because each also waits out the timeout.
+	maxHangs = 2
+)
+
+var errGaveUp = errors.New("the provider crashed or hung too often on this type")
+
+// study is the probing of one resource type.
+type study struct {
+	ctx    context.Context
+	worker *worker
+	name   string
+	schema *plugin.Type
+
+	restarts, hangs int
+	// slow is set by a timeout that a busy machine could have caused.
+	slow bool
+	// fatal ends the whole run.
+	fatal error
+}
+
+// probeType also reports whether probing again would give the same answers.
+func probeType(ctx context.Context, w *worker, name string) (_ facts.Resource, repeatable bool, _ error) {
+	if err := w.ready(ctx); err != nil {
+		return nil, false, err
+	}
+	schema, err := w.schema.Resource(name)
+	if err != nil {
+		return nil, false, fmt.Errorf("the schema of %s is unreadable: %w", plan.Quote(name), err)
+	}
+	s := &study{ctx: ctx, worker: w, name: name, schema: schema}
+	resource := facts.Resource{}
+	for level := []*scene{{study: s, samples: newSampler()}}; len(level) > 0 && s.fatal == nil; {
+		var next []*scene
+		for _, scene := range level {
+			for field, argument := range scene.probe() {
+				resource[facts.Join(scene.name(), field.Name)] = *argument
+			}
+			next = append(next, scene.children()...)
+		}
+		level = withinLimit(next, resource)
+	}
+	return resource, !s.slow, s.fatal
+}
+
+// withinLimit returns the next level of blocks, or marks them all as truncated.
+func withinLimit(level []*scene, resource facts.Resource) []*scene {
+	count := len(resource)
+	for _, scene := range level {
+		count += len(scene.arguments())
+	}
+	if count <= maxArguments {
+		return level
+	}
+	for _, scene := range level {
+		block := resource[scene.name()]
+		block.Truncated = true
+		resource[scene.name()] = block
+	}
+	return nil
+}
+
+func (s *study) call(do func(context.Context, *plugin.Client) error) error {
+	if s.restarts >= maxRestarts || s.hangs >= maxHangs || s.fatal != nil {
+		return errGaveUp
+	}
+	if s.fatal = s.worker.ready(s.ctx); s.fatal != nil {
+		return s.fatal
+	}
+	err := s.worker.call(s.ctx, do)
+	switch {
+	case s.ctx.Err() != nil || s.worker.prober.lifetime.Err() != nil:
+		s.fatal = context.Canceled
+	case errors.Is(err, context.DeadlineExceeded):
+		s.hangs++
+		s.slow = s.slow || !errors.Is(err, errCallsAPI)
+	case errors.Is(err, plugin.ErrCrashed):
+		s.restarts++
+	}
+	return err
+}
+
+func (s *study) plan(prior, config plan.Value) (planned plugin.Planned, err error) {
+	err = s.call(func(ctx context.Context, client *plugin.Client) error {
+		planned, err = client.Plan(ctx, s.name, s.schema, prior, config)
+		return err
+	})
+	return planned, err
+}
+
+// complaints returns what validation has against config.
+func (s *study) complaints(config plan.Value) plugin.Rejection {
+	rejection, _ := errors.AsType[plugin.Rejection](s.call(func(ctx context.Context, client *plugin.Client) error {
+		return client.Validate(ctx, s.name, s.schema, config)
+	}))
+	return rejection
+}
+
+// reason explains a failure in words that quote nothing of the provider's.
+func reason(err error) string {
+	known := []error{errCallsAPI, errGaveUp, errNoChange, errAlwaysReplaced, plugin.ErrCrashed}
+	if i := slices.IndexFunc(known, func(target error) bool { return errors.Is(err, target) }); i >= 0 {
+		return known[i].Error()
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return "the provider did not answer in time"
+	}
+	return "the provider rejected the made-up values"
+}

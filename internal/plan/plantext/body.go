@@ -1,0 +1,169 @@
+package plantext
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	looksChanged = regexp.MustCompile(`^ *(?:~|-/\+|\+/-) +\S|["\])}] [-=]> |# forces replacement|\(forces new resource\)|\w\.\S+ (?:must be replaced|will be (?:destroyed|created|updated))`)
+	markedLine   = regexp.MustCompile(`^ *[-+~!] +\S`)
+	// shellTrace is what `set -x` prints for an assignment.
+	shellTrace  = regexp.MustCompile(`^\++ (?:export )?\w+=`)
+	warningLine = regexp.MustCompile(`^(?:# *)?(?:Warning: this (?:attribute|block)|(?:display in UI output )?after applying this change|display in UI|The value is unchanged)`)
+	strayTag    = regexp.MustCompile(`^ *EOT\b`)
+)
+
+// readBody reads a line that is no header, and returns what it has left for another round.
+func (s *stream) readBody(l line) (rest string) {
+	text := strings.TrimLeft(l.text, " ")
+	if warningLine.MatchString(text) {
+		s.currentEntry().warning += text + " "
+		return ""
+	}
+	tokens, rest := lex(l)
+	if len(tokens) == 0 && rest == "" {
+		return ""
+	}
+	if len(tokens) == 0 && len(rest) < len(text) {
+		return rest
+	}
+	if !s.admits(tokens, rest) || shellTrace.MatchString(text) {
+		return s.readNoise(l)
+	}
+	last := tokens[len(tokens)-1]
+	startsObject := rest != "" && startsWithAnchor(rest)
+	if !startsObject {
+		last.takeComment(rest)
+	}
+	e := s.currentEntry()
+	for _, t := range tokens {
+		e.add(t)
+	}
+	s.openDocument(last)
+	if e.closed {
+		s.endEntry()
+	}
+	if startsObject || strings.HasPrefix(rest, "Plan: ") {
+		s.run().doubtful = true
+		return rest
+	}
+	if strings.Contains(rest, " -> ") {
+		s.run().unread(l)
+	}
+	return ""
+}
+
+func startsWithAnchor(text string) bool {
+	at := anchor.FindStringIndex(text[:min(len(text), 2048)])
+	return at != nil && at[0] == 0
+}
+
+func (s *stream) currentEntry() *entry {
+	if s.entry == nil {
+		s.entry = &entry{role: s.section}
+	}
+	return s.entry
+}
+
+// admits tells the tokens of a diff from prose and log lines that happen to parse.
+func (s *stream) admits(tokens []*token, rest string) bool {
+	if len(tokens) == 0 {
+		return false
+	}
+	first := tokens[0]
+	inBody := s.entry != nil && (s.entry.depth > 0 || s.entry.enclosed)
+	switch first.kind {
+	case element, closer:
+		return rest == "" || inBody && (first.kind == closer || first.mark != unmarked || rest[0] == '#')
+	case attribute:
+		spaced := strings.Contains(first.name, " ") && !strings.Contains(first.source.text, `"`+first.name)
+		plain := !first.value.bare && !spaced && strings.Contains(first.source.text, " =")
+		return inBody || plain || !spaced && (first.mark == changed || first.forces || first.next != nil && strings.Contains(first.source.text, " ="))
+	case flat:
+		return !inBody && (first.next != nil || first.forces || s.entry != nil && s.entry.legacy)
+	default:
+		return inBody || rest == "" || rest[0] == '#'
+	}
+}
+
+// readNoise deals with a line that is no part of a plan, unless something stands before it.
+func (s *stream) readNoise(l line) (rest string) {
+	if strayTag.MatchString(l.text) && s.run().looksLikePlan() {
+		s.run().doubtful = true
+	}
+	if s.entry != nil && s.entry.isTentative() && s.entry.depth <= 0 && !s.entry.enclosed && !strings.HasPrefix(strings.TrimSpace(l.text), "#") {
+		s.endEntry()
+	}
+	if !strings.ContainsAny(l.text, "#~+-!>") {
+		return ""
+	}
+	if at := anchor.FindStringIndex(l.text); at != nil && at[0] > indentOf(l.text) {
+		s.learnt, s.run().doubtful = l.text[:at[0]], true
+		return l.text[at[0]:]
+	}
+	if at := quotedChange.FindStringSubmatchIndex(l.text); at != nil && s.entry == nil && at[2] > indentOf(l.text) {
+		s.learnt = l.text[:at[2]]
+		return l.text[at[2]:]
+	}
+	inBody := s.entry != nil && !s.entry.isTentative() && s.entry.role == planned
+	if looksChanged.MatchString(l.text) || inBody && markedLine.MatchString(l.text) {
+		s.run().unread(l)
+	}
+	return ""
+}
+
+// quotedChange finds a changed attribute behind a prefix or in a sentence.
+var quotedChange = regexp.MustCompile("^[^\"]*?[ `](~ [\\w\"./-]+ += .|[-+] [\\w\"./-]+ += .*(?: -> null|# forces replacement))")
+
+func (s *stream) openDocument(t *token) {
+	inner := t.opened()
+	if inner == nil || inner.shape != heredoc {
+		return
+	}
+	d, e := inner.document, s.entry
+	d.column, d.crlf = indentOf(t.source.text), t.source.cr
+	if t.column >= 0 {
+		d.column = t.column
+	}
+	d.indented = !d.flush && (e.enclosed && d.column >= e.column+indentStep || e.role == ignored && d.column >= indentStep)
+	e.damaged = e.damaged || !d.indented && !d.flush
+	s.document = d
+}
+
+// continueDocument reports whether the line belongs to the open heredoc.
+func (s *stream) continueDocument(l line) bool {
+	d, text := s.document, tidy(l.text)
+	end := &token{kind: closer, closes: heredoc, source: l, column: d.column}
+	rest, isEnd := d.end(text)
+	if !isEnd && !d.isAbandoned(text) {
+		d.add(l)
+		return true
+	}
+	s.document = nil
+	if isEnd {
+		d.column = indentOf(text)
+		end.takeComment(end.parseNext(rest))
+	} else {
+		s.run().doubtful = true
+	}
+	s.entry.add(end)
+	s.openDocument(end)
+	return isEnd
+}
+
+// isAbandoned reports whether text shows that the heredoc's end was cut out.
+func (d *document) isAbandoned(text string) bool {
+	content := strings.TrimLeft(text, " ")
+	if content == "" || indentOf(text) > d.column+1 {
+		return false
+	}
+	if strings.HasPrefix(content, "```") || d.flush {
+		return !d.flush
+	}
+	if header, _ := parseHeader(content); header != nil || summaryLine.MatchString(content) {
+		return true
+	}
+	tokens, _ := lex(line{text: text})
+	return d.indented && len(tokens) > 0 && tokens[0].kind != element && tokens[0].column <= d.column
+}

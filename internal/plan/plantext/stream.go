@@ -1,0 +1,245 @@
+package plantext
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// stream reads the lines of one unit.
+type stream struct {
+	unit, engine, version string
+
+	runs []*run
+	// section is the role of an object whose own lines do not tell it.
+	section role
+	entry   *entry
+	// document is the heredoc that is open, or nil.
+	document *document
+	// held is the latest line, kept until the next shows whether it was wrapped.
+	held  *line
+	joins int
+	// learnt is a prefix of unknown shape that stood before an object.
+	learnt string
+	// progress holds what an apply did, for a log that shows no plan.
+	progress progress
+	err      error
+}
+
+func newStream(unit string) *stream {
+	s := &stream{unit: unit}
+	s.startRun()
+	return s
+}
+
+func (s *stream) run() *run { return s.runs[len(s.runs)-1] }
+
+func (s *stream) startRun() {
+	s.endEntry()
+	s.section = planned
+	s.runs = append(s.runs, &run{plan: plan.Plan{Text: &plan.Text{Unit: s.unit}}})
+}
+
+// openRun returns a run that can still take changes.
+func (s *stream) openRun() *run {
+	if r := s.run(); r.summary != nil || r.applying {
+		s.startRun()
+	}
+	return s.run()
+}
+
+func (s *stream) feed(l line) {
+	l.text = cutLike(l.text, s.learnt)
+	if s.held != nil {
+		if s.join(tidy(l.text)) {
+			return
+		}
+		s.release()
+	}
+	if s.document != nil && s.continueDocument(l) {
+		return
+	}
+	l.text = tidy(l.text)
+	s.held, s.joins = &l, 0
+}
+
+func (s *stream) release() {
+	if l := s.held; l != nil {
+		s.held = nil
+		s.read(*l)
+	}
+}
+
+// read takes a line apart. More than one round means that line breaks were lost.
+func (s *stream) read(l line) {
+	for round := 0; s.err == nil; round++ {
+		text, fenced := cutFence(l.text)
+		if fenced && s.entry != nil && len(s.entry.tokens) > 0 && strings.HasPrefix(strings.TrimSpace(l.text), "```") {
+			s.endEntry()
+		}
+		if l.text = text; strings.TrimSpace(text) == "" {
+			return
+		}
+		before := s.entry
+		rest := s.readStart(l)
+		if round > 0 && s.entry != before || round == maxRounds {
+			s.run().doubtful = true
+		}
+		if rest == "" || round == maxRounds {
+			return
+		}
+		l.text = rest
+	}
+}
+
+const maxRounds = 1000
+
+var openingFence = regexp.MustCompile("^ *(?:(?:```+|~~~+)(?: ?[\\w-]+$)?|`)")
+
+func cutFence(text string) (inner string, fenced bool) {
+	if !strings.Contains(text, "`") && !strings.Contains(text, "~~~") || projectHeading.MatchString(text) {
+		return text, false
+	}
+	return strings.TrimRight(text[len(openingFence.FindString(text)):], "`"), true
+}
+
+// readStart reads what the line starts with, and returns the rest.
+func (s *stream) readStart(l line) (rest string) {
+	text := strings.TrimLeft(l.text, " ")
+	if e, rest := parseHeader(text); e != nil {
+		s.begin(e)
+		s.run().modern = true
+		return rest
+	}
+	if s.entry.awaitsBody() {
+		if rest, ok := s.entry.takeNote(text); ok {
+			return rest
+		}
+	}
+	if rest, ok := s.readResourceLine(l); ok {
+		return rest
+	}
+	if rest, ok := s.readLandmark(text); ok {
+		return rest
+	}
+	if e, rest := parseLegacyHeader(text); e != nil && s.admitsLegacy(e) {
+		s.begin(e)
+		return rest
+	}
+	return s.readBody(l)
+}
+
+// admitsLegacy keeps list items in the warnings of later engines from passing for 0.11.
+func (s *stream) admitsLegacy(e *entry) bool {
+	switch {
+	case s.entry != nil && (s.entry.enclosed || s.entry.depth > 0):
+		return e.change.Action == plan.Replace
+	case e.change.Action == plan.Delete || e.change.Action == plan.Create:
+		return !s.run().modern
+	}
+	return true
+}
+
+func (s *stream) readResourceLine(l line) (rest string, ok bool) {
+	text := strings.TrimLeft(l.text, " ")
+	head := text[:min(len(text), 1024)]
+	at := resourceLine.FindStringSubmatchIndex(head)
+	if at == nil {
+		return "", false
+	}
+	match := resourceLine.FindStringSubmatch(head)
+	marker, mode, resourceType, name := match[1], match[2], match[3], match[4]+match[5]
+	if match[5] != "" && !strings.HasSuffix(match[0], "{") {
+		return "", false
+	}
+	if !s.entry.awaitsBody() {
+		e := &entry{change: plan.Change{Address: plan.Address(resourceType + "." + name)}}
+		if s.section == drifted {
+			e.role = drifted
+		}
+		if mode == "data" {
+			e.change.Address = "data." + e.change.Address
+		} else if mode != "resource" {
+			e.role = ignored
+		}
+		e.takeMarker(marker)
+		s.begin(e)
+	}
+	e := s.entry
+	e.takeMarker(marker)
+	e.change.Type, e.enclosed, e.column = resourceType, true, indentOf(l.text)+at[4]
+	return text[at[1]:], true
+}
+
+func (s *stream) begin(e *entry) {
+	// A title may repeat the header that follows it.
+	if s.entry.awaitsBody() && s.entry.change.Address == e.change.Address && s.entry.change.Deposed == e.change.Deposed && s.entry.role == e.role {
+		s.entry = nil
+	}
+	s.endEntry()
+	if e.change.Action != "" && e.role != applied || e.role == unchanged {
+		s.openRun()
+		if e.role != drifted {
+			s.section = planned
+		}
+	}
+	s.entry = e
+}
+
+func (s *stream) endEntry() {
+	e := s.entry
+	if s.entry = nil; e == nil {
+		return
+	}
+	if e.damaged && !e.isTentative() {
+		s.run().doubtful = true
+	}
+	if e.deferred {
+		s.run().plan.Partial = true
+	}
+	if e.role == ignored {
+		return
+	}
+	if e.isTentative() {
+		for _, l := range changedLines(e.tokens) {
+			if looksChanged.MatchString(l.text) || strings.Contains(l.text, `"`) {
+				s.run().unread(l)
+			}
+		}
+		return
+	}
+	changes, strays, err := e.changes()
+	if err != nil {
+		s.err = err
+	}
+	for _, c := range changes {
+		if e.role == applied {
+			s.progress.add(c)
+		} else {
+			s.run().add(e, c)
+		}
+	}
+	for _, t := range strays {
+		s.run().unread(t.source)
+	}
+}
+
+func (s *stream) finish() []*run {
+	s.release()
+	if s.document != nil {
+		s.run().doubtful = true
+	}
+	s.endEntry()
+	if len(s.progress.changes) > 0 && !slices.ContainsFunc(s.runs, func(r *run) bool { return r.summary != nil || len(r.plan.Changes) > 0 }) {
+		s.run().plan.Changes = s.progress.changes
+	}
+	for _, r := range s.runs {
+		if r.plan.Engine == "" {
+			r.plan.Engine = s.engine
+		}
+		r.plan.EngineVersion = s.version
+	}
+	return s.runs
+}

@@ -1,0 +1,62 @@
+package plantext
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	continuation = regexp.MustCompile(`^(?:[-=]> |# forces replacement$|\(forces new resource\)$)`)
+	brokenNote   = regexp.MustCompile(`(?:# forces|\(forces(?: new)?| #|\S (?:will|must)(?: be)?)$`)
+)
+
+const maxJoins = 100
+
+// join appends text to the held line if a terminal or an editor wrapped it there.
+func (s *stream) join(text string) bool {
+	held, next := s.held.text, strings.TrimLeft(text, " ")
+	if next == "" || s.joins == maxJoins || len(held) > 1<<16 || strings.Contains(held, "<<") {
+		return false
+	}
+	separator := " "
+	switch {
+	case continuation.MatchString(next):
+	case next[0] == '#' || next[0] == '`' || markedLine.MatchString(next) || len(next) < 3 && strings.Trim(next, "}]),") == "":
+		return false
+	case brokenNote.MatchString(held[max(0, len(held)-16):]) && strings.ContainsAny(held, "#("):
+	default:
+		last := cutTerm(*s.held)
+		if last == nil || startsStatement(next) {
+			return false
+		}
+		if last.value.IsScalar() {
+			separator = ""
+		}
+	}
+	s.held.text += separator + next
+	s.joins++
+	return true
+}
+
+// cutTerm returns the value that the line ends in the middle of, or nil.
+func cutTerm(l line) *term {
+	quotes := strings.Count(l.text, `"`) - strings.Count(l.text, `\"`)
+	if quotes%2 == 0 && !strings.HasSuffix(l.text, ">") && !strings.HasSuffix(l.text, "=") && strings.Count(l.text, "(") == strings.Count(l.text, ")") {
+		return nil
+	}
+	tokens, _ := lex(l)
+	if len(tokens) == 0 || tokens[0].kind == element && tokens[0].mark == unmarked {
+		return nil
+	}
+	last := tokens[len(tokens)-1]
+	for _, t := range []*term{last.next, last.value} {
+		if t != nil && t.cut {
+			return t
+		}
+	}
+	return nil
+}
+
+var statement = regexp.MustCompile(`^(?:[\w"./-]+ += |[\w.#%]+: +["<]|\w+ \{$|Plan: |Error: |No changes|-/\+ |\+/- |\.\.\.$)`)
+
+func startsStatement(text string) bool { return statement.MatchString(text[:min(len(text), 256)]) }

@@ -17,6 +17,17 @@ const (
 	shownMembers    = 8
 	shownAttributes = 6
 	shownNames      = 3
+	shownValue      = 100
+)
+
+// What introduces each part of a report.
+const (
+	membersLead  = "The same for each of these (values are the first one's):"
+	affectedLead = "Refers to what is destroyed, and is not in this plan:"
+	fixLead      = "Likely fix (`planblame fix` proves it):"
+	nextStepLead = "To settle it: "
+	unreadLead   = "These lines look like changes, and were not understood:"
+	moreFindings = "More findings"
 )
 
 func (c *Change) symbol() string {
@@ -227,53 +238,72 @@ func (c *Commit) String() string {
 	return joinNonEmpty(" ", cmp.Or(c.Hash[:min(len(c.Hash), shortHash)], "uncommitted"), c.Author)
 }
 
-func joinNonEmpty(separator string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+// approval returns the fingerprint of a change that needs approving.
+func (c *Change) approval() string {
+	if !c.Blocked {
+		return ""
+	}
+	return c.Fingerprint
 }
 
-// number groups digits in threes.
-func number(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
+// unfolded returns an entry for each member when there are only a few.
+func (e *entry) unfolded() []*entry {
+	if len(e.members) > shownNames {
+		return []*entry{e}
 	}
-	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
+	entries := make([]*entry, len(e.members))
+	for i, it := range e.members {
+		entries[i] = &entry{item: it, members: e.members[i : i+1]}
+	}
+	return entries
 }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
+func (e *entry) cascadeCells(root *entry) []string {
+	cells := []string{e.subject(), "", ""}
+	if len(e.members) == 1 {
+		cells[1] = e.approval()
 	}
-	return number(n) + " " + noun
+	if e.Verdict != root.Verdict {
+		cells[2] = verdictPhrase(e.Verdict)
+	}
+	return cells
 }
 
-// enumerate joins as prose does: a, b and c.
-func enumerate(parts []string) string {
-	if last := len(parts) - 1; last > 0 {
-		return strings.Join(parts[:last], ", ") + " and " + parts[last]
+func causeCells(e *entry) []string { return []string{e.subject(), e.judgement()} }
+
+func editCells(e *entry) []string {
+	place := e.Location.String()
+	if places := distinct(e.members, func(it item) string { return it.Location.String() }); len(places) > 1 {
+		place = places[0] + " +" + number(len(places)-1)
 	}
-	return strings.Join(parts, "")
+	return []string{e.subject(), place, e.Commit.String()}
 }
 
-// someOf enumerates the first few names and counts the rest.
-func someOf(names []string) string {
-	shown, rest := head(names, shownNames)
-	if len(rest) > 0 {
-		shown = append(slices.Clone(shown), number(len(rest))+" more")
+// account tells a finding in sentences, for the formats that have no layout.
+func (e *entry) account() []string {
+	sentences := []string{e.symbol() + " " + e.title() + ": " + e.judgement() + "."}
+	shown, _ := head(e.telling(), shownAttributes)
+	for _, a := range shown {
+		before, after := clipPair(a.Before, a.After, shownValue)
+		sentences = append(sentences, a.Path+" = "+before+" -> "+after+e.remark(a))
 	}
-	return enumerate(shown)
+	sentences = append(sentences, e.reasons()...)
+	if len(e.cascades) > 0 {
+		sentences = append(sentences, e.cascadesLead()+" "+someOf(distinct(all(e.cascades...), item.label))+".")
+	}
+	if affected := e.affected(); len(affected) > 0 {
+		sentences = append(sentences, affectedLead+" "+someOf(affected)+".")
+	}
+	if e.NextStep != "" {
+		sentences = append(sentences, nextStepLead+e.NextStep)
+	}
+	if e.Fix != nil {
+		sentences = append(append(sentences, fixLead+" "+e.Fix.Summary), e.Fix.Lines...)
+	}
+	if prints := distinct(all(e), item.approval); len(prints) > 0 && len(prints) <= fewFingerprints {
+		sentences = append(sentences, "To let it through: --approve "+strings.Join(prints, ","))
+	}
+	return sentences
 }
 
-// byAction counts changes: 2 replacements and 1 update.
-func byAction(items []item) string {
-	counts := map[string]int{}
-	for _, it := range items {
-		counts[it.noun()]++
-	}
-	var parts []string
-	for _, noun := range []string{"deletion", "replacement", "update", "creation", "change"} {
-		if counts[noun] > 0 {
-			parts = append(parts, count(counts[noun], noun))
-		}
-	}
-	return enumerate(parts)
-}
+func (e *entry) cascadesLead() string { return "Brings with it " + byAction(all(e.cascades...)) + ":" }

@@ -21,12 +21,12 @@ func writeText(w io.Writer, r Report, o Options) error {
 	for _, e := range explained {
 		t.finding(e)
 	}
-	t.table("Not asked for, or blocked, in short", listed, causeCells)
+	t.table(moreFindings, listed, causeCells)
 	t.table("Asked for", outline.asked, editCells)
 	for _, a := range r.asides() {
 		t.table(a.heading, a.entries, causeCells)
 	}
-	t.list(yellow, "These lines look like changes, and were not understood:", r.unread())
+	t.list(yellow, unreadLead, r.unread())
 	for _, note := range r.notes() {
 		t.hanging(0, faint, note)
 	}
@@ -82,12 +82,14 @@ func (t *terminal) finding(e *entry) {
 		t.line(bodyIndent, judgement)
 	}
 	t.attributes(listIndent, e.Change, e.telling())
-	t.gap()
+	if len(e.Attributes) > 0 {
+		t.gap()
+	}
 	for _, sentence := range e.reasons() {
 		t.paragraph(bodyIndent, plain, sentence)
 	}
 	if len(e.members) > 1 {
-		t.paragraph(bodyIndent, plain, "Shown for the first of these:")
+		t.paragraph(bodyIndent, plain, membersLead)
 		t.members(listIndent, e)
 	} else if e.Blocked && e.Fingerprint != "" {
 		t.paragraph(bodyIndent, faint, "Fingerprint: "+e.Fingerprint)
@@ -110,23 +112,15 @@ func (t *terminal) members(indent int, e *entry) {
 	}
 }
 
-// approval returns the fingerprint of a change that needs approving.
-func (c *Change) approval() string {
-	if !c.Blocked {
-		return ""
-	}
-	return c.Fingerprint
-}
-
 func (t *terminal) consequences(e *entry) {
 	if len(e.cascades) > 0 {
 		t.gap()
-		t.paragraph(bodyIndent, plain, "Brings with it "+byAction(all(e.cascades...))+":")
+		t.paragraph(bodyIndent, plain, e.cascadesLead())
 		shown, rest := head(e.cascades, shownMembers)
 		var rows []row
 		for _, c := range shown {
 			for _, part := range c.unfolded() {
-				rows = append(rows, row{change: part.Change, name: part.title(), cells: part.cascadeCells(e)})
+				rows = append(rows, row{change: part.Change, name: part.title(), cells: part.cascadeCells(e), beneath: part.unasked()})
 			}
 		}
 		t.rows(listIndent, rows)
@@ -136,44 +130,21 @@ func (t *terminal) consequences(e *entry) {
 	}
 	if affected := e.affected(); len(affected) > 0 {
 		t.gap()
-		t.paragraph(bodyIndent, plain, "Refers to what is destroyed, and is not in this plan:")
+		t.paragraph(bodyIndent, plain, affectedLead)
 		for _, name := range capped(affected, shownMembers) {
 			t.line(listIndent, Printable(name))
 		}
 	}
 }
 
-// unfolded returns an entry for each member when there are only a few.
-func (e *entry) unfolded() []*entry {
-	if len(e.members) > shownNames {
-		return []*entry{e}
-	}
-	entries := make([]*entry, len(e.members))
-	for i, it := range e.members {
-		entries[i] = &entry{item: it, members: e.members[i : i+1]}
-	}
-	return entries
-}
-
-func (e *entry) cascadeCells(root *entry) []string {
-	cells := []string{e.subject(), "", ""}
-	if len(e.members) == 1 {
-		cells[1] = e.approval()
-	}
-	if e.Verdict != root.Verdict {
-		cells[2] = verdictPhrase(e.Verdict)
-	}
-	return cells
-}
-
 func (t *terminal) advice(c *Change) {
 	if c.NextStep != "" {
-		t.paragraph(bodyIndent, plain, "To settle it: "+c.NextStep)
+		t.paragraph(bodyIndent, plain, nextStepLead+c.NextStep)
 	}
 	if c.Fix == nil {
 		return
 	}
-	t.paragraph(bodyIndent, plain, "Likely fix (`planblame fix` proves it):")
+	t.paragraph(bodyIndent, plain, fixLead)
 	if c.Fix.Summary != "" {
 		t.paragraph(listIndent, plain, c.Fix.Summary)
 	}
@@ -208,16 +179,6 @@ func (t *terminal) attributes(indent int, c *Change, attributes []Attribute) {
 	if len(rest) > 0 {
 		t.line(indent, andMore(number(len(rest)))+" attributes")
 	}
-}
-
-func causeCells(e *entry) []string { return []string{e.subject(), e.judgement()} }
-
-func editCells(e *entry) []string {
-	place := e.Location.String()
-	if places := distinct(e.members, func(it item) string { return it.Location.String() }); len(places) > 1 {
-		place = places[0] + " +" + number(len(places)-1)
-	}
-	return []string{e.subject(), place, e.Commit.String()}
 }
 
 // table gives each entry a line, with its cascades beneath it.

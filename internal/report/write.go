@@ -8,7 +8,7 @@ import (
 )
 
 // Formats lists the names that Write accepts.
-var Formats = []string{"text", "json"}
+var Formats = []string{"text", "json", "markdown", "sarif", "github"}
 
 // Options shape a rendering. The zero value is plain text in 80 columns.
 type Options struct {
@@ -33,6 +33,12 @@ func Write(w io.Writer, r Report, format string, o Options) error {
 	case "json":
 		r.FormatVersion = FormatVersion
 		return WriteJSON(w, r)
+	case "markdown":
+		return writeMarkdown(w, r, o)
+	case "sarif":
+		return writeSARIF(w, r, o)
+	case "github":
+		return writeAnnotations(w, r, o)
 	}
 	return fmt.Errorf("there is no format %q: use one of %s", format, strings.Join(Formats, ", "))
 }

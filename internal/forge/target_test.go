@@ -1,0 +1,60 @@
+package forge
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// Detect sends nothing, so none of these addresses is ever reached.
+func TestDetect(t *testing.T) {
+	github := func(more ...string) []string {
+		return slices.Concat([]string{"GITHUB_API_URL", "https://forge.invalid/api/v3/", "GITHUB_REPOSITORY", "acme/infra", "GITHUB_TOKEN", testToken}, more)
+	}
+	gitlab := func(more ...string) []string {
+		return slices.Concat([]string{"CI_API_V4_URL", "https://forge.invalid/api/v4", "CI_PROJECT_ID", "42", "CI_MERGE_REQUEST_IID", "3", "GITLAB_TOKEN", testToken}, more)
+	}
+	event := func(content string) []string {
+		file := filepath.Join(t.TempDir(), "event.json")
+		if err := os.WriteFile(file, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return github("GITHUB_EVENT_PATH", file, "GITHUB_REF", "refs/heads/main")
+	}
+	for name, c := range map[string]struct {
+		env       []string
+		overrides Overrides
+		want      string
+	}{
+		"ref":               {github("GITHUB_REF", "refs/pull/12/merge"), Overrides{}, "acme/infra#12"},
+		"event":             {event(`{"pull_request":{"number":5}}`), Overrides{}, "acme/infra#5"},
+		"comment":           {event(`{"issue":{"number":6,"pull_request":{"url":"u"}}}`), Overrides{}, "acme/infra#6"},
+		"workflow run":      {event(`{"workflow_run":{"pull_requests":[{"number":8}]}}`), Overrides{}, "acme/infra#8"},
+		"plain issue":       {event(`{"issue":{"number":6}}`), Overrides{}, ErrNoRequest.Error()},
+		"push":              {event(`{"before":"0"}`), Overrides{}, ErrNoRequest.Error()},
+		"broken event":      {event(`{`), Overrides{}, "cannot read GITHUB_EVENT_PATH"},
+		"flags win":         {github("GITHUB_REF", "refs/pull/12/merge"), Overrides{Repository: "a/.b", Number: 1}, "a/.b#1"},
+		"GH_TOKEN":          {github("GITHUB_TOKEN", "", "GH_TOKEN", testToken), Overrides{Number: 1}, "acme/infra#1"},
+		"no token":          {github("GITHUB_TOKEN", "", "GITLAB_TOKEN", testToken), Overrides{Number: 1}, "set GITHUB_TOKEN"},
+		"no address":        {github("GITHUB_API_URL", ""), Overrides{Number: 1}, "pass --api-url"},
+		"bad repository":    {github(), Overrides{Repository: "a/..", Number: 1}, "OWNER/NAME"},
+		"negative number":   {github(), Overrides{Number: -1}, "positive"},
+		"merge request":     {gitlab(), Overrides{}, "42!3"},
+		"fork":              {gitlab("CI_MERGE_REQUEST_PROJECT_ID", "9"), Overrides{}, "9!3"},
+		"branch pipeline":   {gitlab("CI_MERGE_REQUEST_IID", ""), Overrides{}, ErrNoRequest.Error()},
+		"job token":         {gitlab("GITLAB_TOKEN", "", "CI_JOB_TOKEN", testToken), Overrides{}, "CI_JOB_TOKEN cannot"},
+		"plain http":        {gitlab(), Overrides{APIURL: "http://localhost.invalid"}, "unencrypted"},
+		"loopback":          {gitlab(), Overrides{APIURL: "http://[::1]:1"}, "42!3"},
+		"token in the URL":  {gitlab(), Overrides{APIURL: "https://u:" + testToken + "@forge.invalid"}, "no user name"},
+		"outside CI":        {nil, Overrides{}, "pass --forge"},
+		"unsupported forge": {nil, Overrides{Forge: "svn"}, "--forge gitlab"},
+	} {
+		target, err := Detect(env(c.env...), c.overrides)
+		if got := fmt.Sprintf("%v %#v %v", target, target, err); !strings.Contains(got, c.want) || strings.Contains(got, testToken) {
+			t.Errorf("%s: got %s; want %q and no token", name, got, c.want)
+		}
+	}
+}

@@ -40,7 +40,7 @@ func TestOutlineHoldsEveryChangeOnce(t *testing.T) {
 	loop := []Change{cascadeOf("a.b", "a.a", "1"), cascadeOf("a.a", "a.b", "2"), cascadeOf("a.c", "a.c", "3"), cascadeOf("gone.x", "a.d", "4"), {}, {}}
 	reports := samples()
 	reports["loop"] = Report{Plans: []Plan{{Changes: loop}}}
-	reports["varied"] = largeReport(2000, 300)
+	reports["varied"] = largeReport(300)
 	for name, r := range reports {
 		items := r.items(changesOf)
 		o := newOutline(items)
@@ -65,7 +65,7 @@ func TestUnrequestedCascadeIsNotListedAsAskedFor(t *testing.T) {
 
 func TestTextFitsTheTerminal(t *testing.T) {
 	reports := samples()
-	reports["varied"] = largeReport(2000, 300)
+	reports["varied"] = largeReport(300)
 	for name, r := range reports {
 		out := render(t, r, "text", Options{})
 		for line := range strings.Lines(out) {
@@ -105,7 +105,7 @@ func TestClipPairKeepsTheDifference(t *testing.T) {
 }
 
 func TestMarkdownKeepsWithinTheLimit(t *testing.T) {
-	r := largeReport(2000, 500)
+	r := largeReport(500)
 	omitted := regexp.MustCompile(`with ([\d,]+) changes, is left out`)
 	for _, limit := range []int{500, 1000, 3000, 10_000, GitHubCommentLimit} {
 		out := render(t, r, "markdown", Options{Limit: limit, Enforcing: true})
@@ -143,7 +143,7 @@ func TestMarkdownSurvivesHugeTexts(t *testing.T) {
 }
 
 func TestAnnotationsKeepWithinTheLimit(t *testing.T) {
-	out := render(t, largeReport(2000, 30), "github", Options{Enforcing: true})
+	out := render(t, largeReport(30), "github", Options{Enforcing: true})
 	for _, level := range []string{"error", "warning"} {
 		last := fmt.Sprintf("::%s title=planblame::21 more findings", level)
 		if n := strings.Count(out, "::"+level+" "); n != GitHubAnnotationLimit || !strings.Contains(out, last) {
@@ -186,7 +186,7 @@ func TestSARIFHasAResultForEachFinding(t *testing.T) {
 }
 
 func BenchmarkWrite(b *testing.B) {
-	r := largeReport(2000, 50)
+	r := largeReport(50)
 	for _, format := range Formats {
 		b.Run(format, func(b *testing.B) {
 			for b.Loop() {

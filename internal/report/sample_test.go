@@ -122,10 +122,10 @@ func upgradeReport() Report {
 	}}}
 }
 
-// largeReport has n changes, each in a block of its own, of that many types.
-func largeReport(n, types int) Report {
+// largeReport has 2,000 changes, each in a block of its own, of that many types.
+func largeReport(types int) Report {
 	p := Plan{Name: "plan.json"}
-	for i := range n {
+	for i := range 2000 {
 		address := fmt.Sprintf("module.team_%d.google_thing_%d.r%d", i%7, i/4%types, i)
 		c := connectorChange()
 		switch i % 4 {
@@ -150,7 +150,7 @@ func samples() map[string]Report {
 		"mixed":     mixedReport(),
 		"fleet":     fleetReport(3),
 		"upgrade":   upgradeReport(),
-		"large":     largeReport(2000, 2),
+		"large":     largeReport(2),
 		"empty":     {FormatVersion: FormatVersion, Plans: []Plan{{Name: "plan.json"}}},
 	}
 }

@@ -76,8 +76,8 @@ func (t *terminal) line(indent int, text string) {
 // paragraph wraps hostile text.
 func (t *terminal) paragraph(indent int, s style, text string) { t.wrapped(indent, indent, s, text) }
 
-// hanging is paragraph with all lines but the first further in.
-func (t *terminal) hanging(indent int, s style, text string) { t.wrapped(indent, indent+2, s, text) }
+// hanging starts a paragraph at the margin, and indents its later lines.
+func (t *terminal) hanging(s style, text string) { t.wrapped(0, 2, s, text) }
 
 func (t *terminal) wrapped(indent, later int, s style, text string) {
 	if text == "" {

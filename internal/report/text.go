@@ -28,7 +28,7 @@ func writeText(w io.Writer, r Report, o Options) error {
 	}
 	t.list(yellow, unreadLead, r.unread())
 	for _, note := range r.notes() {
-		t.hanging(0, faint, note)
+		t.hanging(faint, note)
 	}
 	t.gap()
 	t.closing(s)
@@ -38,7 +38,7 @@ func writeText(w io.Writer, r Report, o Options) error {
 
 func (t *terminal) preamble(r Report) {
 	for _, text := range r.upgrades() {
-		t.hanging(0, bold, text)
+		t.hanging(bold, text)
 	}
 	t.gap()
 	for _, text := range r.errors() {
@@ -52,7 +52,7 @@ func (t *terminal) preamble(r Report) {
 // message prints an error, which may quote several lines of an engine's.
 func (t *terminal) message(s style, text string) {
 	first, rest, _ := strings.Cut(text, "\n")
-	t.hanging(0, s, first)
+	t.hanging(s, first)
 	for line := range strings.Lines(rest) {
 		if line = strings.TrimSpace(line); line != "" {
 			t.paragraph(2, plain, line)
@@ -207,10 +207,10 @@ func (t *terminal) table(heading string, entries []*entry, cells func(*entry) []
 }
 
 func (t *terminal) closing(s summary) {
-	t.hanging(0, plain, s.tally())
-	t.hanging(0, red, s.failure())
-	t.hanging(0, green, s.clearance())
-	t.hanging(0, red, s.blockage())
+	t.hanging(plain, s.tally())
+	t.hanging(red, s.failure())
+	t.hanging(green, s.clearance())
+	t.hanging(red, s.blockage())
 	for _, w := range s.ways() {
 		purpose, command := Printable(w.purpose)+":", Printable(w.command)
 		if 2+columns(purpose)+1+columns(command) <= t.width {

@@ -1,0 +1,63 @@
+# Plans each stack in a job of its own, and merges the reports into one comment.
+name: Fleet
+on: pull_request
+
+permissions:
+  contents: read
+
+concurrency: fleet-${{ github.ref }}
+
+jobs:
+  plan:
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        stack: [network, data, shop]
+    env:
+      STACK: ${{ matrix.stack }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # planblame reads the history
+          submodules: true
+      - uses: hashicorp/setup-terraform@v3
+        with:
+          terraform_wrapper: false # the wrapper hides exit code 2
+      - uses: ./tools/planblame
+      - run: |
+          terraform -chdir="stacks/$STACK" init -input=false
+          terraform -chdir="stacks/$STACK" plan -input=false -out=tfplan
+          planblame explain "stacks/$STACK/tfplan" --dir "stacks/$STACK" --format json >"$STACK.json"
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: report-${{ matrix.stack }}
+          path: ${{ matrix.stack }}.json
+
+  # Make this job the required check.
+  report:
+    needs: plan
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          submodules: true
+      - uses: ./tools/planblame
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: report-*
+          merge-multiple: true
+          path: reports
+      - run: planblame check reports/*.json --format github
+      - if: ${{ !cancelled() }}
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+        run: planblame comment reports/*.json --key fleet
+      - name: A stack that left no report has not passed
+        if: needs.plan.result != 'success'
+        run: exit 1

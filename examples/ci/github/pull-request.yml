@@ -1,0 +1,30 @@
+# Checks the plan of each pull request, and explains it in one comment.
+name: Plan
+on: pull_request
+
+permissions:
+  contents: read
+  pull-requests: write
+
+concurrency: plan-${{ github.ref }}
+
+jobs:
+  plan:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # planblame reads the history
+          submodules: true
+      - uses: hashicorp/setup-terraform@v3
+        with:
+          terraform_wrapper: false # the wrapper hides exit code 2
+      - working-directory: infra
+        run: |
+          terraform init -input=false
+          terraform plan -input=false -out=tfplan
+      - uses: ./tools/planblame
+        with:
+          working-directory: infra
+          plan: tfplan
+          comment: true

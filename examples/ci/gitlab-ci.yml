@@ -1,0 +1,53 @@
+# Set GITLAB_TOKEN to a masked project access token with the api scope. To let a
+# blocked change through, run the pipeline with APPROVE set to its fingerprint.
+stages: [build, plan, apply]
+
+variables:
+  GIT_DEPTH: "0" # planblame reads the history
+  GIT_SUBMODULE_STRATEGY: normal
+
+workflow:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+
+build:
+  stage: build
+  image: golang:1.26
+  script:
+    - CGO_ENABLED=0 go build -C tools/planblame -buildvcs=false -o "$CI_PROJECT_DIR/bin/" ./cmd/planblame
+  artifacts:
+    paths: [bin/planblame]
+
+.terraform:
+  image:
+    name: hashicorp/terraform:1.15
+    entrypoint: [""]
+  before_script:
+    - export PATH="$CI_PROJECT_DIR/bin:$PATH"
+    - cd infra
+    - terraform init -input=false
+
+plan:
+  extends: .terraform
+  stage: plan
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  script:
+    - terraform plan -input=false -out=tfplan
+    - planblame explain tfplan --format json >report.json
+    - planblame comment report.json --key infra || echo "The comment was not posted."
+    - planblame check report.json ${APPROVE:+"--approve=$APPROVE"}
+
+apply:
+  extends: .terraform
+  stage: apply
+  resource_group: infra
+  rules:
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  cache:
+    key: receipt
+    paths: [infra/.planblame]
+    when: always
+  script:
+    - planblame apply --auto-approve ${APPROVE:+"--approve=$APPROVE"}

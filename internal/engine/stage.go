@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -162,8 +161,11 @@ func standIn(home string, args []string) error {
 // backend alone. A failure is left for the real init to report.
 func (o orders) getModules(dir string) error {
 	modules := filepath.Join((&Workspace{Dir: dir, env: os.Environ()}).DataDir(), "modules")
+	if !strings.HasPrefix(modules, o.Unit+string(filepath.Separator)) {
+		return nil // TF_DATA_DIR may lead to the user's own modules.
+	}
 	if exists(o.Modules) && !exists(modules) {
-		if err := os.CopyFS(modules, os.DirFS(o.Modules)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := os.CopyFS(modules, os.DirFS(o.Modules)); err != nil {
 			return err
 		}
 	}

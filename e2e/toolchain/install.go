@@ -137,7 +137,7 @@ func (p condaPackage) find(dir string) (string, error) {
 
 func (p condaPackage) fetch(dir string) error {
 	return run(exec.Command("micromamba", "create", "--yes", "--quiet", "--no-deps",
-		"--prefix", dir, "--channel", "conda-forge", p.name+"=="+p.version))
+		"--prefix", dir, "--override-channels", "--channel", "conda-forge", p.name+"=="+p.version))
 }
 
 // downloadProvider has the engine on PATH install a provider, with the user's

@@ -1,0 +1,197 @@
+package apilog
+
+import (
+	"bytes"
+	"encoding/xml"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// maxDepth bounds the nesting of a body. A deeper one is no evidence.
+const maxDepth = 100
+
+// decodeBody reads a JSON, XML or form body. One that is cut off is not ok,
+// because what it lacks proves nothing.
+func decodeBody(body []byte) (document plan.Value, ok bool) {
+	switch body = bytes.TrimSpace(body); {
+	case len(body) == 0:
+		return plan.Value{}, false
+	case body[0] == '{' || body[0] == '[':
+		return decodeJSON(body)
+	case body[0] == '<':
+		return decodeXML(body)
+	}
+	return decodeForm(string(body))
+}
+
+// decodeJSON ignores what the logger wrote after the value.
+func decodeJSON(body []byte) (plan.Value, bool) {
+	return readJSONValue(jsontext.NewDecoder(bytes.NewBuffer(body), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)))
+}
+
+func readJSONValue(in *jsontext.Decoder) (plan.Value, bool) {
+	token, err := in.ReadToken()
+	if err != nil || in.StackDepth() > maxDepth {
+		return plan.Value{}, false
+	}
+	switch kind := token.Kind(); kind {
+	case '"':
+		return plan.String(token.String()), true
+	case '0':
+		return plan.Number(token.String()), true
+	case 't', 'f':
+		return plan.Bool(token.Bool()), true
+	case '{', '[':
+		return readJSONCollection(in, kind == '{')
+	}
+	return plan.Value{}, true
+}
+
+func readJSONCollection(in *jsontext.Decoder, isObject bool) (plan.Value, bool) {
+	var keys []string
+	var items []plan.Value
+	for in.PeekKind() != '}' && in.PeekKind() != ']' {
+		item, ok := readJSONValue(in)
+		switch {
+		case !ok:
+			return plan.Value{}, false
+		case isObject && len(keys) == len(items):
+			keys = append(keys, item.Text())
+		default:
+			items = append(items, item)
+		}
+	}
+	if _, err := in.ReadToken(); err != nil {
+		return plan.Value{}, false
+	}
+	if isObject {
+		return plan.ObjectOf(keys, items), true
+	}
+	return listOrMap(items), true
+}
+
+// listOrMap turns a list of key and value pairs, as tags come, into a map.
+func listOrMap(items []plan.Value) plan.Value {
+	fields := map[string]plan.Value{}
+	for _, item := range items {
+		keys := item.Keys()
+		if len(keys) != 2 || !strings.EqualFold(keys[0], "key") || !strings.EqualFold(keys[1], "value") {
+			return plan.List(items...)
+		}
+		fields[item.Items()[0].Text()] = item.Items()[1]
+	}
+	if len(items) == 0 {
+		return plan.List()
+	}
+	return plan.Object(fields)
+}
+
+func isListWrapper(name string) bool { return name == "member" || name == "item" || name == "entry" }
+
+func decodeXML(body []byte) (plan.Value, bool) {
+	in := xml.NewDecoder(bytes.NewReader(body))
+	for {
+		token, err := in.Token()
+		if err != nil {
+			return plan.Value{}, false
+		}
+		if _, isRoot := token.(xml.StartElement); isRoot {
+			return readElement(in, 0)
+		}
+	}
+}
+
+func readElement(in *xml.Decoder, depth int) (plan.Value, bool) {
+	var text []byte
+	children := map[string][]plan.Value{}
+	for depth <= maxDepth {
+		token, err := in.Token()
+		if err != nil {
+			break
+		}
+		switch token := token.(type) {
+		case xml.CharData:
+			text = append(text, token...)
+		case xml.StartElement:
+			child, ok := readElement(in, depth+1)
+			if !ok {
+				return plan.Value{}, false
+			}
+			children[token.Name.Local] = append(children[token.Name.Local], child)
+		case xml.EndElement:
+			return elementValue(text, children), true
+		}
+	}
+	return plan.Value{}, false
+}
+
+func elementValue(text []byte, children map[string][]plan.Value) plan.Value {
+	if len(children) == 0 {
+		return plan.String(string(text))
+	}
+	fields := map[string]plan.Value{}
+	for name, values := range children {
+		if len(children) == 1 && (isListWrapper(name) || name == "Tag" || len(values) > 1) {
+			return listOrMap(values)
+		}
+		if fields[name] = values[0]; len(values) > 1 {
+			fields[name] = listOrMap(values)
+		}
+	}
+	return plan.Object(fields)
+}
+
+// decodeForm reads the query protocol of AWS, with keys such as Tags.member.1.Key.
+func decodeForm(body string) (plan.Value, bool) {
+	form, err := url.ParseQuery(body)
+	if err != nil || !strings.Contains(body, "=") {
+		return plan.Value{}, false
+	}
+	flat := map[string]string{}
+	for key := range form {
+		if strings.Count(key, ".") > maxDepth {
+			return plan.Value{}, false
+		}
+		flat[key] = form.Get(key)
+	}
+	if name := flat["AttributeName"]; name != "" && form.Has("AttributeValue") && !strings.Contains(name, ".") {
+		flat[name] = flat["AttributeValue"]
+	}
+	return nestForm(flat), true
+}
+
+func nestForm(flat map[string]string) plan.Value {
+	if value, isLeaf := flat[""]; isLeaf {
+		return plan.String(value)
+	}
+	groups := map[string]map[string]string{}
+	for key, value := range flat {
+		name, rest, _ := strings.Cut(key, ".")
+		if groups[name] == nil {
+			groups[name] = map[string]string{}
+		}
+		groups[name][rest] = value
+	}
+	var items []plan.Value
+	for groups[strconv.Itoa(len(items)+1)] != nil {
+		items = append(items, nestForm(groups[strconv.Itoa(len(items)+1)]))
+	}
+	if len(items) > 0 {
+		return listOrMap(items)
+	}
+	names := slices.Sorted(maps.Keys(groups))
+	for _, name := range names {
+		items = append(items, nestForm(groups[name]))
+	}
+	if len(names) == 1 && isListWrapper(names[0]) {
+		return items[0]
+	}
+	return plan.ObjectOf(names, items)
+}

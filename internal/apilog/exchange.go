@@ -1,0 +1,180 @@
+package apilog
+
+import (
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// exchange is a request and its response, which is empty if none came.
+type exchange struct {
+	request, response *message
+	// certain means that the pairing rests on more than the order of the messages.
+	certain bool
+
+	sent, received plan.Value
+}
+
+func (all *subjects) observe(x *exchange) {
+	mentioned := all.mentionedIn([]byte(x.request.url), nil)
+	mentioned = all.mentionedIn(x.response.body, all.mentionedIn(x.request.body, mentioned))
+	if len(mentioned) == 0 || x.request.method == http.MethodDelete || x.certain && x.response.status >= http.StatusMultipleChoices {
+		return
+	}
+	x.sent, _ = decodeBody(x.request.body)
+	x.received, _ = decodeBody(x.response.body)
+	for _, s := range mentioned {
+		switch {
+		case x.request.resourceType != "" && x.request.resourceType != s.resourceType:
+		case x.isRead():
+			x.observeRead(s)
+		default:
+			x.observeWrite(s)
+		}
+	}
+}
+
+var (
+	readVerb   = regexp.MustCompile(`^(?i:Get|Describe|List|BatchGet|Head|Search|Lookup|Test)`)
+	removeVerb = regexp.MustCompile(`^(?:Delete|Remove|Untag|Revoke|Detach|Disassociate|Deregister|Terminate)`)
+	createVerb = regexp.MustCompile(`^(?:Create|Run|Register|Allocate)`)
+	anyVerb    = regexp.MustCompile(`^[A-Za-z][a-z]*`)
+)
+
+// operation returns the call's name where the method does not say what it does.
+func (x *exchange) operation() string {
+	if x.request.operation != "" {
+		return x.request.operation
+	}
+	_, verb := cutVerb(pathOf(x.request.url))
+	return verb
+}
+
+func (x *exchange) isRead() bool {
+	return x.request.method == http.MethodGet || x.request.method == http.MethodHead || readVerb.MatchString(x.operation())
+}
+
+func (x *exchange) event(m *message) Event {
+	e := Event{Time: parseStamp(m.stamp), Method: x.request.method, Path: pathOf(x.request.url), Operation: x.operation(), Count: 1}
+	if x.certain {
+		e.Status = x.response.status
+	}
+	return e
+}
+
+func (x *exchange) observeRead(s *subject) {
+	if x.received.IsNull() || x.response.status >= http.StatusMultipleChoices {
+		return
+	}
+	node, named := x.locate(s, x.received)
+	if !named {
+		if !x.certain || !x.addresses(s) {
+			return
+		}
+		node = x.received
+	}
+	e := x.event(x.response)
+	e.whole = named || e.Operation == ""
+	for _, inq := range s.inquiries {
+		inq.record(e, node, s.kind)
+	}
+}
+
+func (x *exchange) observeWrite(s *subject) {
+	if x.sent.IsNull() || removeVerb.MatchString(x.operation()) {
+		return
+	}
+	e := x.event(x.request)
+	e.Write = true
+	isRPC := x.request.operation != ""
+	node, nested := x.sent, false
+	if !x.addresses(s) {
+		// The API names what it creates, or the object is part of a larger one.
+		_, created := x.locate(s, x.received)
+		created = created && x.certain && x.request.method == http.MethodPost && (!isRPC || createVerb.MatchString(e.Operation))
+		if inner, ok := x.locate(s, x.sent); ok {
+			node, nested = inner, true
+		} else if !created {
+			return
+		}
+	}
+	e.whole = createVerb.MatchString(e.Operation) || e.Operation == "" && (e.Method != http.MethodPatch || nested)
+	for _, inq := range s.inquiries {
+		inq.record(e, node, s.kind)
+	}
+}
+
+// addresses reports whether the request as a whole is about s.
+func (x *exchange) addresses(s *subject) bool {
+	if x.request.operation == "" {
+		return s.isAt(x.request.target)
+	}
+	if s.isCalledBy(x.sent) {
+		return true
+	}
+	// A bucket is named by the host.
+	address, _, _ := strings.Cut(x.request.url, "?")
+	_, address, _ = strings.Cut(address, "://")
+	host, path, _ := strings.Cut(address, "/")
+	bucket, _, _ := strings.Cut(host, ".s3")
+	for segment := range strings.SplitSeq(bucket+"/"+path, "/") {
+		if s.isNamed(segment) {
+			return true
+		}
+	}
+	return false
+}
+
+// locate finds the part of a body that is s: the body itself, an element of a
+// list response, or a part of its parent.
+func (x *exchange) locate(s *subject, body plan.Value) (plan.Value, bool) {
+	type place struct {
+		key   string
+		node  plan.Value
+		depth int
+	}
+	const deepest = 6
+	for queue := []place{{node: body}}; len(queue) > 0; queue = queue[1:] {
+		p := queue[0]
+		if x.is(s, p.node, p.key, p.depth) {
+			return p.node, true
+		}
+		for i, item := range p.node.Items() {
+			if next := (place{p.key, item, p.depth + 1}); len(item.Items()) > 0 && p.depth < deepest {
+				if p.node.Kind() == plan.KindObject {
+					next.key = p.node.Keys()[i]
+				}
+				queue = append(queue, next)
+			}
+		}
+	}
+	return plan.Value{}, false
+}
+
+// is reports whether node, found under key, is s.
+func (x *exchange) is(s *subject, node plan.Value, key string, depth int) bool {
+	if x.request.operation != "" {
+		return s.isCalledBy(node)
+	}
+	for _, field := range []string{"selfLink", "id", "name"} {
+		if link := node.Field(field).Text(); strings.Contains(link, "/") && s.isAt(link) {
+			// A bare link inside another object refers to s and is not s.
+			return depth == 0 || len(node.Keys()) > 1
+		}
+	}
+	if !s.isCalledBy(node) {
+		return false
+	}
+	path := x.request.target
+	parent := lastSegment(path)
+	switch isPart := namesKind(canonical(key), s.kind) && (s.holds(parent) || len(s.path) > 1 && s.path[len(s.path)-2] == parent); {
+	case isPart && depth > 0:
+		return s.liesIn(strings.Split(path, "/"))
+	case strings.Contains(node.Field("selfLink").Text()+node.Field("name").Text(), "/"), !x.certain:
+		return false
+	}
+	return depth <= 2 && s.isAt(path+"/"+s.shortName()) || depth == 0 && s.isAt(path) ||
+		depth <= 1 && x.request.resourceType != "" && s.object.Field("id").Text() == node.Field("id").Text() && node.Field("id").IsScalar()
+}

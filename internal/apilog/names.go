@@ -1,0 +1,149 @@
+package apilog
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// canonical evens out case, separators, plurals and the place of "enabled",
+// in which providers and APIs differ.
+func canonical(name string) string {
+	name = strings.Map(func(r rune) rune {
+		switch {
+		case r == '_' || r == '-':
+			return -1
+		case r >= 'A' && r <= 'Z':
+			return r + 'a' - 'A'
+		}
+		return r
+	}, name)
+	if rest, ok := strings.CutPrefix(name, "enable"); ok && len(rest) > 1 {
+		return rest + "enabled"
+	}
+	for _, ending := range [][2]string{{"ies", "y"}, {"sses", "ss"}, {"xes", "x"}, {"ss", "ss"}, {"s", ""}, {"allowed", "allow"}, {"denied", "deny"}} {
+		if stem, ok := strings.CutSuffix(name, ending[0]); ok {
+			return stem + ending[1]
+		}
+	}
+	return name
+}
+
+var wrappers = []string{"property", "attribute", "data", "spec", "metadata", "resource", "configuration"}
+
+// isWrapper reports whether a field holds more of the same object, whose type
+// is kind. Both are canonical.
+func isWrapper(key, kind string) bool {
+	return slices.Contains(wrappers, key) || namesKind(key, kind) ||
+		strings.HasSuffix(key, "result") || strings.HasSuffix(key, "response") || strings.HasSuffix(key, "reference") && namesKind(strings.TrimSuffix(key, "reference"), kind)
+}
+
+func namesKind(noun, kind string) bool { return len(noun) > 2 && strings.HasSuffix(kind, noun) }
+
+// member finds an argument in an object of the API, and returns the API's name for it.
+func member(object plan.Value, name, kind string) (field string, value plan.Value) {
+	if value := object.Field(name); !value.IsNull() {
+		return name, value
+	}
+	want := canonical(name)
+	for key, value := range object.Fields() {
+		if canonical(key) == want {
+			return key, value
+		}
+	}
+	for key, inner := range object.Fields() {
+		if inner.Kind() != plan.KindObject {
+			continue
+		}
+		// sku_name is sku.name, and routing_mode is routingConfig.routingMode.
+		outer := canonical(key)
+		rest, isPrefix := strings.CutPrefix(want, outer)
+		group := strings.TrimSuffix(outer, "config")
+		switch {
+		case isWrapper(outer, kind), group != outer && group != "" && strings.HasPrefix(want, group):
+			field, value = member(inner, name, kind)
+		case isPrefix:
+			field, value = member(inner, rest, kind)
+		}
+		if !value.IsNull() {
+			return key + "." + field, value
+		}
+	}
+	return "", plan.Value{}
+}
+
+// lookup follows a path of the provider's through an object of the API. Where
+// a list has several elements it follows them all, since their order may differ.
+func lookup(v plan.Value, path plan.Path, kind string) (field string, value plan.Value) {
+	switch {
+	case len(path) == 0:
+		return "", v
+	case v.Kind() == plan.KindList && slices.ContainsFunc(path, func(s plan.Step) bool { return !s.IsIndex }):
+		return lookupInEach(v.Items(), path, kind)
+	case path[0].IsIndex:
+		return lookup(v, path[1:], kind)
+	}
+	outer, inner := member(v, path[0].Name, kind)
+	if outer == "" {
+		return "", plan.Value{}
+	}
+	field, value = lookup(inner, path[1:], kind)
+	return strings.TrimSuffix(outer+"."+field, "."), value
+}
+
+func lookupInEach(items []plan.Value, path plan.Path, kind string) (field string, value plan.Value) {
+	var found []plan.Value
+	for _, item := range items {
+		if name, value := lookup(item, path, kind); !value.IsNull() {
+			field, found = name, append(found, value)
+		}
+	}
+	if len(items) == 1 && len(found) == 1 {
+		return field, found[0]
+	}
+	return field, plan.List(found...)
+}
+
+// renamed finds an argument that the API calls by another name: a field that
+// holds its value and has a word of its name.
+func renamed(object plan.Value, name string, values ...plan.Value) (field string, value plan.Value) {
+	for key, value := range object.Fields() {
+		if isWrapper(canonical(key), "") {
+			if field, value := renamed(value, name, values...); field != "" {
+				return key + "." + field, value
+			}
+		}
+		const distinctive = 4
+		if value.Kind() != plan.KindString || len(value.Text()) < distinctive || !slices.ContainsFunc(values, value.Equal) {
+			continue
+		}
+		for word := range strings.SplitSeq(name, "_") {
+			if len(word) > 2 && strings.Contains(canonical(key), canonical(word)) {
+				return key, value
+			}
+		}
+	}
+	return "", plan.Value{}
+}
+
+// echoes reports whether got holds all that want does. The API may add fields,
+// leave out zero values, and write numbers as strings or a block as an object.
+func echoes(want, got plan.Value) bool {
+	if want.Kind() == plan.KindList && got.Kind() == plan.KindObject && len(want.Items()) == 1 {
+		want = want.Items()[0]
+	}
+	switch want.Kind() {
+	case plan.KindObject:
+		for key, field := range want.Fields() {
+			if _, answer := member(got, key, ""); !echoes(field, answer) {
+				return false
+			}
+		}
+		return true
+	case plan.KindList:
+		return slices.EqualFunc(want.Items(), got.Items(), echoes)
+	default:
+		return want.Equivalent(got) || want.IsScalar() && got.IsScalar() && want.Text() == got.Text()
+	}
+}

@@ -22,7 +22,8 @@ func (s *scene) findDefaults(answers map[*plugin.Field]*facts.Argument, createEr
 			s.judgeDefault(field, s.created.State.At(path), answer)
 		}
 		open := answer.DefaultKind == facts.DefaultNone || answer.DefaultKind == facts.DefaultUndecided
-		if open && s.created.Legacy && !field.Computed && field.Type.Element == nil && !s.inSet() {
+		// A replacement is planned as a create, which would hide the default again.
+		if open && answer.Replacement == facts.ReplacementInPlace && s.created.Legacy && !field.Computed && field.Type.Element == nil && !s.inSet() {
 			hidden = append(hidden, field)
 		}
 	}
@@ -39,22 +40,8 @@ func (s *scene) findHiddenDefaults(fields []*plugin.Field, answers map[*plugin.F
 	for _, field := range fields {
 		before[field], after[field] = s.samples.value(field, 1), plan.Value{}
 	}
-	prior := s.set(s.state, before)
-	planned, err := s.plan(prior, s.set(s.config, after))
-	if err != nil {
-		return
-	}
-	// A replacement is planned as a create, which hides the defaults again.
-	var inPlace []*plugin.Field
-	for _, field := range fields {
-		if !overlapsAny(s.path(field), planned.Replace) {
-			inPlace = append(inPlace, field)
-		}
-	}
-	if len(planned.Replace) > 0 {
-		if len(inPlace) > 0 && len(inPlace) < len(fields) {
-			s.findHiddenDefaults(inPlace, answers)
-		}
+	planned, err := s.plan(s.set(s.state, before), s.set(s.config, after))
+	if err != nil || len(planned.Replace) > 0 {
 		return
 	}
 	for _, field := range fields {
@@ -67,7 +54,9 @@ func (s *scene) findHiddenDefaults(fields []*plugin.Field, answers map[*plugin.F
 func (s *scene) judgeDefault(field *plugin.Field, value plan.Value, answer *facts.Argument) {
 	settings := s.worker.settings
 	inherited := field.Computed && len(s.blocks) == 0 && settings.schema.Field(field.Name) != nil
-	answer.Undecided = ""
+	if answer.Replacement != facts.ReplacementUndecided {
+		answer.Undecided = ""
+	}
 	switch {
 	case value.IsNull(), value.Has(plan.KindUnknown), s.created.Legacy && !value.IsScalar() && value.IsEmpty():
 		answer.DefaultKind = facts.DefaultNone

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -16,8 +17,8 @@ var (
 
 // outcome is what one change of one argument did. With an error it says nothing.
 type outcome struct {
-	replaced bool
-	err      error
+	replacement facts.Replacement
+	err         error
 }
 
 // trial changes arguments from one of their two samples to the other.
@@ -31,32 +32,39 @@ type trial struct {
 // for as long as the provider rejects or ignores them.
 func (s *scene) findReplacements(answers map[*plugin.Field]*facts.Argument) {
 	for pending := s.arguments(); len(pending) > 0; {
-		there, back := s.try(pending, 0), s.try(pending, 1)
-		var open []*plugin.Field
-		rejected := values{}
-		var complaints plugin.Rejection
+		there := s.try(pending, 0)
+		back := s.try(slices.DeleteFunc(slices.Clone(pending), func(field *plugin.Field) bool { return costly(there[field].err) }), 1)
+		failures := map[*plugin.Field]error{}
 		for _, field := range pending {
-			if answers[field].Replacement = verdict(there[field], back[field]); answers[field].Replacement != facts.ReplacementUndecided {
-				if answers[field].DefaultKind != facts.DefaultUndecided {
-					answers[field].Undecided = ""
+			answer := answers[field]
+			answer.Replacement, answer.Undecided = verdict(there[field], back[field]), ""
+			if err := there[field].err; answer.Replacement == facts.ReplacementUndecided {
+				answer.Undecided = reason(err)
+				if s.noiseErr == nil && !costly(err) && !errors.Is(err, errAlwaysReplaced) {
+					failures[field] = err
 				}
-				continue
-			}
-			answers[field].Undecided = reason(there[field].err)
-			rejection, isRejection := errors.AsType[plugin.Rejection](there[field].err)
-			if s.noiseErr == nil && (isRejection || errors.Is(there[field].err, errNoChange) || errors.Is(there[field].err, plugin.ErrCrashed)) {
-				open, complaints = append(open, field), append(complaints, rejection...)
-				rejected[field] = s.samples.value(field, 1)
 			}
 		}
-		if len(open) == 0 {
-			return
-		}
-		taught := s.teach(complaints, s.set(s.config, rejected))
-		pending = slices.DeleteFunc(open, func(field *plugin.Field) bool {
-			return !slices.ContainsFunc(taught, func(inner *plugin.Field) bool { return holds(field, inner) }) && !s.samples.advance(field)
-		})
+		pending = s.resample(failures)
 	}
+}
+
+// resample finds other values for arguments, and returns those that have some.
+func (s *scene) resample(failures map[*plugin.Field]error) []*plugin.Field {
+	fields := slices.DeleteFunc(s.arguments(), func(field *plugin.Field) bool { return failures[field] == nil })
+	if len(fields) == 0 {
+		return nil
+	}
+	var complaints plugin.Rejection
+	failed := values{}
+	for _, field := range fields {
+		rejection, _ := errors.AsType[plugin.Rejection](failures[field])
+		complaints, failed[field] = append(complaints, rejection...), s.samples.value(field, 1)
+	}
+	taught := s.teach(complaints, s.set(s.config, failed))
+	return slices.DeleteFunc(fields, func(field *plugin.Field) bool {
+		return !slices.ContainsFunc(taught, func(inner *plugin.Field) bool { return holds(field, inner) }) && !s.samples.advance(field)
+	})
 }
 
 // holds reports whether inner is field or one of its own arguments.
@@ -65,15 +73,10 @@ func holds(field, inner *plugin.Field) bool {
 }
 
 func verdict(there, back outcome) facts.Replacement {
-	switch {
-	case there.err != nil && back.err != nil:
-		return facts.ReplacementUndecided
-	case there.err == nil && back.err == nil && there.replaced != back.replaced:
+	if there.replacement != "" && back.replacement != "" && there.replacement != back.replacement {
 		return facts.ReplacementSometimes
-	case there.replaced || back.replaced:
-		return facts.ReplacementForced
 	}
-	return facts.ReplacementInPlace
+	return cmp.Or(there.replacement, back.replacement, facts.ReplacementUndecided)
 }
 
 func (s *scene) try(fields []*plugin.Field, from int) map[*plugin.Field]outcome {
@@ -93,8 +96,7 @@ func (t trial) sample(field *plugin.Field, which int) plan.Value {
 	case !field.Required:
 		return t.samples.value(field, 0)
 	}
-	present := t.state.At(t.path(field))
-	if which == 0 || present.Kind() != plan.KindList {
+	if which == 0 || t.state.At(t.path(field)).Kind() != plan.KindList {
 		return t.samples.value(field, which)
 	}
 	return plan.List(append(slices.Clone(t.samples.value(field, 0).Items()), t.samples.minimal(field.Body(), 1))...)
@@ -116,7 +118,7 @@ func (t trial) run(fields []*plugin.Field) {
 		t.failed(fields, err)
 		return
 	}
-	replace := t.withoutArtefacts(planned, prior)
+	replace := withoutArtefacts(planned, prior)
 	if len(replace) == 0 {
 		for _, field := range fields {
 			t.outcomes[field] = inPlace(field, before[field], planned.State.At(t.path(field)))
@@ -124,9 +126,9 @@ func (t trial) run(fields []*plugin.Field) {
 		return
 	}
 	rest := slices.DeleteFunc(slices.Clone(fields), func(field *plugin.Field) bool {
-		named := slices.ContainsFunc(replace, func(path plan.Path) bool { return t.blames(path, field) })
+		answer, named := t.blame(field, replace)
 		if named {
-			t.outcomes[field] = outcome{replaced: true}
+			t.outcomes[field] = outcome{replacement: answer}
 		}
 		return named
 	})
@@ -137,26 +139,31 @@ func (t trial) run(fields []*plugin.Field) {
 	t.unexplained(fields, replace)
 }
 
-// blames reports whether a forcing path is the field's own.
-func (t trial) blames(path plan.Path, field *plugin.Field) bool {
+// blame tells whether the forcing paths name the field. A block that is named
+// only through one of its arguments can change in other ways without harm.
+func (t trial) blame(field *plugin.Field, replace []plan.Path) (_ facts.Replacement, named bool) {
 	own := t.path(field)
-	if field.Nested && field.Required && field.Type.Kind == plugin.List {
-		return slices.Equal(path, own)
+	named = slices.ContainsFunc(replace, func(path plan.Path) bool { return path.HasPrefix(own) })
+	if field.Nested && !slices.ContainsFunc(replace, own.HasPrefix) {
+		return facts.ReplacementSometimes, named
 	}
-	return path.HasPrefix(own)
+	return facts.ReplacementForced, named
 }
 
 func inPlace(field *plugin.Field, before, planned plan.Value) outcome {
-	if before.Equal(planned) && !field.WriteOnly {
+	same := before.Equal(planned)
+	if field.Nested && before.Kind() == plan.KindList && planned.Kind() == plan.KindList {
+		same = len(before.Items()) == len(planned.Items())
+	}
+	if same && !field.WriteOnly {
 		return outcome{err: errNoChange}
 	}
-	return outcome{}
+	return outcome{replacement: facts.ReplacementInPlace}
 }
 
-// withoutArtefacts drops the forcing paths that only a made-up state has: the
-// id, which the older SDK adds to any other, and computed attributes that
-// a real state would hold.
-func (t trial) withoutArtefacts(planned plugin.Planned, prior plan.Value) []plan.Path {
+// withoutArtefacts drops the forcing paths of computed attributes that a real
+// state would hold and the made-up one lacks.
+func withoutArtefacts(planned plugin.Planned, prior plan.Value) []plan.Path {
 	return slices.DeleteFunc(planned.Replace, func(path plan.Path) bool {
 		return !planned.Legacy && prior.At(path).IsNull() && planned.State.At(path).Kind() == plan.KindUnknown
 	})
@@ -171,18 +178,24 @@ func (t trial) unexplained(fields []*plugin.Field, replace []plan.Path) {
 	case noisy:
 		t.settle(fields, outcome{err: errAlwaysReplaced})
 	case len(fields) == 1:
-		t.settle(fields, outcome{replaced: true})
+		t.settle(fields, outcome{replacement: facts.ReplacementForced})
 	default:
 		t.split(fields)
 	}
 }
 
 func (t trial) failed(fields []*plugin.Field, err error) {
-	if t.findNoise(); t.noiseErr != nil {
+	t.findNoise()
+	switch {
+	case t.noiseErr != nil:
 		t.settle(fields, outcome{err: t.noiseErr})
-	} else if len(fields) == 1 {
+	case len(fields) == 1:
 		t.settle(fields, outcome{err: err})
-	} else {
+	case costly(err): // Halving would pay for one culprit again and again.
+		for i := range fields {
+			t.run(fields[i : i+1])
+		}
+	default:
 		t.split(fields)
 	}
 }

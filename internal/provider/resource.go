@@ -15,9 +15,9 @@ import (
 // a hundred thousand arguments, and every restart costs seconds.
 const (
 	maxArguments = 1500
-	maxRestarts  = 6
+	maxRestarts  = 12
 	// maxHangs is lower because each also waits out the timeout.
-	maxHangs = 2
+	maxHangs = 3
 )
 
 var errGaveUp = errors.New("the provider crashed or hung too often on this type")
@@ -32,6 +32,8 @@ type study struct {
 	restarts, hangs int
 	// slow is set by a timeout that a busy machine could have caused.
 	slow bool
+	// hopeless is why not even the smallest configuration can be planned.
+	hopeless error
 	// fatal ends the whole run.
 	fatal error
 }
@@ -78,6 +80,9 @@ func withinLimit(level []*scene, resource facts.Resource) []*scene {
 }
 
 func (s *study) call(do func(context.Context, *plugin.Client) error) error {
+	if s.hopeless != nil {
+		return s.hopeless
+	}
 	if s.restarts >= maxRestarts || s.hangs >= maxHangs || s.fatal != nil {
 		return errGaveUp
 	}
@@ -111,6 +116,11 @@ func (s *study) complaints(config plan.Value) plugin.Rejection {
 		return client.Validate(ctx, s.name, s.schema, config)
 	}))
 	return rejection
+}
+
+// costly reports whether a failure is not worth repeating.
+func costly(err error) bool {
+	return slices.ContainsFunc([]error{errCallsAPI, errGaveUp, plugin.ErrCrashed, context.DeadlineExceeded}, func(target error) bool { return errors.Is(err, target) })
 }
 
 // reason explains a failure in words that quote nothing of the provider's.

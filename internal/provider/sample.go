@@ -27,7 +27,7 @@ var formats = []struct {
 }{
 	{ends("arn"), words(`ARN`), spell("arn:aws:iam::123456789012:role/NAME#")},
 	{ends("json|policy|policy_data|document|definition|schema"), words(`JSON|invalid character`), spell(`{"NAME":"#"}`)},
-	{ends("cidr|cidr_block|cidr_range|ip_range"), words(`CIDR`), spell("10.#.0.0/16")},
+	{ends("cidr|cidr_block|cidr_range|ip_range"), words(`CIDR`), pair{"10.1.0.0/16", "10.1.0.0/20"}},
 	{ends("ip|ip_address"), words(`IP|IPv4`), spell("10.0.0.#")},
 	{ends("time|timestamp|date"), words(`RFC ?3339|parsing time`), spell("203#-01-01T00:00:00Z")},
 	{ends("duration|ttl|period|timeout|interval"), words(`duration`), spell("#00000s")},

@@ -134,8 +134,11 @@ func (s *scene) probe() map[*plugin.Field]*facts.Argument {
 		return answers
 	}
 	err := s.stage()
-	s.findDefaults(answers, err)
 	s.findReplacements(answers)
+	s.findDefaults(answers, err)
+	if len(s.blocks) == 0 && costly(err) && costly(s.noiseErr) {
+		s.hopeless = err
+	}
 	return answers
 }
 
@@ -146,7 +149,7 @@ func (s *scene) stage() error {
 	if err != nil && s.teach(err, s.config) != nil {
 		err = s.create()
 	}
-	if err != nil && !errors.Is(err, errCallsAPI) {
+	if err != nil && !costly(err) {
 		err = s.addExtras(err)
 	}
 	if err != nil {

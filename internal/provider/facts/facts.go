@@ -78,7 +78,8 @@ type Replacement string
 // The answers on replacement.
 const (
 	ReplacementForced Replacement = "forced"
-	// ReplacementSometimes is forced by a change one way, and not by the change back.
+	// ReplacementSometimes is forced by a change one way and not by the change
+	// back, or for a block, only by some of its arguments.
 	ReplacementSometimes Replacement = "sometimes"
 	ReplacementInPlace   Replacement = "in-place"
 	ReplacementUndecided Replacement = "undecided"

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync/atomic"
 	"time"
 )
@@ -38,8 +39,7 @@ func New() (*Sandbox, error) {
 	if err != nil {
 		return nil, fmt.Errorf("probing needs to listen on loopback: %w", err)
 	}
-	// The name is short because the provider puts a Unix socket below it.
-	dir, err := os.MkdirTemp("", "probe")
+	dir, err := os.MkdirTemp(socketRoot(), "probe")
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("probing needs a temporary folder: %w", err), listener.Close())
 	}
@@ -47,6 +47,16 @@ func New() (*Sandbox, error) {
 	s.server = &http.Server{Handler: http.HandlerFunc(s.answer), ReadHeaderTimeout: time.Minute}
 	go s.server.Serve(listener) //nolint:errcheck // It ends when Close closes the listener.
 	return s, nil
+}
+
+// socketRoot returns a temporary folder below which the provider's Unix socket
+// still fits the limit of about a hundred bytes.
+func socketRoot() string {
+	const longest = 64
+	if len(os.TempDir()) > longest && runtime.GOOS != "windows" {
+		return "/tmp"
+	}
+	return os.TempDir()
 }
 
 // Close stops the listener and removes the folder.

@@ -1,6 +1,8 @@
 # For the root.hcl that units include. `terragrunt plan` saves and explains a
 # plan; `terragrunt apply` checks that plan and applies no other. Use either
 # these hooks or `planblame apply`, which makes a plan of its own.
+# With Terragrunt 0.79, give `terragrunt apply` no flags: it puts them after the
+# plan file, where the engine refuses them.
 locals {
   unit = get_terragrunt_dir()
   plan = "${local.unit}/tfplan"

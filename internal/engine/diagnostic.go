@@ -69,14 +69,16 @@ var initAdvice = regexp.MustCompile(`(?i)(terraform|tofu) init|initialization re
 func (e *Error) NeedsInit() bool { return e.Mentions(initAdvice) }
 
 var (
-	escapeCode  = regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`)
-	frame       = regexp.MustCompile(`(?m)^[│╷╵] ?`)
-	location    = regexp.MustCompile(`^  on (.+?) line (\d+)[,:]`)
-	subject     = regexp.MustCompile(`^  with (.+),$`)
-	sourceLine  = regexp.MustCompile(`^\d+:`)
-	listItem    = regexp.MustCompile(`^\s{1,4}[-*] `)
-	sectionEnd  = regexp.MustCompile(`^(Warning: |Stack trace from |panic: |\d{4}[-/]\d\d[-/]\d\d[T ]|\d\d:\d\d:\d\d\.\d+ )`)
-	wrapperLine = regexp.MustCompile(`(?m)^\d\d:\d\d:\d\d\.\d+ ERROR +(?:error occurred:\s+\* )?(.+)$`)
+	escapeCode   = regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`)
+	frame        = regexp.MustCompile(`(?m)^[│╷╵] ?`)
+	location     = regexp.MustCompile(`^  on (.+?) line (\d+)[,:]`)
+	subject      = regexp.MustCompile(`^  with (.+),$`)
+	sourceLine   = regexp.MustCompile(`^\d+:`)
+	listItem     = regexp.MustCompile(`^\s{1,4}[-*] `)
+	sectionEnd   = regexp.MustCompile(`^(Warning: |Stack trace from |panic: |\d{4}[-/]\d\d[-/]\d\d[T ]|\d\d:\d\d:\d\d\.\d+ )`)
+	wrapperLine  = regexp.MustCompile(`(?m)^\d\d:\d\d:\d\d\.\d+ ERROR +(.+)$`)
+	wrapperItem  = regexp.MustCompile(`(?m)^\* (.+)$`)
+	wrapperPlace = regexp.MustCompile(`^(.+?\.hcl(?:\.json)?):(\d+),[\d,-]+: (.+)$`)
 )
 
 func newError(command string, exitCode int, stderr string) *Error {
@@ -127,17 +129,29 @@ func parseDiagnostic(lines []string) Diagnostic {
 	return diagnostic
 }
 
-// terragruntErrors reads Terragrunt's own errors. It leaves out those that
-// repeat a command line, which may hold a -var.
+// terragruntErrors reads Terragrunt's own errors from its closing list, or
+// else from its log unless that quotes source and values. It leaves out
+// command lines, which may hold a -var.
 func terragruntErrors(text string) []Diagnostic {
+	matches := wrapperLine.FindAllStringSubmatch(text, -1)
+	if _, list, ok := strings.Cut(text, " occurred:\n"); ok {
+		matches = wrapperItem.FindAllStringSubmatch(list, -1)
+	} else if first := slices.IndexFunc(matches, func(m []string) bool { return strings.HasPrefix(m[1], "Error: ") }); first >= 0 {
+		matches = append(matches[:first:first], slices.DeleteFunc(matches[first:], func(m []string) bool { return !wrapperPlace.MatchString(m[1]) })...)
+	}
 	var diagnostics []Diagnostic
-	for _, match := range wrapperLine.FindAllStringSubmatch(text, -1) {
+	for _, match := range matches {
 		message, _, _ := strings.Cut(match[1], `Failed to execute "`)
-		if message = oneLine(message); message != "" && !sourceLine.MatchString(message) && !strings.HasPrefix(message, "with ") {
-			diagnostics = append(diagnostics, Diagnostic{Summary: message})
+		diagnostic := Diagnostic{Summary: oneLine(message)}
+		if place := wrapperPlace.FindStringSubmatch(diagnostic.Summary); place != nil {
+			diagnostic = Diagnostic{Summary: place[3], File: place[1]}
+			diagnostic.Line, _ = strconv.Atoi(place[2])
+		}
+		if diagnostic.Summary != "" && !slices.Contains(diagnostics, diagnostic) {
+			diagnostics = append(diagnostics, diagnostic)
 		}
 	}
-	return slices.Compact(diagnostics)
+	return diagnostics
 }
 
 func oneLine(text string) string {

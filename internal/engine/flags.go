@@ -75,13 +75,13 @@ func (w *Workspace) EnvFlags(verb string) ([]Flag, error) {
 }
 
 // EarlyVariables returns the -var and -var-file flags of a plan if the engine
-// needs them in other subcommands too: OpenTofu lets variables choose
-// modules, the backend and encryption keys.
-func (w *Workspace) EarlyVariables(planFlags []string) []string {
-	if w.Name != Tofu || !w.AtLeast("1.8") {
-		return nil
+// needs them in another subcommand too: variables can choose modules, and in
+// OpenTofu also the backend and encryption keys.
+func (w *Workspace) EarlyVariables(verb string, planFlags []string) []string {
+	if w.Name == Tofu && w.AtLeast("1.8") || w.Name == Terraform && w.AtLeast("1.15") && verb != "show" && verb != "workspace" {
+		return w.pick(planFlags, "var", "var-file")
 	}
-	return w.pick(planFlags, "var", "var-file")
+	return nil
 }
 
 // pick returns the named flags of a plan, those from the environment included.

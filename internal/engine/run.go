@@ -80,7 +80,7 @@ func (w *Workspace) Init(ctx context.Context, flags ...string) error {
 // yet. It takes no lock. Of planFlags only the variables are used, which
 // OpenTofu may need to reach and decrypt the state.
 func (w *Workspace) PullState(ctx context.Context, planFlags ...string) ([]byte, error) {
-	output, err := w.Run(ctx, slices.Concat([]string{"state", "pull"}, w.EarlyVariables(planFlags))...)
+	output, err := w.Run(ctx, slices.Concat([]string{"state", "pull"}, w.EarlyVariables("state", planFlags))...)
 	if err != nil {
 		return nil, err
 	}

@@ -73,7 +73,7 @@ func (w *Workspace) explainShow(err error) error {
 // showHere keeps Terragrunt and its hooks out of it unless the engine cannot
 // do without the unit's settings.
 func (w *Workspace) showHere(ctx context.Context, result *Result) error {
-	args := slices.Concat([]string{"show", "-json", "-no-color"}, w.EarlyVariables(result.flags), []string{result.SavedPlan})
+	args := slices.Concat([]string{"show", "-json", "-no-color"}, w.EarlyVariables("show", result.flags), []string{result.SavedPlan})
 	output, err := w.At(w.WorkDir(), w.env).Run(ctx, args...)
 	if err != nil && w.IsTerragrunt() {
 		output, err = w.Run(ctx, args...)

@@ -76,13 +76,13 @@ func cacheKey(unit string) string {
 	return base64.RawURLEncoding.EncodeToString(sum[:])
 }
 
-// cachedWorkDir returns the folder of the cache that was used last, or "".
+// CachedWorkDir returns the folder of a unit's cache that was used last, or "".
 // Terragrunt marks each folder that it runs the engine in with a manifest.
-func (w *Workspace) cachedWorkDir() string {
-	cache := cmp.Or(w.env.Get("TG_DOWNLOAD_DIR", "TERRAGRUNT_DOWNLOAD"), filepath.Join(w.Dir, TerragruntCache))
+func CachedWorkDir(unit string, env process.Env) string {
+	cache := cmp.Or(env.Get("TG_DOWNLOAD_DIR", "TERRAGRUNT_DOWNLOAD"), filepath.Join(unit, TerragruntCache))
 	var newest string
 	var newestTime time.Time
-	_ = filepath.WalkDir(filepath.Join(cache, cacheKey(w.Dir)), func(path string, entry fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(filepath.Join(cache, cacheKey(unit)), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() {
 			return nil
 		}
@@ -104,7 +104,7 @@ func (w *Workspace) cachedWorkDir() string {
 // locateWorkDir asks Terragrunt for a cache that is not in the usual place.
 // Asking fills the cache, so it is for after a command that has done so.
 func (w *Workspace) locateWorkDir(ctx context.Context) {
-	if !w.IsTerragrunt() || w.workDir != "" || w.cachedWorkDir() != "" {
+	if !w.IsTerragrunt() || w.workDir != "" || CachedWorkDir(w.Dir, w.env) != "" {
 		return
 	}
 	var info struct {

@@ -124,7 +124,7 @@ func (w *Workspace) WorkDir() string {
 	if !w.IsTerragrunt() {
 		return w.Dir
 	}
-	return cmp.Or(w.workDir, w.cachedWorkDir(), w.Dir)
+	return cmp.Or(w.workDir, CachedWorkDir(w.Dir, w.env), w.Dir)
 }
 
 // DataDir returns the folder that init fills, usually .terraform.

@@ -49,10 +49,38 @@ func (l *Lab) copyConfiguration(ctx context.Context) error {
 			return err
 		}
 	}
+	if l.user.IsTerragrunt() {
+		if err := l.copyCachedStates(c.seen); err != nil {
+			return err
+		}
+	}
 	if isGit && l.user.IsTerragrunt() {
-		return errors.Join(l.markRepository(top), l.confineManifest())
+		if err := l.markRepository(top); err != nil {
+			return err
+		}
 	}
 	return l.confineManifest()
+}
+
+// copyCachedStates keeps the outputs of dependencies that have no backend, and
+// so hold their state in a cache. Terragrunt takes it from the unit's folder.
+func (l *Lab) copyCachedStates(copied map[string]bool) error {
+	for path := range copied {
+		unit := filepath.Dir(path)
+		if filepath.Base(path) != "terragrunt.hcl" || unit == l.user.Dir {
+			continue
+		}
+		cache := engine.CachedWorkDir(unit, l.user.Env())
+		if cache == "" {
+			continue
+		}
+		if state, err := os.ReadFile(filepath.Join(cache, "terraform.tfstate")); err == nil {
+			if err := l.tree.write(filepath.Join(l.tree.copyOf(unit), "terraform.tfstate"), state); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // needed lists what must be copied whatever its size.
@@ -166,12 +194,12 @@ func (c *copier) addLink(ctx context.Context, path string) error {
 	if err != nil {
 		return nil
 	}
-	if within(c.dir, path) || within(c.dataDir, path) || !isDir(destination) {
+	if needed := within(c.dir, path) || within(c.dataDir, path); needed && !within(destination, c.dir) {
 		err = c.add(ctx, destination)
 	} else {
 		err = c.addIfSmall(ctx, destination)
 	}
-	if err != nil {
+	if err != nil || !exists(c.tree.copyOf(destination)) {
 		return err
 	}
 	link := c.tree.copyOf(path)
@@ -236,14 +264,7 @@ func (c *copier) addMentioned(ctx context.Context) error {
 		c.unscanned = c.unscanned[1:]
 		text, _ := os.ReadFile(file)
 		for _, match := range mention.FindAllSubmatch(text, -1) {
-			for _, base := range []string{filepath.Dir(file), c.dir, c.top} {
-				path := filepath.Join(base, string(match[1])+string(match[2]))
-				if !exists(path) { // It may be the start of a name.
-					path = filepath.Dir(path)
-				}
-				if within(path, c.dir) || c.skips(path) || base == c.top && !within(c.top, path) {
-					continue
-				}
+			for _, path := range c.places(file, string(match[1])+string(match[2])) {
 				if err := c.addIfSmall(ctx, path); err != nil {
 					return err
 				}
@@ -251,4 +272,23 @@ func (c *copier) addMentioned(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// places returns what a path in a file may stand for, short of a folder above the configuration.
+func (c *copier) places(file, name string) []string {
+	bases := []string{filepath.Dir(file), c.dir}
+	if filepath.IsLocal(name) {
+		bases = append(bases, c.top)
+	}
+	var paths []string
+	for _, base := range bases {
+		path := filepath.Join(base, name)
+		if !exists(path) { // It may be the start of a name.
+			path = filepath.Dir(path)
+		}
+		if !within(path, c.dir) && !c.skips(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }

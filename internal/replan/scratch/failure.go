@@ -120,7 +120,7 @@ func (l *Lab) translate(ctx context.Context, s *site, diagnostics []engine.Diagn
 		case d.File != "" && source != "" && !exists(filepath.Join(l.unit(), d.File)) && exists(filepath.Join(source, d.File)):
 			d.File = relative(l.unit(), filepath.Join(source, d.File))
 		}
-		d.File = filepath.ToSlash(d.File)
+		d.File = strings.TrimPrefix(filepath.ToSlash(d.File), "./")
 	}
 	return diagnostics
 }

@@ -96,10 +96,12 @@ func (s *site) withVariables(variables map[string]string) *site {
 
 // run runs a subcommand other than plan, with the variables that it may need.
 func (s *site) run(ctx context.Context, args ...string) ([]byte, error) {
-	return s.Run(ctx, slices.Concat(args, s.variableFlags())...)
+	return s.Run(ctx, slices.Concat(args, s.variableFlags(args[0]))...)
 }
 
-func (s *site) variableFlags() []string { return s.EarlyVariables(engine.Args(s.flags)) }
+func (s *site) variableFlags(verb string) []string {
+	return s.EarlyVariables(verb, engine.Args(s.flags))
+}
 
 func (s *site) lockPath() string { return filepath.Join(s.Dir, lockfile.Name) }
 

@@ -40,7 +40,7 @@ func (l *Lab) pullFrom(ctx context.Context, from *engine.Workspace) (err error) 
 	l.remote = from.Backend() == "cloud" || from.Backend() == "remote"
 	// Several backends create a workspace that is asked for and missing.
 	if name := from.WorkspaceName(); name != "default" && !l.remote {
-		list, err := from.Run(ctx, slices.Concat([]string{"workspace", "list"}, l.control.variableFlags())...)
+		list, err := from.Run(ctx, slices.Concat([]string{"workspace", "list"}, l.control.variableFlags("workspace"))...)
 		if err == nil && !slices.Contains(strings.Fields(string(list)), name) {
 			return fmt.Errorf("the workspace %q does not exist; check TF_WORKSPACE, or select another", name)
 		}
@@ -63,20 +63,36 @@ func (l *Lab) adoptState(ctx context.Context) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	if err := l.initialise(ctx, s, nil); err != nil || len(l.state) == 0 {
+	// The state comes before init, which also installs the providers that only the state needs.
+	var err error
+	switch {
+	case len(l.state) == 0:
+	case encrypts(s):
+		err = l.encryptState(ctx, s)
+	default:
+		err = os.WriteFile(path, l.state, 0o600)
+	}
+	if err != nil {
 		return err
 	}
-	if !encrypts(s) {
-		return os.WriteFile(path, l.state, 0o600)
+	return l.initialise(ctx, s, nil)
+}
+
+// encryptState has the engine store the copy, since it would refuse clear text.
+func (l *Lab) encryptState(ctx context.Context, s *site) error {
+	lock := s.lock()
+	if err := l.initialise(ctx, s, nil); err != nil {
+		return err
 	}
-	// The engine would refuse clear text, so it encrypts the copy itself.
 	pulled := filepath.Join(l.dir.Path, "pulled.tfstate")
 	if err := os.WriteFile(pulled, l.state, 0o600); err != nil {
 		return err
 	}
 	defer os.Remove(pulled)
-	_, err := s.Run(ctx, slices.Concat([]string{"state", "push"}, s.variableFlags(), []string{pulled})...)
-	return err
+	if _, err := s.Run(ctx, slices.Concat([]string{"state", "push"}, s.variableFlags("state"), []string{pulled})...); err != nil || lock == nil {
+		return err
+	}
+	return l.tree.write(s.lockPath(), lock) // With no state, init may have dropped a provider.
 }
 
 var encryptionBlock = regexp.MustCompile(`\bencryption"?\s*[:{]`)
@@ -98,7 +114,7 @@ func (l *Lab) overrideBackend(s *site) error {
 	backend.SetAttributeValue("workspace_dir", cty.StringVal(l.stateDir()))
 	return errors.Join(
 		l.tree.write(filepath.Join(s.Dir, backendOverride), file.Bytes()),
-		l.tree.remove(filepath.Join(s.Dir, "terraform.tfstate")),
+		l.tree.remove(filepath.Join(s.Dir, "terraform.tfstate"), filepath.Join(s.Dir, "terraform.tfstate.d")),
 	)
 }
 

@@ -21,6 +21,8 @@ type message struct {
 
 	// target is the path of the object that a request reads, changes or creates.
 	target string
+	// guessedAround means that a response which may have been this request's went to another.
+	guessedAround bool
 }
 
 // The bounds on requests that wait for their responses.
@@ -82,8 +84,10 @@ func (c *calls) requestOf(response *message) (index int, certain bool) {
 	switch {
 	case len(candidates) == 0:
 		return -1, false
-	case len(candidates) == 1, response.id != "", response.url != "":
+	case response.id != "", response.url != "":
 		return candidates[len(candidates)-1], true // an earlier one was retried
+	case len(candidates) == 1 && !c.pending[candidates[0]].guessedAround:
+		return candidates[0], true
 	}
 	about := describe(response.body)
 	best := -1
@@ -92,7 +96,13 @@ func (c *calls) requestOf(response *message) (index int, certain bool) {
 			index, best = i, score
 		}
 	}
-	return index, best > fittingKind
+	if best > fittingKind {
+		return index, true
+	}
+	for _, i := range candidates {
+		c.pending[i].guessedAround = true
+	}
+	return index, false
 }
 
 // description is what a response says about itself.
@@ -104,13 +114,13 @@ type description struct {
 const maxNames = 64
 
 func describe(body []byte) (d description) {
-	d.isOperation = bytes.Contains(body, []byte("/operations/"))
 	eachMember(body, func(key, raw []byte) {
 		switch string(key) {
 		case "name", "selfLink", "id", "targetLink", "target", "message":
 			if len(d.names) < maxNames {
 				d.names = append(d.names, string(bytes.Trim(raw, `"`)))
 			}
+			d.isOperation = d.isOperation || bytes.Contains(raw, []byte("operations/")) || bytes.HasPrefix(raw, []byte(`"operation-`))
 		}
 	})
 	return d

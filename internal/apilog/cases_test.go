@@ -92,7 +92,7 @@ func TestCases(t *testing.T) {
 		{"vpc-connector", "google_vpc_access_connector.egress", "max_throughput", SentAndReturned, Returned, false},
 		{"vpc-connector-twin", "google_vpc_access_connector.egress", "max_throughput", SentAndReturned, Returned, false},
 		{"vpn-gateway", gateway, "stack_type", NotReturned, NotReturned, false},
-		{"vpn-gateway-twin", gateway, "stack_type", NotReturned, NotReturned, false},
+		{"vpn-gateway-twin", gateway, "stack_type", SentAndReturned, Returned, false},
 	} {
 		t.Run(c.name+"/"+c.attribute, func(t *testing.T) {
 			q := caseQuestion(t, c.name, c.address, c.attribute)

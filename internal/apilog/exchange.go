@@ -65,7 +65,9 @@ func (x *exchange) event(m *message) Event {
 }
 
 func (x *exchange) observeRead(s *subject) {
-	if x.received.IsNull() || x.response.status >= http.StatusMultipleChoices {
+	// A finished operation repeats the object, and the provider stores nothing of that.
+	isPoll := strings.Contains(strings.ToLower(x.request.target), "/operation")
+	if isPoll && !s.isAt(x.request.target) || x.received.IsNull() || x.response.status >= http.StatusMultipleChoices {
 		return
 	}
 	node, named := x.locate(s, x.received)
@@ -88,12 +90,12 @@ func (x *exchange) observeWrite(s *subject) {
 	}
 	e := x.event(x.request)
 	e.Write = true
-	isRPC := x.request.operation != ""
 	node, nested := x.sent, false
 	if !x.addresses(s) {
 		// The API names what it creates, or the object is part of a larger one.
 		_, created := x.locate(s, x.received)
-		created = created && x.certain && x.request.method == http.MethodPost && (!isRPC || createVerb.MatchString(e.Operation))
+		unnamed := e.Operation == "" && x.request.target == e.Path || createVerb.MatchString(e.Operation)
+		created = created && unnamed && x.certain && e.Method == http.MethodPost
 		if inner, ok := x.locate(s, x.sent); ok {
 			node, nested = inner, true
 		} else if !created {

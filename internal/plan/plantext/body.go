@@ -17,7 +17,7 @@ var (
 // readBody reads a line that is no header, and returns what it has left for another round.
 func (s *stream) readBody(l line) (rest string) {
 	text := strings.TrimLeft(l.text, " ")
-	if warningLine.MatchString(text) {
+	if !l.afterTag && warningLine.MatchString(text) {
 		s.currentEntry().warning += text + " "
 		return ""
 	}
@@ -28,11 +28,11 @@ func (s *stream) readBody(l line) (rest string) {
 	if len(tokens) == 0 && len(rest) < len(text) {
 		return rest
 	}
-	if !s.admits(tokens, rest) || shellTrace.MatchString(text) {
+	if !l.afterTag && (!s.admits(tokens, rest) || shellTrace.MatchString(text)) {
 		return s.readNoise(l)
 	}
 	last := tokens[len(tokens)-1]
-	startsObject := rest != "" && startsWithAnchor(rest)
+	startsObject := findAnchor(rest) == 0
 	if !startsObject {
 		last.takeComment(rest)
 	}
@@ -54,9 +54,14 @@ func (s *stream) readBody(l line) (rest string) {
 	return ""
 }
 
-func startsWithAnchor(text string) bool {
-	at := anchor.FindStringIndex(text[:min(len(text), 2048)])
-	return at != nil && at[0] == 0
+// findAnchor returns where the first object starts in text, or -1.
+func findAnchor(text string) int {
+	if strings.Contains(text, "# ") || strings.Contains(text, ` resource "`) {
+		if at := anchor.FindStringIndex(text); at != nil {
+			return at[0]
+		}
+	}
+	return -1
 }
 
 func (s *stream) currentEntry() *entry {
@@ -98,13 +103,16 @@ func (s *stream) readNoise(l line) (rest string) {
 	if !strings.ContainsAny(l.text, "#~+-!>") {
 		return ""
 	}
-	if at := anchor.FindStringIndex(l.text); at != nil && at[0] > indentOf(l.text) {
-		s.learnt, s.run().doubtful = l.text[:at[0]], true
-		return l.text[at[0]:]
+	if at := findAnchor(l.text); at > indentOf(l.text) {
+		s.learnt, s.run().doubtful = l.text[:at], true
+		return l.text[at:]
 	}
-	if at := quotedChange.FindStringSubmatchIndex(l.text); at != nil && s.entry == nil && at[2] > indentOf(l.text) {
-		s.learnt = l.text[:at[2]]
-		return l.text[at[2]:]
+	if s.entry == nil && strings.Contains(l.text, " = ") {
+		if at := quotedChange.FindStringSubmatchIndex(l.text); at != nil && at[2] > indentOf(l.text) {
+			s.learnt = l.text[:at[2]]
+			change, _, _ := strings.Cut(l.text[at[2]:], "`")
+			return change
+		}
 	}
 	inBody := s.entry != nil && !s.entry.isTentative() && s.entry.role == planned
 	if looksChanged.MatchString(l.text) || inBody && markedLine.MatchString(l.text) {
@@ -134,22 +142,20 @@ func (s *stream) openDocument(t *token) {
 // continueDocument reports whether the line belongs to the open heredoc.
 func (s *stream) continueDocument(l line) bool {
 	d, text := s.document, tidy(l.text)
-	end := &token{kind: closer, closes: heredoc, source: l, column: d.column}
 	rest, isEnd := d.end(text)
-	if !isEnd && !d.isAbandoned(text) {
-		d.add(l)
-		return true
-	}
-	s.document = nil
-	if isEnd {
+	switch {
+	case isEnd:
 		d.column = indentOf(text)
-		end.takeComment(end.parseNext(rest))
-	} else {
-		s.run().doubtful = true
+		l.text, l.afterTag = text[:d.column]+strings.TrimLeft(rest, " "), true
+		s.document, s.held, s.joins = nil, &l, 0
+	case d.isAbandoned(text):
+		s.document, s.run().doubtful = nil, true
+		s.entry.add(&token{kind: closer, closes: heredoc, source: l, column: d.column})
+		return false
+	default:
+		d.add(l)
 	}
-	s.entry.add(end)
-	s.openDocument(end)
-	return isEnd
+	return true
 }
 
 // isAbandoned reports whether text shows that the heredoc's end was cut out.

@@ -84,7 +84,7 @@ func flatValue(lines []flatLine, inList bool) *token {
 	}
 	collection := &token{kind: flat, value: &term{shape: object}}
 	if isList {
-		collection.value = &term{shape: list, children: flatElements(members)}
+		collection.value = &term{shape: list, children: flatElements(members, count != nil && count.mark == changed)}
 	} else {
 		collection.value.children = flatFields(members, !inList)
 	}
@@ -121,6 +121,8 @@ func flatLeaf(t *token) *token {
 		return leaf
 	}
 	leaf.next = interpolated(t.next)
+	// Every replacement says so of its id.
+	leaf.forces = t.forces && (t.name != "id" || leaf.next.value.Kind() != plan.KindUnknown)
 	if t.value.value.Equal(leaf.next.value) && !t.forces {
 		leaf.mark, leaf.next = unmarked, nil
 	}
@@ -138,14 +140,16 @@ func interpolated(t *term) *term {
 	return t
 }
 
-// flatElements builds a list. An element that is blank on one side is not on that side.
-func flatElements(lines []flatLine) []*token {
+// flatElements builds a list. An element that is blank on one side is not on
+// that side, unless it is a block that keeps its place and shows only some fields.
+func flatElements(lines []flatLine, resized bool) []*token {
 	var elements []*token
 	names, groups := flatGroups(lines, false)
 	for _, name := range names {
 		e := flatValue(groups[name], true)
 		isHash := len(name) > 4
 		switch comes, goes := isNew(groups[name]), isGone(groups[name], isHash); {
+		case !isHash && !resized && e.value.shape != scalar:
 		case comes && !goes:
 			e = oneSided(e, added)
 		case goes && !comes:

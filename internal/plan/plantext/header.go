@@ -82,7 +82,7 @@ func parseHeader(text string) (e *entry, rest string) {
 	if match == nil {
 		return nil, ""
 	}
-	address, rest := strings.Trim(match[2], "`*"), strings.TrimSpace(text[len(match[0]):])
+	address, rest := strings.Trim(match[2], "`"), strings.TrimSpace(text[len(match[0]):])
 	if commented := match[1] != ""; !typedAddress.MatchString(address) && (!commented || rest != "" && !strings.Contains(address, ".")) {
 		return nil, ""
 	}

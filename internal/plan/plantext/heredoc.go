@@ -46,6 +46,9 @@ func (d *document) sides(isDiff bool) (before, after plan.Value) {
 	var old, updated []string
 	marked, aligned := 0, d.isAligned()
 	for _, text := range d.lines {
+		if strings.TrimSpace(text) == "..." && indentOf(text) < d.column+indentStep {
+			continue
+		}
 		m, content := d.split(text, aligned, isDiff)
 		if m != added {
 			old = append(old, content)

@@ -25,7 +25,7 @@ var landmarks = []struct {
 	{regexp.MustCompile(`^You can apply this plan to save these new output values`), (*stream).onOutputsOnly},
 	{regexp.MustCompile(`^` + engineName + ` (?:will perform|planned) the following actions(, but then encountered a problem)?:?`), (*stream).onAnnouncement},
 	{regexp.MustCompile(`^(?:` + engineName + ` used the selected providers|An execution plan has been generated|Refreshing Terraform state in-memory)`), (*stream).onPreamble},
-	{regexp.MustCompile(`^(?:[-+~!./]+|<=) (?:create|destroy|update in-place|read \(data|forget)(?:$| and then| replacement| resources)`), func(*stream, string, []string) {}},
+	{regexp.MustCompile(`^(?:[-+~!./]+|<=) (?:create|destroy|update in-place|read \(data|forget)(?:$| and then| replacement| resources| \(current)`), func(*stream, string, []string) {}},
 	{regexp.MustCompile(`^(?:Note: Objects have changed outside of |` + engineName + ` detected the following changes made outside)`), (*stream).onDrift},
 	{regexp.MustCompile(`^(?:Unless you have made equivalent changes|This is a refresh-only plan|─{10}|-{20})`), section(planned)},
 	{regexp.MustCompile(`^(?:Changes to )?Outputs:$`), section(ignored)},
@@ -51,8 +51,8 @@ func (s *stream) readLandmark(text string) (rest string, ok bool) {
 		}
 		landmark.handle(s, text, match)
 		rest = text[len(match[0]):]
-		if at := anchor.FindStringIndex(rest); at != nil {
-			return rest[at[0]:], true
+		if at := findAnchor(rest); at >= 0 {
+			return rest[at:], true
 		}
 		if strings.Contains(rest, " => ") {
 			return rest, true

@@ -13,6 +13,8 @@ type line struct {
 	text   string
 	// cr means that the line ended in a carriage return.
 	cr bool
+	// afterTag means that text is what follows a heredoc's closing tag.
+	afterTag bool
 }
 
 // origin is what a line's prefixes say about who printed it.
@@ -54,7 +56,7 @@ func cleanLine(number int, text string) (line, origin) {
 	text = withoutColour(text)
 	var from origin
 	for range maxPrefixes {
-		if strings.HasPrefix(text, "    ") {
+		if strings.HasPrefix(text, "    ") || text == "" {
 			break
 		}
 		match := prefix.FindStringSubmatch(text[:min(len(text), 512)])
@@ -65,6 +67,13 @@ func cleanLine(number int, text string) (line, origin) {
 		text = text[len(match[0]):]
 	}
 	return line{number: number, text: text, cr: cr}, from
+}
+
+// isDebugLine spots, without a regular expression, the lines of TF_LOG that
+// are never part of a plan and can be most of a log.
+func isDebugLine(text string) bool {
+	stamp, rest, _ := strings.Cut(text, " ")
+	return stamp != "" && isDigit(stamp[0]) && (strings.HasPrefix(rest, "[DEBUG] ") || strings.HasPrefix(rest, "[TRACE] "))
 }
 
 func (o *origin) take(match []string) {

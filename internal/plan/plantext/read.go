@@ -68,6 +68,9 @@ type router struct {
 }
 
 func (r *router) route(number int, text string) error {
+	if isDebugLine(text) {
+		return nil
+	}
 	l, from := cleanLine(number, text)
 	s := r.byOrigin[from.withoutEngine()]
 	if s == nil {

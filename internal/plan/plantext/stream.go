@@ -51,25 +51,46 @@ func (s *stream) openRun() *run {
 }
 
 func (s *stream) feed(l line) {
-	l.text = cutLike(l.text, s.learnt)
 	if s.held != nil {
-		if s.join(tidy(l.text)) {
+		if s.join(tidy(cutLike(l.text, s.learnt))) {
 			return
 		}
 		s.release()
 	}
+	l.text = cutLike(l.text, s.learnt)
 	if s.document != nil && s.continueDocument(l) {
+		return
+	}
+	if (s.entry == nil || s.entry.isTentative()) && strings.Contains(l.text, `{\n`) && escapedPlan.MatchString(l.text) {
+		s.feedEscaped(l)
 		return
 	}
 	l.text = tidy(l.text)
 	s.held, s.joins = &l, 0
 }
 
-func (s *stream) release() {
-	if l := s.held; l != nil {
-		s.held = nil
-		s.read(*l)
+var (
+	escapedPlan = regexp.MustCompile(`\\n *(?:` + markerText + `) resource \\"`)
+	unescaper   = strings.NewReplacer(`\n`, "\n", `\"`, `"`, `\\`, `\`, `\u003e`, ">", `\u003c`, "<")
+)
+
+// feedEscaped reads a plan that a logger wrote as one quoted string.
+func (s *stream) feedEscaped(l line) {
+	for text := range strings.SplitSeq(unescaper.Replace(l.text), "\n") {
+		s.feed(line{number: l.number, text: withoutColour(text)})
+		s.run().doubtful = true
 	}
+}
+
+func (s *stream) release() {
+	l := s.held
+	if s.held = nil; l == nil {
+		return
+	}
+	if l.afterTag {
+		l.text, l.afterTag = s.readBody(*l), false
+	}
+	s.read(*l)
 }
 
 // read takes a line apart. More than one round means that line breaks were lost.

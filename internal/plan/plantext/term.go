@@ -41,6 +41,9 @@ func parseTerm(text string) (t *term, rest string) {
 	if text = strings.TrimLeft(text, " "); text == "" {
 		return &term{value: plan.Withheld(), cut: true}, ""
 	}
+	if strings.HasPrefix(text, "(forces new resource)") { // a browser took <computed> for a tag
+		return &term{value: plan.Unknown()}, text
+	}
 	if text[0] == '"' {
 		return parseString(text)
 	}

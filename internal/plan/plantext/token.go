@@ -78,6 +78,9 @@ var (
 // lex splits a line into tokens, and returns the part that it did not understand.
 func lex(l line) (tokens []*token, rest string) {
 	rest = l.text
+	if l.afterTag {
+		tokens = append(tokens, &token{kind: closer, closes: heredoc, source: l, column: indentOf(rest)})
+	}
 	for {
 		if rest = strings.TrimLeft(rest, " ,"); rest == "" {
 			return tokens, ""
@@ -87,6 +90,11 @@ func lex(l line) (tokens []*token, rest string) {
 				tokens[len(tokens)-1].takeComment(skip)
 			}
 			rest = rest[len(skip):]
+			continue
+		}
+		// Some versions put "# forces replacement" before the arrow too.
+		if _, arrow := cutArrow(rest); arrow && len(tokens) > 0 && tokens[len(tokens)-1].opened() == nil && tokens[len(tokens)-1].next == nil {
+			rest = tokens[len(tokens)-1].parseNext(rest)
 			continue
 		}
 		t := &token{source: l, column: -1}

@@ -15,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/planblame/planblame/e2e/toolchain"
+	"github.com/planblame/planblame/internal/plan"
 )
 
 const awsConfig = `
@@ -138,4 +139,32 @@ func awsLogs(t *testing.T) (applyLog, planLog string) {
 	}
 	run("error", "init")
 	return run("debug", "apply", "-auto-approve"), run("json", "plan")
+}
+
+func TestRealAWSProvider(t *testing.T) {
+	applyLog, planLog := awsLogs(t)
+	checkAWS(t, applyLog, planLog)
+}
+
+func checkAWS(t *testing.T, applyLog, planLog string) {
+	const topics = "arn:aws:sns:eu-west-1:123456789012:"
+	for _, c := range []struct {
+		question Question
+		outcome  Outcome
+		sent     string
+	}{
+		{ask("aws_sns_topic.alerts", "display_name", "id", topics+"alerts", "name", "alerts"), SentNotReturned, "On call & more"},
+		{ask("aws_sns_topic.alerts_eu", "display_name", "id", topics+"alerts-eu", "name", "alerts-eu"), SentAndReturned, "Europe"},
+		{ask("aws_cloudwatch_log_group.app", "retention_in_days", "id", "/app", "name", "/app"), SentAndAnsweredOtherwise, "7"},
+		{ask("aws_cloudwatch_log_group.app_audit", "retention_in_days", "id", "/app/audit", "name", "/app/audit"), SentAndReturned, "90"},
+	} {
+		f := answer(t, c.question, strings.NewReader(applyLog))
+		if f.Outcome != c.outcome || f.Sent.Value.Text() != c.sent {
+			t.Errorf("%s: got %s:\n%s", f.Address, f.Outcome, f.Excerpt(plan.Value.String))
+		}
+		both := answer(t, c.question, strings.NewReader(applyLog), strings.NewReader(planLog))
+		if both.Outcome != c.outcome || len(both.Reads) <= len(f.Reads) {
+			t.Errorf("%s: the JSON log gave %s and %d reads after %d", f.Address, both.Outcome, len(both.Reads), len(f.Reads))
+		}
+	}
 }

@@ -41,7 +41,7 @@ func TestCompletions(t *testing.T) {
 		"data.a.e: Read complete after 0s\n"
 	var progress completions
 	for _, b := range []byte(output) {
-		progress.Write([]byte{b})
+		_, _ = progress.Write([]byte{b})
 	}
 	if diff := cmp.Diff([]Completion{{"a.b", "update", false}, {"a.c", "delete", true}}, progress.steps); diff != "" {
 		t.Error(diff)

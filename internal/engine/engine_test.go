@@ -46,6 +46,7 @@ func TestOpenFindsTheEngine(t *testing.T) {
 		"hinted version":    {nil, engine.Options{Hint: engine.Hint{Version: toolchain.OpenTofu}}, "tofu false"},
 		"flag over hint":    {nil, engine.Options{Engine: pinned(t, "tofu"), Hint: engine.Hint{Name: "terraform"}}, "tofu false"},
 		"unit":              {files: map[string]string{"terragrunt.hcl": ""}, want: "tofu true"},
+		"computed choice":   {files: map[string]string{"terragrunt.hcl": `terraform_binary = lower("Terraform")`}, want: "terraform true"},
 		"unit's own choice": {files: map[string]string{"terragrunt.hcl": `terraform_binary = "terraform"`}, want: "terraform true"},
 	} {
 		p := project(t, c.files, pinned(t, "terraform"), pinned(t, "tofu"), pinned(t, "terragrunt"))

@@ -36,7 +36,22 @@ func (w *Workspace) find(ctx context.Context, flag string, hint Hint) error {
 	if namesTerragrunt(flag) {
 		flag = ""
 	}
-	programs, reason := w.candidates(flag, hint)
+	programs, reason := []string{flag}, "--engine names"
+	if flag == "" && w.IsTerragrunt() {
+		chosen, err := w.terragruntsEngine(ctx)
+		if err != nil {
+			return err
+		}
+		programs, reason = []string{chosen}, "Terragrunt is set to run"
+	}
+	if programs[0] == "" {
+		programs, reason = w.candidates(hint)
+	}
+	return w.choose(ctx, programs, reason, hint)
+}
+
+// choose takes the first program that is installed, or the one with the hinted version.
+func (w *Workspace) choose(ctx context.Context, programs []string, reason string, hint Hint) error {
 	var found []Workspace
 	for _, program := range programs {
 		path, ok := w.env.LookPath(program)
@@ -87,15 +102,7 @@ func (w *Workspace) findTerragrunt(flag string) error {
 // candidates returns the programs to try, best first, and what asks for them.
 // An engine that the evidence names has no stand-in: the other one would
 // discard the lock file's pins.
-func (w *Workspace) candidates(flag string, hint Hint) (programs []string, reason string) {
-	if flag != "" {
-		return []string{flag}, "--engine names"
-	}
-	if w.IsTerragrunt() {
-		if program := w.terragruntsEngine(); program != "" {
-			return []string{program}, "Terragrunt is set to run"
-		}
-	}
+func (w *Workspace) candidates(hint Hint) (programs []string, reason string) {
 	if hint.Name != "" {
 		return []string{hint.Name}, "wrote this plan"
 	}

@@ -37,21 +37,23 @@ func IsUnit(dir string) bool {
 // terragruntEnv makes Terragrunt run one unit with the given engine, ask
 // nothing, and pass the engine's output through as it is.
 func terragruntEnv(env process.Env, binary string) process.Env {
+	if binary != "" {
+		env = env.With("TG_TF_PATH", binary)
+	}
 	return env.Without("TG_ALL=", "TG_GRAPH=", "TG_WORKING_DIR=", "TG_LOG_", "TERRAGRUNT_WORKING_DIR=", "TERRAGRUNT_TFPATH=", "TERRAGRUNT_LOG_").
-		With("TG_TF_PATH", binary).
 		With("TG_NON_INTERACTIVE", "true").
 		With("TG_TF_FORWARD_STDOUT", "true").
 		With("TG_LOG_LEVEL", "warn").
 		With("TG_NO_COLOR", "true")
 }
 
-var binarySetting = regexp.MustCompile(`(?m)^\s*terraform_binary\s*=\s*"([^"$]+)"`)
+var binarySetting = regexp.MustCompile(`(?m)^\s*terraform_binary\s*=\s*(?:"([^"$]+)"\s*$)?`)
 
 // terragruntsEngine returns the engine that the user chose for Terragrunt, if
-// any. It reads the files: asking Terragrunt would fill the unit's cache.
-func (w *Workspace) terragruntsEngine() string {
+// any. It asks only about a computed choice, since asking evaluates dependencies.
+func (w *Workspace) terragruntsEngine(ctx context.Context) (string, error) {
 	if program := w.env.Get("TG_TF_PATH", "TERRAGRUNT_TFPATH"); program != "" {
-		return program
+		return program, nil
 	}
 	for dir := w.Dir; ; dir = filepath.Dir(dir) {
 		entries, _ := os.ReadDir(dir)
@@ -60,12 +62,18 @@ func (w *Workspace) terragruntsEngine() string {
 				continue
 			}
 			text, _ := os.ReadFile(filepath.Join(dir, entry.Name()))
-			if match := binarySetting.FindSubmatch(text); match != nil {
-				return string(match[1])
+			if match := binarySetting.FindSubmatch(text); match != nil && match[1] != nil {
+				return string(match[1]), nil
+			} else if match != nil {
+				var rendered struct {
+					Binary string `json:"terraform_binary"`
+				}
+				err := w.ask(ctx, w.Dir, "terraform_binary", &rendered, "render", "--json")
+				return rendered.Binary, err
 			}
 		}
 		if dir == filepath.Dir(dir) || exists(filepath.Join(dir, ".git")) {
-			return ""
+			return "", nil
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/planblame/planblame/e2e/toolchain"
+	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/engine/enginetest"
 )
 
@@ -35,14 +36,14 @@ func run(t *testing.T, lab *Lab, experiment Experiment) *Result {
 	return result
 }
 
-func wantFailure(t *testing.T, lab *Lab, experiment Experiment, kind Kind) *Failure {
+func wantFailure(t *testing.T, lab *Lab, experiment Experiment, kind Kind) []engine.Diagnostic {
 	t.Helper()
 	_, err := lab.Plan(t.Context(), experiment)
 	failure, ok := errors.AsType[*Failure](err)
 	if !ok || failure.Kind != kind {
 		t.Fatalf("got %v, want %q", err, kind)
 	}
-	return failure
+	return failure.Diagnostics
 }
 
 func withFile(name, text string) Experiment {
@@ -90,9 +91,9 @@ func TestExperimentsLeaveTheBackendAlone(t *testing.T) {
 			wantChanges(t, edited.JSON, "terraform_data.linked [update]", "terraform_data.new [create]",
 				"terraform_data.vars [update]", "module.m.terraform_data.m [update]")
 
-			failure := wantFailure(t, lab, withFile("../../modules/m/main.tf", "resource \"terraform_data\" \"m\" {\n  nope = \"S3CR3T\"\n}\n"), Rejected)
-			if d := failure.Diagnostics[0]; d.File != "../../modules/m/main.tf" || d.Line != 2 || strings.Contains(failure.Error(), "S3CR3T") {
-				t.Errorf("got %v", failure)
+			diagnostics := wantFailure(t, lab, withFile("../../modules/m/main.tf", "resource \"terraform_data\" \"m\" {\n  nope = \"S3CR3T\"\n}\n"), Rejected)
+			if d := diagnostics[0]; d.File != "../../modules/m/main.tf" || d.Line != 2 || strings.Contains(fmt.Sprint(diagnostics), "S3CR3T") {
+				t.Errorf("got %v", diagnostics)
 			}
 			if _, err := lab.Plan(t.Context(), withFile(strings.Repeat("../", 40)+filepath.Join(p.Dir, "main.tf"), "")); err == nil {
 				t.Error("a path out of the copy was accepted")

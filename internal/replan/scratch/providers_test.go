@@ -129,8 +129,8 @@ func TestDevOverrideIsNotTakenForASwap(t *testing.T) {
 	release(t, mirror, random, "4.0.0", []byte("never run"))
 	p.Write("dev.tfrc", fmt.Sprintf("provider_installation {\n dev_overrides { \"hashicorp/random\" = %q }\n filesystem_mirror { path = %q }\n}", filepath.Dir(binary), mirror))
 	p.Env = p.Env.With("TF_CLI_CONFIG_FILE", filepath.Join(p.Root, "dev.tfrc"))
-	failure := wantFailure(t, open(t, p, Options{}), Experiment{Providers: map[string]string{random: "4.0.0"}}, CannotInstall)
-	if !strings.Contains(failure.Error(), "dev_overrides") {
-		t.Errorf("got %v", failure)
+	diagnostics := wantFailure(t, open(t, p, Options{}), Experiment{Providers: map[string]string{random: "4.0.0"}}, CannotInstall)
+	if !strings.Contains(fmt.Sprint(diagnostics), "dev_overrides") {
+		t.Errorf("got %v", diagnostics)
 	}
 }

@@ -71,13 +71,13 @@ func TestTerragrunt(t *testing.T) {
 				const updated = "terraform_data.app [update]"
 				wantChanges(t, run(t, lab, withFile("terragrunt.hcl", strings.Replace(unit, `name = "a"`, `name = "b"`, 1))).JSON, updated)
 				wantChanges(t, run(t, lab, withFile("x_override.tf", data("app", "2"))).JSON, updated)
-				failure := wantFailure(t, lab, withFile("../../modules/app/main.tf", module+"nope {}\n"), Rejected)
-				if file := failure.Diagnostics[0].File; file != "../../modules/app/main.tf" {
+				diagnostics := wantFailure(t, lab, withFile("../../modules/app/main.tf", module+"nope {}\n"), Rejected)
+				if file := diagnostics[0].File; file != "../../modules/app/main.tf" {
 					t.Errorf("the error is in %s", file)
 				}
-				failure = wantFailure(t, lab, withFile("terragrunt.hcl", "locals { a = \"S3CR3T\" }\ninputs = { b = local.a + 1 }"), Rejected)
-				if text := failure.Error(); !strings.Contains(text, " terragrunt.hcl:2: Invalid operand") || strings.Contains(text, "S3CR3T") {
-					t.Errorf("got %v", failure)
+				diagnostics = wantFailure(t, lab, withFile("terragrunt.hcl", "locals { a = \"S3CR3T\" }\ninputs = { b = local.a + 1 }"), Rejected)
+				if text := fmt.Sprint(diagnostics); !strings.Contains(text, "[terragrunt.hcl:2: Invalid operand") || strings.Contains(text, "S3CR3T") {
+					t.Errorf("got %v", diagnostics)
 				}
 				wantChanges(t, run(t, lab, Experiment{}).JSON)
 			})

@@ -19,8 +19,7 @@ import (
 const caseTexts = "../../../testdata/cases/*/plan*.txt"
 
 // outline holds what the text and the JSON of a plan must agree on. It leaves
-// out what the engines hide: the differences between null and zero values, and
-// computed values that were empty.
+// out what the engines hide: the differences between null and zero values.
 func outline(p *plan.Plan) []string {
 	var lines []string
 	for _, c := range slices.Concat(p.Changes, p.Reads) {
@@ -33,8 +32,7 @@ func outline(p *plan.Plan) []string {
 			if d.Forces {
 				lines = append(lines, fmt.Sprint(c.Address, " forced by ", d.Path.Root()))
 			}
-			onlyComputed := d.Before.IsEmpty() && d.After.Kind() == plan.KindUnknown
-			if d.MarksOnly || !d.Before.Equivalent(d.After) && !onlyComputed {
+			if d.MarksOnly || !d.Before.Equivalent(d.After) {
 				lines = append(lines, fmt.Sprint(c.Address, " differs in ", d.Path.Root(), " ", d.MarksOnly))
 			}
 		}
@@ -60,7 +58,10 @@ func checkAgainstJSON(t *testing.T, text, document string) {
 	if strings.HasPrefix(want[0].EngineVersion, "0.13.") { // its JSON has no replace_paths
 		lines = slices.DeleteFunc(lines, func(l string) bool { return strings.Contains(l, " forced by ") })
 	}
-	if diff := cmp.Diff(outline(want[0]), lines); diff != "" {
+	wanted := slices.DeleteFunc(outline(want[0]), func(l string) bool {
+		return !slices.Contains(lines, l) && slices.Contains(computedBlocks(want[0]), l)
+	})
+	if diff := cmp.Diff(wanted, lines); diff != "" {
 		t.Errorf("-JSON +text:\n%s", diff)
 	}
 	for _, c := range got[0].Changes {
@@ -69,6 +70,19 @@ func checkAgainstJSON(t *testing.T, text, document string) {
 			checkDetails(t, c, want[0].Changes[i])
 		}
 	}
+}
+
+// computedBlocks outlines the empty lists that turn unknown. Where they are
+// blocks, older engines print nothing.
+func computedBlocks(p *plan.Plan) (lines []string) {
+	for _, c := range p.Changes {
+		for _, d := range c.Differences() {
+			if d.Before.Kind() == plan.KindList && d.Before.IsEmpty() && d.After.Kind() == plan.KindUnknown {
+				lines = append(lines, fmt.Sprint(c.Address, " differs in ", d.Path.Root(), " ", false))
+			}
+		}
+	}
+	return lines
 }
 
 func checkDetails(t *testing.T, got, want *plan.Change) {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -127,7 +128,7 @@ func awsLogs(t *testing.T) (applyLog, planLog string) {
 	run := func(level string, args ...string) string {
 		log := filepath.Join(dir, args[0]+".log")
 		cmd := exec.CommandContext(t.Context(), terraform, args...)
-		cmd.Dir, cmd.Env = dir, append(env[:len(env):len(env)], "TF_LOG="+level, "TF_LOG_PATH="+log)
+		cmd.Dir, cmd.Env = dir, slices.Concat(env, []string{"TF_LOG=" + level, "TF_LOG_PATH=" + log})
 		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("%s: %v\n%s", args[0], err, out)
 		}
@@ -143,10 +144,6 @@ func awsLogs(t *testing.T) (applyLog, planLog string) {
 
 func TestRealAWSProvider(t *testing.T) {
 	applyLog, planLog := awsLogs(t)
-	checkAWS(t, applyLog, planLog)
-}
-
-func checkAWS(t *testing.T, applyLog, planLog string) {
 	const topics = "arn:aws:sns:eu-west-1:123456789012:"
 	for _, c := range []struct {
 		question Question

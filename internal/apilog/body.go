@@ -17,18 +17,19 @@ import (
 // maxDepth bounds the nesting of a body. A deeper one is no evidence.
 const maxDepth = 100
 
-// decodeBody reads a JSON, XML or form body. One that is cut off is not ok,
+// decodeBody reads a JSON, XML or form body. One that is cut off is null,
 // because what it lacks proves nothing.
-func decodeBody(body []byte) (document plan.Value, ok bool) {
+func decodeBody(body []byte) (document plan.Value) {
 	switch body = bytes.TrimSpace(body); {
 	case len(body) == 0:
-		return plan.Value{}, false
 	case body[0] == '{' || body[0] == '[':
-		return decodeJSON(body)
+		document, _ = decodeJSON(body)
 	case body[0] == '<':
-		return decodeXML(body)
+		document, _ = decodeXML(body)
+	default:
+		document, _ = decodeForm(string(body))
 	}
-	return decodeForm(string(body))
+	return document
 }
 
 // decodeJSON ignores what the logger wrote after the value.

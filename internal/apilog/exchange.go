@@ -23,8 +23,8 @@ func (all *subjects) observe(x *exchange) {
 	if len(mentioned) == 0 || x.request.method == http.MethodDelete || x.certain && x.response.status >= http.StatusMultipleChoices {
 		return
 	}
-	x.sent, _ = decodeBody(x.request.body)
-	x.received, _ = decodeBody(x.response.body)
+	x.sent = decodeBody(x.request.body)
+	x.received = decodeBody(x.response.body)
 	for _, s := range mentioned {
 		switch {
 		case x.request.resourceType != "" && x.request.resourceType != s.resourceType:

@@ -52,7 +52,7 @@ func (e *entry) add(t *token) {
 	if t.opened() != nil {
 		e.depth++
 	}
-	e.closed = e.enclosed && t.kind == closer && e.depth < 0 && t.column <= e.column+2
+	e.closed = e.enclosed && t.kind == closer && t.opened() == nil && e.depth < 0 && t.column <= e.column+2
 }
 
 // changes returns what the entry shows and the tokens that found no place in

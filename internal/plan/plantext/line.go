@@ -131,7 +131,7 @@ func tidy(text string) string {
 	if inner, bold := strings.CutPrefix(body, "**"); bold && !strings.HasPrefix(inner, "*") {
 		body = strings.Replace(inner, "**", "", 1)
 	}
-	if len(body) > 1 && body[0] == '\\' && strings.Contains("#~+-", body[1:2]) {
+	if len(body) > 1 && body[0] == '\\' && strings.ContainsAny(body[1:2], "#~+-") {
 		body = body[1:]
 	}
 	return indent + body

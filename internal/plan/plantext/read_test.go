@@ -3,6 +3,7 @@ package plantext
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -141,7 +142,7 @@ func TestLogs(t *testing.T) {
 		"no summary":         {announcement + deletion, "1"},
 		"counts differ":      {announcement + deletion + "Plan: 0 to add, 0 to change, 2 to destroy.", "1"},
 		"repeated object":    {announcement + deletion + deletion + "Plan: 0 to add, 0 to change, 2 to destroy.", "2"},
-		"no header":          {announcement + deletion[strings.Index(deletion, "\n"):] + summary, "1"},
+		"no header":          {announcement + strings.TrimPrefix(deletion, "  # a_b.c will be destroyed") + summary, "1"},
 		"unread object":      {announcement + deletion + "-/+ something new\n" + summary, "1 unread"},
 		"forged in heredoc":  {announcement + forged + deletion + "Plan: 1 to add, 0 to change, 1 to destroy.", "2 whole"},
 		"forged, unindented": {eachLine(strings.TrimSpace)(announcement + forged), "2"},
@@ -200,14 +201,33 @@ func FuzzRead(f *testing.F) {
 		f.Add(readFile(f, path))
 	}
 	f.Add(interleave(wholePlan, "~ v = <<-EOT\n    - a\n  EOT -> [\n]"))
-	f.Fuzz(func(t *testing.T, text string) {
-		plans, _ := Read(strings.NewReader(text))
-		for _, p := range plans {
-			for _, c := range p.Changes {
-				if c.Differences(); c.Action == "" || p.Text.Whole && (c.Address == "" || p.Errored) {
-					t.Errorf("got %+v in %+v", c, p)
-				}
+	f.Add("~ resource \"a_b\" \"c\" {\n} } -> <<-EOT\nEOT")
+	f.Fuzz(checkAnyText)
+}
+
+func checkAnyText(t *testing.T, text string) {
+	plans, _ := Read(strings.NewReader(text))
+	for _, p := range plans {
+		for _, c := range p.Changes {
+			if c.Differences(); c.Action == "" || p.Text.Whole && (c.Address == "" || p.Errored) {
+				t.Errorf("got %+v from %q", c, text)
 			}
 		}
-	})
+	}
+}
+
+func TestPiecesInAnyOrder(t *testing.T) {
+	pieces := []string{
+		"\n", "\n", "\n", "\n    ", " ", "~ ", "+ ", "- ", "* ", "-/+ ", "a = ", "b ", `b "k" `, "{", "}", "[", "]", ")", "jsonencode(", ",", `"`, `"x"`, `""`, "1", "null",
+		" -> ", " => ", "<<-EOT", "\nEOT", "...", " # forces replacement", " (forces new resource)", "(known after apply)", "(sensitive value)", "<computed>",
+		"\nk: ", "\nk.#: ", "\nk.0: ", "\nk.12345.j: ", "a_b.c", "\n# a_b.c must be replaced\n", "\n# a_b.c has moved to ", `resource "a_b" "c" {`, "```", summary, announcement,
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 20_000 {
+		text := ""
+		for range random.IntN(25) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		checkAnyText(t, text)
+	}
 }

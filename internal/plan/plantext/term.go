@@ -94,7 +94,7 @@ func parseString(text string) (t *term, rest string) {
 	if lost := end > 4 && (text[end-4:end] == " -> " || text[end-4:end] == " => "); lost && strings.Count(text, `"`) == 3 && end+1 < len(text) && text[end+1] != ' ' {
 		return &term{value: plan.String(text[1 : end-4])}, text[end-4:]
 	}
-	if end > 0 && end+1 < len(text) && !strings.Contains(" ,]})-=#", text[end+1:end+2]) {
+	if end > 0 && end+1 < len(text) && !strings.ContainsAny(text[end+1:end+2], " ,]})-=#") {
 		if at := stringEnd.FindStringIndex(text[end:]); at != nil {
 			end += at[0]
 		}

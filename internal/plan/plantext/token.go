@@ -137,7 +137,7 @@ func (t *token) cutMark(text string) string {
 			return strings.TrimLeft(rest, " ")
 		}
 		m, isMark := marks[text[0]]
-		if !isMark || len(text) == 1 || isDigit(text[1]) || strings.Contains(">*-", text[1:2]) {
+		if !isMark || len(text) == 1 || isDigit(text[1]) || strings.ContainsAny(text[1:2], ">*-") {
 			break
 		}
 		t.mark, text = m, strings.TrimLeft(text[1:], " ")

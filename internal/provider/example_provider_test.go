@@ -64,6 +64,7 @@ func (p *exampleProvider) Resources(context.Context) []func() resource.Resource 
 	cwd, _ := os.Getwd()
 	all := []exampleResource{
 		{name: "server", schema: serverSchema()},
+		{name: "recursive", schema: schema.Schema{Attributes: grammar(10)}},
 		{name: "panics", schema: schema.Schema{Attributes: small}, onPlan: func(trigger string) string {
 			if trigger != "" {
 				panic("trigger is set")
@@ -102,6 +103,16 @@ func (p *exampleProvider) Resources(context.Context) []func() resource.Resource 
 		constructors = append(constructors, func() resource.Resource { return r })
 	}
 	return constructors
+}
+
+// grammar unrolls a recursive schema to that depth.
+func grammar(depth int) attributes {
+	rule := attributes{"match": schema.StringAttribute{Optional: true}}
+	if depth > 0 {
+		inner := schema.SingleNestedAttribute{Optional: true, Attributes: grammar(depth - 1)}
+		rule["and"], rule["or"] = inner, inner
+	}
+	return rule
 }
 
 func sameFile(a, b string) bool {

@@ -108,6 +108,14 @@ func TestProtocol6(t *testing.T) {
 	}
 }
 
+func TestLargeSchemaIsProbedAtTheTopLevel(t *testing.T) {
+	got := probeOne(t, open(t, exampleBinary(t), Options{}), "example_recursive")
+	expect(t, got, map[string]string{"and": "in-place", "or": "in-place", "match": "in-place"})
+	if !got["or"].Truncated || got["match"].Truncated {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestFailuresCostOnlyTheirOwnAnswers(t *testing.T) {
 	prober := open(t, exampleBinary(t), Options{})
 	const crashed, callsAPI = ": the provider crashed", ": the provider calls its API to plan this"

@@ -11,11 +11,13 @@ import (
 	"github.com/planblame/planblame/internal/provider/plugin"
 )
 
-// Limits for one resource type. A few schemas unroll a recursive grammar into
-// a hundred thousand arguments, and every restart costs seconds.
+// Limits for one resource type.
 const (
-	maxArguments = 1500
-	maxRestarts  = 12
+	// largeSchema is the size beyond which only the top level is probed. A few
+	// schemas unroll a recursive grammar, and each plan of them takes seconds.
+	largeSchema = 1500
+
+	maxRestarts = 12
 	// maxHangs is lower because each also waits out the timeout.
 	maxHangs = 3
 )
@@ -48,35 +50,28 @@ func probeType(ctx context.Context, w *worker, name string) (_ facts.Resource, r
 		return nil, false, fmt.Errorf("the schema of %s is unreadable: %w", plan.Quote(name), err)
 	}
 	s := &study{ctx: ctx, worker: w, name: name, schema: schema}
-	resource := facts.Resource{}
-	for level := []*scene{{study: s, samples: newSampler()}}; len(level) > 0 && s.fatal == nil; {
-		var next []*scene
-		for _, scene := range level {
-			for field, argument := range scene.probe() {
-				resource[facts.Join(scene.name(), field.Name)] = *argument
-			}
-			next = append(next, scene.children()...)
+	resource, large := facts.Resource{}, countFields(schema) > largeSchema
+	for queue := []*scene{{study: s, samples: newSampler()}}; len(queue) > 0 && s.fatal == nil; queue = queue[1:] {
+		scene := queue[0]
+		for field, argument := range scene.probe() {
+			argument.Truncated = large && field.Nested
+			resource[facts.Join(scene.name(), field.Name)] = *argument
 		}
-		level = withinLimit(next, resource)
+		if !large {
+			queue = append(queue, scene.children()...)
+		}
 	}
 	return resource, !s.slow, s.fatal
 }
 
-// withinLimit returns the next level of blocks, or marks them all as truncated.
-func withinLimit(level []*scene, resource facts.Resource) []*scene {
-	count := len(resource)
-	for _, scene := range level {
-		count += len(scene.arguments())
+func countFields(t *plugin.Type) int {
+	count := len(t.Fields)
+	for _, field := range t.Fields {
+		if field.Nested {
+			count += countFields(field.Body())
+		}
 	}
-	if count <= maxArguments {
-		return level
-	}
-	for _, scene := range level {
-		block := resource[scene.name()]
-		block.Truncated = true
-		resource[scene.name()] = block
-	}
-	return nil
+	return count
 }
 
 func (s *study) call(do func(context.Context, *plugin.Client) error) error {

@@ -68,7 +68,7 @@ type Argument struct {
 	Block bool `json:"block,omitzero"`
 	// Nested is set when it has arguments of its own.
 	Nested bool `json:"nested,omitzero"`
-	// Truncated is set when those lie too deep to be listed.
+	// Truncated is set when those are too many to probe, and are not listed.
 	Truncated bool `json:"truncated,omitzero"`
 }
 

@@ -85,7 +85,7 @@ func answers(a facts.Argument) string {
 		text += " (" + a.Undecided + ")"
 	}
 	if a.Truncated {
-		text += "; its arguments lie too deep to list"
+		text += "; its own arguments are too many to probe"
 	}
 	return text
 }

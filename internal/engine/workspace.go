@@ -203,3 +203,15 @@ func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
+
+// Layout is where an engine keeps things for a folder.
+type Layout struct{ WorkDir, DataDir, Workspace string }
+
+// LayoutOf reads an absolute folder's Layout off the disk, with no engine installed.
+func LayoutOf(dir string, env []string) Layout {
+	w := &Workspace{Dir: dir, env: env}
+	if IsUnit(dir) {
+		w.terragrunt = "terragrunt"
+	}
+	return Layout{WorkDir: w.WorkDir(), DataDir: w.DataDir(), Workspace: w.WorkspaceName()}
+}

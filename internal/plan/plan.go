@@ -2,6 +2,8 @@
 // stage consumes: plans, changes, addresses, paths and values.
 package plan
 
+import "strings"
+
 // Plan is what an engine intends to do, with the evidence its source held.
 type Plan struct {
 	// Engine is "terraform", "tofu", or empty when the source does not say.
@@ -64,4 +66,15 @@ type Text struct {
 type Line struct {
 	Number int
 	Text   string
+}
+
+// EngineOf returns the engine whose default registry a provider address names, or "".
+func EngineOf(provider string) string {
+	switch host, _, _ := strings.Cut(provider, "/"); host {
+	case "registry.opentofu.org":
+		return "tofu"
+	case "registry.terraform.io":
+		return "terraform"
+	}
+	return ""
 }

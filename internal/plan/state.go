@@ -13,6 +13,7 @@ type StateObject struct {
 	Address Address
 	Type    string
 	Data    bool
+	Tainted bool
 	// DependsOn holds block addresses, indirect dependencies included.
 	DependsOn []Address
 	// Source decodes the object on demand, because most are never looked at.

@@ -26,6 +26,8 @@ type Plan struct {
 	Base *Base  `json:"base,omitzero"`
 	// Partial means that the plan leaves objects out, as -target does.
 	Partial bool `json:"partial,omitzero"`
+	// Fragment means that the plan was read from text that is not a whole plan.
+	Fragment bool `json:"fragment,omitzero"`
 	// Notes say what limited the evidence and what would improve it.
 	Notes []string `json:"notes,omitzero"`
 	// Unread holds lines of plan text that look like changes and were not understood.

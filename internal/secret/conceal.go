@@ -25,7 +25,7 @@ func (s *Set) Conceal(p *plan.Plan) {
 	}
 	changes := slices.Concat(p.Changes, p.Reads, slices.Collect(maps.Values(p.Drift)))
 	for _, change := range changes {
-		change.Before, change.After = byName(change.Before, named), byName(change.After, named)
+		change.Before, change.After = ByName(change.Before, named), ByName(change.After, named)
 		s.addMarked(change.Before)
 		s.addMarked(change.After)
 	}
@@ -43,7 +43,7 @@ func (s *Set) gather(p *plan.Plan) {
 		if variable.Sensitive || SureName(name) {
 			s.AddValue(variable.Value)
 		} else {
-			s.addMarked(byName(variable.Value, SureName))
+			s.addMarked(ByName(variable.Value, SureName))
 		}
 	}
 	if p.State == nil {
@@ -56,9 +56,9 @@ func (s *Set) gather(p *plan.Plan) {
 	}
 }
 
-// byName marks strings under a secret's name, and the value in a
+// ByName marks strings under a secret's name, and the value in a
 // {name, value} pair whose name is one.
-func byName(value plan.Value, named func(string) bool) plan.Value {
+func ByName(value plan.Value, named func(string) bool) plan.Value {
 	if len(value.Items()) == 0 {
 		return value
 	}
@@ -71,7 +71,7 @@ func byName(value plan.Value, named func(string) bool) plan.Value {
 			if item.Kind() == plan.KindList && item.Items()[0].Kind() == plan.KindString && named(step.Name) {
 				return plan.Sensitive(item)
 			}
-			return byName(item, named)
+			return ByName(item, named)
 		case named(step.Name), step.Name == "value" && named(label):
 			return plan.Sensitive(item)
 		}
@@ -115,4 +115,11 @@ func assignsSecret(text string) bool {
 func keyName(name string) bool {
 	parts := words(name)
 	return len(parts) > 1 && parts[len(parts)-1] == "key"
+}
+
+var sourceCredentials = regexp.MustCompile(`(://)[^/@\s]+@|([?&])(?i:sshkey|[\w-]*(?:token|secret|sig|signature|password|key_id))=[^&]*`)
+
+// WithoutCredentials returns a module's source address with no user, password or key in it.
+func WithoutCredentials(address string) string {
+	return sourceCredentials.ReplaceAllString(address, "$1$2")
 }

@@ -83,3 +83,6 @@ func (e Env) LookPath(program string) (string, bool) {
 	}
 	return "", false
 }
+
+// Getenv is Get for one name, in the shape of os.Getenv.
+func (e Env) Getenv(name string) string { return e.Get(name) }

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"google.golang.org/protobuf/encoding/protowire"
 
+	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/plan/planjson"
 )
@@ -181,4 +182,15 @@ func (s *Saved) matches(p *plan.Plan) bool {
 		}
 	}
 	return !s.Destroy || len(p.Unchanged) == 0
+}
+
+// Engine returns "terraform" or "tofu" if the lock file's hosts tell, and else "".
+func (s *Saved) Engine() string {
+	locked, _ := lockfile.Parse(s.Lock)
+	for address := range locked {
+		if engine := plan.EngineOf(address); engine != "" {
+			return engine
+		}
+	}
+	return ""
 }

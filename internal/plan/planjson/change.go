@@ -24,7 +24,7 @@ func (d *document) plannedChange() {
 		d.err = errShape
 	}
 	if p.Engine == "" {
-		p.Engine = engineOf(e.Provider)
+		p.Engine = plan.EngineOf(e.Provider)
 	}
 	address := e.Address.Canonical()
 	if e.previous != "" {
@@ -42,16 +42,6 @@ func (d *document) plannedChange() {
 	default:
 		p.Changes = append(p.Changes, e.decode())
 	}
-}
-
-func engineOf(provider string) string {
-	switch host, _, _ := strings.Cut(provider, "/"); host {
-	case "registry.opentofu.org":
-		return "tofu"
-	case "registry.terraform.io":
-		return "terraform"
-	}
-	return ""
 }
 
 func (d *document) entry() *entry {

@@ -121,6 +121,12 @@ func (d *document) finish() {
 			object.Source.(*storedObject).hide(mask)
 		}
 	}
+	for _, change := range p.Changes {
+		// Before 0.15 only the state says so.
+		if object := p.State.Object(change.Address.Canonical()); change.Action == plan.Replace && change.Reason == "" && object != nil && object.Tainted {
+			change.Reason = plan.Tainted
+		}
+	}
 	p.Partial = p.Partial && !p.Errored || !p.Errored && leavesObjectsOut(p)
 	p.Destroy = isDestroy(p)
 }

@@ -56,6 +56,8 @@ func (d *document) stateObject() *plan.StateObject {
 			key = keyOf(d.value())
 		case "deposed_key":
 			deposed = d.text() != ""
+		case "tainted":
+			object.Tainted = d.isTrue()
 		case "values":
 			source.values = d.keep()
 		case "sensitive_values":

@@ -1,0 +1,26 @@
+package blame
+
+import (
+	"fmt"
+
+	"github.com/planblame/planblame/internal/blame/likeness"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+func weighAPIOverrode(a *attribute) weight {
+	swapped := a.shape() == likeness.Swapped || a.shape() == likeness.Lost && a.after.IsScalar() || a.shape() == likeness.Gained && a.before.Kind() == plan.KindBool
+	switch {
+	case !swapped || a.before.Kind() == plan.KindSensitive:
+		return when(a.shape() == likeness.Respelled, remote)
+	case a.refreshMoved == yes:
+		// What forces a replacement cannot have been changed in place.
+		return max(possible, when(a.Forces, probable))
+	case a.configured == no, a.refreshMoved == maybe:
+		return plausible
+	}
+	return likely
+}
+
+func explainAPIOverrode(a *attribute) string {
+	return fmt.Sprintf("%s has not been edited, but the API keeps %s where %s was sent.", a.Path, quote(a.Before), quote(a.After))
+}

@@ -1,0 +1,210 @@
+package blame
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/planblame/planblame/internal/blame/likeness"
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+type editState uint8
+
+const (
+	noBase editState = iota
+	unedited
+	// unsure means that an edit may be behind the difference, and may not.
+	unsure
+	edited
+)
+
+// edit is what comparing with the base showed for one attribute.
+type edit struct {
+	state              editState
+	sentence, nextStep string
+	location           config.Location
+	removed            bool
+	provable           bool
+	// throughNewObject means that the edit refers to an object that is being
+	// created, so it is requested only if that creation is.
+	throughNewObject bool
+	// lineEndings means that the two configurations differ in those alone.
+	lineEndings bool
+}
+
+func (e edit) finding() *Finding {
+	f := found(Requested, ConfigEdit, OnBase, e.sentence).at(e.location)
+	f.Removed = e.removed
+	return f
+}
+
+func doubt(nextStep, format string, arguments ...any) edit {
+	return edit{state: unsure, sentence: fmt.Sprintf(format, arguments...), nextStep: nextStep, provable: nextStep == stepProve}
+}
+
+func (e edit) at(location config.Location) edit {
+	e.location = location
+	return e
+}
+
+func weighConfigEdit(a *attribute) weight {
+	switch {
+	case a.edit.state == unedited:
+		return ruledOut
+	case a.Plan.Text == nil || a.Base != nil:
+		return max(plausible, when(a.configured != no && a.shape() != likeness.Pending || a.edit.state == unsure, probable))
+	}
+	// People paste the plans that surprised them.
+	return max(possible, when(a.shape() == likeness.Swapped, likely))
+}
+
+// findEdit looks for a pending edit that explains the difference, and failing
+// that for a reason to doubt that there is none.
+func (a *attribute) findEdit() edit {
+	if a.Base == nil {
+		return edit{}
+	}
+	direct, exact := a.editSinceReceipt()
+	if !exact {
+		direct = a.editSinceRevisions()
+	}
+	if direct.state == edited || direct.lineEndings {
+		return direct
+	}
+	for _, revision := range a.revisions() {
+		if indirect := a.indirectEdit(a.was(revision.Config)); indirect.state > direct.state {
+			return indirect
+		}
+	}
+	if direct.state != unedited {
+		return direct
+	}
+	if !exact {
+		if unknown := a.unknownPast(a.written.Reads, func() []config.Definition { return a.now.Definitions(a.path) }); unknown.state == unsure {
+			return unknown
+		}
+		if older := a.olderEdit(); older.state == unsure {
+			return older
+		}
+	}
+	return a.sideEffectOfSibling()
+}
+
+func (a *attribute) editSinceRevisions() edit {
+	if len(a.revisions()) == 0 {
+		return doubt(stepNameBase, "The configuration that was last applied cannot be read.")
+	}
+	best := edit{state: unedited}
+	for _, revision := range a.revisions() {
+		if e := a.editSince(a.was(revision.Config)); e.state > best.state || e.lineEndings && best.state == unedited {
+			best = e
+		}
+	}
+	return best
+}
+
+func (a *attribute) sidesWith(was plan.Value) sides {
+	return sides{was: was, now: a.written.Value, before: a.from, after: a.to}
+}
+
+// editSince compares the argument with one earlier version of the instance.
+func (a *attribute) editSince(old *config.Instance) edit {
+	if old.Presence == config.Absent {
+		return a.editOfUnlisted()
+	}
+	was := old.Argument(a.path)
+	s := a.sidesWith(was.Value)
+	if s.was.IsScalar() && differs(s.was, s.now) == yes && onlyLineEndings(old, a.now, a.path, s) {
+		return edit{state: unedited, lineEndings: true}
+	}
+	switch s.explains() {
+	case no:
+		return edit{state: unedited}
+	case maybe:
+		if differs(s.was, s.now) == maybe && old.Fingerprint(a.path) == a.now.Fingerprint(a.path) {
+			return edit{state: unedited}
+		}
+		location, _ := a.locateEdit(old)
+		if created := a.newlyReadCreation(was.Reads); created != "" && a.to.Has(plan.KindUnknown) {
+			return edit{state: edited, throughNewObject: true, location: location, sentence: fmt.Sprintf("%s now refers to %s.", a.Path, created)}
+		}
+		return doubt(stepProve, "What %s is computed from was edited (%s), and its value cannot be compared without planning.", a.Path, lowerPlace(location)).at(location)
+	}
+	location, removed := a.locateEdit(old)
+	if held := a.holdAgainstState(s, old); held.state != edited {
+		return held.at(location)
+	}
+	return edit{state: edited, location: location, removed: removed, sentence: fmt.Sprintf("%s was edited.", a.Path)}
+}
+
+// editOfUnlisted is for an object that is in the state and not in the base.
+func (a *attribute) editOfUnlisted() edit {
+	if a.Base.Guessed || a.relation.Alike() {
+		// The guess is too old here; the history tells the rest.
+		return edit{state: unedited}
+	}
+	return doubt(stepNameBase, "The object is in the state and not in the base: it was imported or moved by hand, or the base is not what was last applied.")
+}
+
+// newlyReadCreation returns an object being created that the base did not read.
+func (a *attribute) newlyReadCreation(earlier config.Reads) plan.Address {
+	for _, read := range a.written.Reads.Of(config.ReadsObject) {
+		if change := a.Worlds.Change(read.Address); change != nil && change.Action == plan.Create &&
+			!slices.ContainsFunc(earlier, func(old config.Read) bool { return old.Address == read.Address }) {
+			return read.Address
+		}
+	}
+	return ""
+}
+
+// unknownPast doubts an unedited value that reads something with no history.
+func (j *judge) unknownPast(reads config.Reads, definitions func() []config.Definition) edit {
+	for _, read := range reads.Of(config.ReadsVariable) {
+		if input := j.Now.Inputs[read.Name]; (input.Outside || input.Value().Has(plan.KindUnknown)) && !j.variableIsAsApplied(read.Name) {
+			return doubt(stepVarFile, "It depends on var.%s, which is set outside the files (-var, TF_VAR_ or a file that was not named), so its earlier value is not known.", read.Name)
+		}
+	}
+	if j.Base.Untracked == nil {
+		return edit{state: unedited}
+	}
+	var files []string
+	for _, read := range reads.Of(config.ReadsFile) {
+		files = append(files, read.Name)
+	}
+	for _, definition := range definitions() {
+		files = append(files, definition.Expr.Location().File)
+	}
+	if at := slices.IndexFunc(files, j.Base.Untracked); at >= 0 {
+		return doubt(stepReceipt, "It depends on %s, which git does not track, so its earlier content is not known.", files[at])
+	}
+	return edit{state: unedited}
+}
+
+// olderEdit doubts a guessed base if an edit before it would explain the difference.
+func (a *attribute) olderEdit() edit {
+	if a.Base.History == nil {
+		return edit{state: unedited}
+	}
+	newer := "an uncommitted edit"
+	for revision := range a.Base.history {
+		if revision.Config == nil {
+			continue
+		}
+		old := a.was(revision.Config)
+		if old.Presence == config.Absent {
+			return edit{state: unedited}
+		}
+		s := a.sidesWith(old.Argument(a.path).Value)
+		explains := s.explains()
+		if explains == yes && likeness.Fits(s.was, s.before) || a.indirectEdit(old).state == edited ||
+			explains == maybe && differs(s.was, s.now) == maybe && old.Fingerprint(a.path) != a.now.Fingerprint(a.path) {
+			return doubt(stepNameBase, "No pending edit changes %s, but %s did, and may never have been applied.", a.Path, newer)
+		}
+		newer = revision.Label
+	}
+	if a.Base.Shallow {
+		return doubt(stepFetch, "No pending edit changes %s, but the clone is shallow, so an older one cannot be ruled out.", a.Path)
+	}
+	return edit{state: unedited}
+}

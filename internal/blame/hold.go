@@ -1,0 +1,110 @@
+package blame
+
+import (
+	"strings"
+
+	"github.com/planblame/planblame/internal/blame/likeness"
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// holdAgainstState looks for a sign that an edit of the argument is not what
+// makes the difference. old is nil when the earlier value is a receipt's.
+func (a *attribute) holdAgainstState(s sides, old *config.Instance) edit {
+	whole := a.Plan.Text == nil || s.now.IsScalar()
+	follows := whole && likeness.Fits(s.now, s.after)
+	switch {
+	case a.readsForgottenVariable() != "":
+		return doubt(stepReview, "var.%s had a value at the last apply and is now empty or at its default, as when a file or a secret is missing.", a.readsForgottenVariable())
+	case whole && !follows && !s.was.IsNull() && (likeness.Fits(s.was, s.after) || s.now.IsScalar() && likeness.FitsExactly(s.was, s.before) && !s.after.IsNull()):
+		return doubt(stepReview, "%s was edited, but the plan does not have the value that the files give. Was the plan made from them?", a.Path)
+	case a.relation.Alike() && a.shape() != likeness.Same && (s.was.IsNull() || whole && !likeness.FitsExactly(s.was, s.before)):
+		return doubt(stepNameBase, "%s was edited, but the object already has the new value in another spelling or order.", a.Path)
+	case follows && !a.relation.Alike() && s.now.IsScalar() && !s.was.IsZero() && likeness.Relate(s.was, s.now).Alike() && !a.after.Has(plan.KindSensitive):
+		return doubt(stepProve, "Only the spelling of %s was edited, and the plan changes more than that.", a.Path)
+	case s.was.IsNull() && a.maySpellOutDefault():
+		return doubt(stepProve, "%s was added, but it is new to the provider too, and spelling out a new default asks for nothing.", a.Path)
+	case s.now.IsNull() && a.isOwnArgument(old):
+		if removal := a.holdRemoval(); removal.state != edited {
+			return removal
+		}
+	}
+	if a.Base.Guessed && old != nil {
+		return a.holdGuess(s, follows)
+	}
+	return edit{state: edited}
+}
+
+// isOwnArgument tells an argument or block from a key of a map, which has no default.
+func (a *attribute) isOwnArgument(old *config.Instance) bool {
+	if old == nil {
+		return len(a.path) == 1 || a.path[len(a.path)-2].IsIndex
+	}
+	_, rest, _ := old.Written(a.path)
+	return len(rest) <= 1
+}
+
+// holdRemoval doubts a removed argument that may only have repeated the default.
+func (a *attribute) holdRemoval() edit {
+	move := a.providerMove()
+	switch {
+	case move.moved == maybe && (a.Base.Guessed || a.after.IsScalar()):
+		return doubt(stepCommitLock, "%s was removed, but with no lock file the provider may have moved its default too.", a.Path)
+	case move.moved == yes && a.after.IsScalar():
+		return doubt(stepProve, "%s was removed while %s, so it may only have repeated a default that has now moved.", a.Path, move)
+	}
+	return edit{state: edited}
+}
+
+func (a *attribute) holdGuess(s sides, follows bool) edit {
+	if a.refreshMoved == yes {
+		return doubt(stepNameBase, "%s was edited, but the refresh moved it too, and the base is only a guess.", a.Path)
+	}
+	// Where the provider stores a hash or another form, nothing can be held.
+	if !follows || s.now.IsNull() || likeness.Fits(s.was, s.before) {
+		return edit{state: edited}
+	}
+	for revision := range a.Base.history {
+		if revision.Config == nil {
+			continue
+		}
+		old := a.was(revision.Config)
+		if old.Presence == config.Absent {
+			break
+		}
+		if was := old.Argument(a.path).Value; !was.Has(plan.KindUnknown) && likeness.Fits(was, s.before) {
+			return edit{state: edited}
+		}
+	}
+	return doubt(stepNameBase, "%s was edited, but the object has neither the old value nor the new one, so the edit may have been applied already.", a.Path)
+}
+
+// maySpellOutDefault reports whether a newly written value may be no more than
+// a default that the provider has gained since the object was made.
+func (a *attribute) maySpellOutDefault() bool {
+	if !a.before.IsZero() || !looksLikeDefault(a.after) {
+		return false
+	}
+	if probed, ok := a.Defaults[a.key()]; ok {
+		return probed.Now.Equal(a.after) && probed.Was.IsNull()
+	}
+	switch move := a.providerMove(); {
+	case a.isNewToState():
+		return true
+	case a.stored.IsNull():
+		return move.moved == yes
+	default:
+		// A state written after the upgrade no longer shows that the attribute is new.
+		return move.moved == yes && a.Forces && isEnum(a.after)
+	}
+}
+
+// looksLikeDefault reports whether a provider could have this as a default.
+func looksLikeDefault(value plan.Value) bool {
+	const longest = 40
+	return value.IsScalar() && len(value.Text()) <= longest && !strings.ContainsAny(value.Text(), " /@\n")
+}
+
+func isEnum(value plan.Value) bool {
+	return value.Kind() == plan.KindString && value.Text() == strings.ToUpper(value.Text()) && value.Text() != strings.ToLower(value.Text())
+}

@@ -1,0 +1,180 @@
+package blame
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/planblame/planblame/internal/blame/likeness"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// findShifts spots numbered instances that take over one another's values,
+// because an element was put into or taken out of a list.
+func (m *moves) findShifts(subjects []*subject) {
+	groups := map[string][]*subject{}
+	var order []string
+	for _, s := range subjects {
+		if group, numbered := withoutNumbers(s.instance); numbered {
+			if groups[group] == nil {
+				order = append(order, group)
+			}
+			groups[group] = append(groups[group], s)
+		}
+	}
+	shiftedCalls := map[string]*Finding{}
+	for _, group := range order {
+		for taker, giver := range m.shiftWithin(groups[group]) {
+			if taker.instance.Module.Prefix() != giver.instance.Module.Prefix() {
+				shiftedCalls[callWithoutNumbers(taker.instance.Module)] = m.of[taker.change]
+			}
+		}
+	}
+	// A module instance that goes or comes in a shift takes all its objects along.
+	for _, s := range subjects {
+		if m.of[s.change] != nil || s.change.Action != plan.Delete && s.change.Action != plan.Create {
+			continue
+		}
+		for depth := range s.instance.Module {
+			if shift := shiftedCalls[callWithoutNumbers(s.instance.Module[:depth+1])]; shift != nil {
+				m.of[s.change] = found(Unrequested, AddressChanged, OnPlan, shift.Evidence[0])
+			}
+		}
+	}
+}
+
+func isNumbered(key plan.Key) bool {
+	_, err := strconv.Atoi(key.Name())
+	return err == nil
+}
+
+func callWithoutNumbers(path plan.ModulePath) string {
+	var b strings.Builder
+	for _, call := range path {
+		if b.WriteString(call.Name + "."); !isNumbered(call.Key) {
+			b.WriteString(string(call.Key))
+		}
+	}
+	return b.String()
+}
+
+func withoutNumbers(instance plan.Instance) (group string, numbered bool) {
+	path := append(slices.Clone(instance.Module), plan.Call{Name: instance.Resource(), Key: instance.Key})
+	return callWithoutNumbers(path), slices.ContainsFunc(path, func(call plan.Call) bool { return isNumbered(call.Key) })
+}
+
+// shiftWithin marks a group's shift, and returns who takes whose values.
+func (m *moves) shiftWithin(group []*subject) map[*subject]*subject {
+	takes := map[*subject]*subject{}
+	givers := giverIndex{group: group, byValue: map[string]map[string][]*subject{}}
+	for _, taker := range group {
+		if giver := givers.giverFor(taker); giver != nil {
+			takes[taker] = giver
+		}
+	}
+	// Values can pass between two updates by chance, but not a whole object.
+	convincing := slices.ContainsFunc(group, func(s *subject) bool {
+		return takes[s] != nil && (s.change.Action != plan.Update || takes[s].change.Action == plan.Delete || s.movesName())
+	})
+	if !convincing {
+		return nil
+	}
+	var sentence string
+	given := map[*subject]bool{}
+	for _, s := range slices.Backward(group) {
+		if giver := takes[s]; giver != nil {
+			given[giver] = true
+			sentence = fmt.Sprintf("The instances shifted: %s gets the values that %s has.", s.change.Address, giver.change.Address)
+		}
+	}
+	for _, s := range group {
+		if takes[s] != nil || given[s] || s.change.Action != plan.Update {
+			m.of[s.change] = found(Unrequested, AddressChanged, OnPlan, sentence)
+			if takes[s] != nil {
+				m.of[s.change].Other = takes[s].address
+			}
+		}
+	}
+	return takes
+}
+
+func (s *subject) movesName() bool {
+	return slices.ContainsFunc(s.shifting(), func(d plan.Difference) bool {
+		return identifies(d.Path.Root(), d.Before.Reveal(), s.change.Before.Reveal())
+	})
+}
+
+// shifting returns the known differences that make the change.
+func (s *subject) shifting() []plan.Difference {
+	return slices.DeleteFunc(slices.Clone(s.differences), func(d plan.Difference) bool {
+		return d.After.Has(plan.KindUnknown) || d.After.IsZero() || d.MarksOnly || s.namesForcing() && !d.Forces
+	})
+}
+
+// giverIndex finds the instances whose old value at a path is a given one.
+type giverIndex struct {
+	group   []*subject
+	byValue map[string]map[string][]*subject
+}
+
+func valueKey(value plan.Value) string {
+	if value = value.Reveal(); value.IsScalar() {
+		// A link and its short form end alike.
+		_, last, _ := cutLast(value.Text(), "/")
+		return last
+	}
+	return ""
+}
+
+func (g *giverIndex) with(path plan.Path, value plan.Value) []*subject {
+	name := path.String()
+	if g.byValue[name] == nil {
+		g.byValue[name] = map[string][]*subject{}
+		for _, s := range g.group {
+			if !s.change.Before.IsNull() {
+				key := valueKey(s.change.Before.At(path))
+				g.byValue[name][key] = append(g.byValue[name][key], s)
+			}
+		}
+	}
+	return g.byValue[name][valueKey(value)]
+}
+
+// giverFor returns another instance that gives up all that taker gets.
+func (g *giverIndex) giverFor(taker *subject) *subject {
+	if taker.change.Action == plan.Create {
+		return g.giverForNew(taker)
+	}
+	gets := taker.shifting()
+	if len(gets) == 0 {
+		return nil
+	}
+	for _, giver := range g.with(gets[0].Path, gets[0].After) {
+		withheld := func(d plan.Difference) bool {
+			return !givesUp(giver, d.Path, d.After) || likeness.Relate(d.Before.Reveal(), d.After.Reveal()).Alike()
+		}
+		if giver != taker && !slices.ContainsFunc(gets, withheld) {
+			return giver
+		}
+	}
+	return nil
+}
+
+func (g *giverIndex) giverForNew(taker *subject) *subject {
+	for _, giver := range g.group {
+		gives := giver.shifting()
+		if len(gives) > 0 && !slices.ContainsFunc(gives, func(d plan.Difference) bool {
+			return d.Before.IsZero() || !givesUp(giver, d.Path, taker.change.After.At(d.Path))
+		}) && sameObject(giver, taker) == yes {
+			return giver
+		}
+	}
+	return nil
+}
+
+func givesUp(giver *subject, path plan.Path, value plan.Value) bool {
+	value = value.Reveal()
+	before, after := giver.change.Before.At(path).Reveal(), giver.change.After.At(path).Reveal()
+	return !value.IsZero() && !value.Has(plan.KindSensitive) && !value.Has(plan.KindUnknown) && likeness.Fits(value, before) && !value.Equal(after)
+}

@@ -1,0 +1,72 @@
+package blame
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/planblame/planblame/internal/config"
+)
+
+// locateEdit finds the line whose edit changed the argument. If the edit
+// removed something, the line is that of what held it.
+func (a *attribute) locateEdit(old *config.Instance) (location config.Location, removed bool) {
+	now, was := a.now.Origins(a.path), old.Origins(a.path)
+	if len(now) > 0 {
+		last := now[len(now)-1]
+		if len(was) == 0 || !last.Downloaded && !sameText(last.Expr, was[len(was)-1].Expr) {
+			return ownLocation(now, was), len(last.Rest) > 0 && a.written.Value.IsNull()
+		}
+	} else if a.written.Value.IsNull() && len(a.now.Definitions(a.path)) == 0 {
+		return a.now.Where(a.path), true
+	}
+	if location, ok := firstEdited(a.now.Definitions(a.path), old.Definitions(a.path)); ok {
+		return location, false
+	}
+	for _, read := range a.written.Reads.Of(config.ReadsFile) {
+		if location, ok := a.now.EditedLine(old, read.Name); ok {
+			return location, false
+		}
+	}
+	return a.now.Where(a.path), false
+}
+
+// ownLocation picks the last origin that is in the user's own files.
+func ownLocation(now, was []config.Origin) config.Location {
+	for i, origin := range slices.Backward(now) {
+		if origin.Downloaded {
+			continue
+		}
+		if i < len(was) {
+			return lineOfChange(origin.Expr, was[i].Expr)
+		}
+		if len(was) == 0 {
+			return now[0].Expr.Location()
+		}
+		return origin.Expr.Location()
+	}
+	return now[0].Expr.Location()
+}
+
+func sameText(a, b config.Expr) bool {
+	return config.Definition{Expr: a}.Same(config.Definition{Expr: b})
+}
+
+// firstEdited returns where the first definition that differs does so.
+func firstEdited(now, was []config.Definition) (config.Location, bool) {
+	for _, definition := range now {
+		at := slices.IndexFunc(was, func(old config.Definition) bool { return old.Name == definition.Name })
+		if at < 0 {
+			return definition.Expr.Location(), true
+		}
+		if !definition.Same(was[at]) {
+			return lineOfChange(definition.Expr, was[at].Expr), true
+		}
+	}
+	return config.Location{}, false
+}
+
+func lineOfChange(now, was config.Expr) config.Location {
+	location := now.Location()
+	location.Line += config.FirstDifferentLine(now.Text(), was.Text(), func(line string) string { return strings.Join(strings.Fields(line), "") })
+	return location
+}

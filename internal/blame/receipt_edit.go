@@ -1,0 +1,132 @@
+package blame
+
+import (
+	"fmt"
+
+	"github.com/planblame/planblame/internal/blame/likeness"
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// editSinceReceipt compares the argument with the receipt. It is not exact when
+// the receipt has no digest, or something other than an edit may have moved it.
+func (a *attribute) editSinceReceipt() (e edit, exact bool) {
+	if a.receipt() == nil || a.now.Block == nil {
+		return edit{}, false
+	}
+	// The receipt was made with the objects as they were before this refresh.
+	now := a.whenStored.Instance(a.instance).Argument(a.path)
+	s := sides{was: a.recalled(now.Value), now: now.Value, before: a.from, after: a.to}
+	switch s.explains() {
+	case no:
+		return edit{state: unedited}, true
+	case maybe:
+		return edit{}, false
+	}
+	if a.moduleMove().moved != no || a.readsUnrecorded(now.Reads) || s.was.IsScalar() && sameButLineEndings(s.was, s.now) {
+		return edit{}, false
+	}
+	e = a.holdAgainstState(s, nil)
+	if e.state == edited {
+		e.sentence = fmt.Sprintf("%s differs from what the receipt says was applied.", a.Path)
+	}
+	e.location = a.now.Where(a.Path)
+	for _, revision := range a.revisions() {
+		if old := a.was(revision.Config); differs(old.Argument(a.path).Value, a.written.Value) == yes {
+			e.location, e.removed = a.locateEdit(old)
+			return e, true
+		}
+	}
+	if name := a.changedVariable(now.Reads); name != "" && e.state == edited {
+		e.sentence = fmt.Sprintf("var.%s has another value than at the last apply.", name)
+	}
+	return e, true
+}
+
+// recalled returns the argument as the receipt has it.
+func (a *attribute) recalled(now plan.Value) plan.Value {
+	root := a.path[:1]
+	hints := []plan.Value{now, a.now.Argument(root).Value, a.change.Before.At(root), a.change.After.At(root), a.stored}
+	value := a.receipt().Recall(a.appliedAddress(), root.Root(), hints...)
+	for _, step := range a.path[1:] {
+		if step.IsIndex == (value.Kind() == plan.KindObject) {
+			// One side has a single block where the other has a list of one.
+			if value = likeness.Single(value); step.IsIndex {
+				continue
+			}
+		}
+		value = value.At(plan.Path{step})
+	}
+	return value
+}
+
+// readsUnrecorded reports whether a value reads something that moves with no
+// edit, and whose earlier value is not at hand.
+func (j *judge) readsUnrecorded(reads config.Reads) bool {
+	for _, read := range reads {
+		switch {
+		case read.Kind == config.ReadsMachine, read.Kind == config.ReadsOpaque:
+			return true
+		case read.Kind == config.ReadsFile && j.Base.Untracked != nil && j.Base.Untracked(read.Name):
+			return true
+		case read.Kind == config.ReadsObject && isData(read.Address) && j.Plan.Stored.Object(read.Address) == nil:
+			return true
+		}
+	}
+	return false
+}
+
+func isData(address plan.Address) bool {
+	instance, _ := address.Parse()
+	return instance.Data
+}
+
+func (j *judge) variableIsAsApplied(name string) bool {
+	if j.receipt() == nil {
+		return false
+	}
+	changed, known := j.receipt().VariableChanged(name, j.Now.Inputs[name].Value())
+	return known && !changed
+}
+
+// changedVariable returns a variable among reads that the receipt shows changed.
+func (j *judge) changedVariable(reads config.Reads) string {
+	for _, read := range reads.Of(config.ReadsVariable) {
+		if changed, _ := j.receipt().VariableChanged(read.Name, j.Now.Inputs[read.Name].Value()); changed {
+			return read.Name
+		}
+	}
+	return ""
+}
+
+func (a *attribute) readsForgottenVariable() string { return a.forgottenVariable(a.written.Reads) }
+
+// forgottenVariable returns a variable among reads that had a value at the last
+// apply, and is now empty or at its default with no edit of a file to say so.
+func (j *judge) forgottenVariable(reads config.Reads) string {
+	if j.receipt() == nil {
+		return ""
+	}
+	for _, read := range reads.Of(config.ReadsVariable) {
+		applied, input := j.receipt().Variables[read.Name], j.Now.Inputs[read.Name]
+		if applied.Given && (input.IsDefault || input.Value().IsEmpty()) && !j.variableIsAsApplied(read.Name) && !j.editedAway(read.Name) {
+			return read.Name
+		}
+	}
+	return ""
+}
+
+// editedAway reports whether the files that are in use gave the variable its
+// applied value at the receipt's commit, so that an edit took it away.
+func (j *judge) editedAway(name string) bool {
+	if j.receipt().Variables[name].Outside || j.Now.Inputs[name].Outside {
+		return false
+	}
+	for _, revision := range j.revisions() {
+		input := revision.Config.Inputs[name]
+		if changed, _ := j.receipt().VariableChanged(name, input.Value()); !changed && !input.IsDefault && input.Expr != nil && !input.Value().IsEmpty() {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,139 @@
+// Package cli holds one file per command: flags in, exit code out.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/planblame/planblame/internal/engine/process"
+	"github.com/planblame/planblame/internal/report"
+)
+
+// The exit codes.
+const (
+	exitFine    = 0
+	exitFailed  = 1
+	exitBlocked = 2
+)
+
+// exitError ends a command that has already said why.
+type exitError int
+
+func (e exitError) Error() string { return fmt.Sprintf("exit code %d", int(e)) }
+
+// version is set by the release build.
+var version string
+
+// Version returns the release's version, or that of the module it was installed from.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); version == "" && ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return strings.TrimPrefix(info.Main.Version, "v")
+	}
+	return cmp.Or(version, "dev")
+}
+
+// app is what every command has: the streams and the environment.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	env            process.Env
+}
+
+// progress writes one line to stderr.
+func (a *app) progress(format string, arguments ...any) {
+	_, _ = fmt.Fprintln(a.stderr, report.Printable(fmt.Sprintf(format, arguments...)))
+}
+
+// Main runs the process's command line and returns its exit code.
+func Main() int {
+	// Signals stay caught to the end, so that a second Ctrl-C cannot cut an apply
+	// off or leave a scratch copy behind.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr, os.Environ())
+}
+
+// Run runs one command line and returns its exit code.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer, env []string) (code int) {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, env: env}
+	defer func() {
+		// The runtime's own exit code for a panic is 2, which means "blocked" here.
+		if recover() != nil {
+			_, _ = fmt.Fprintf(stderr, "planblame: internal error; please report it with this trace:\n%s", debug.Stack())
+			code = exitFailed
+		}
+	}()
+	root := a.root()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	var exit exitError
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return exitFine
+	case errors.As(err, &exit):
+		return int(exit)
+	case ctx.Err() != nil:
+		a.progress("planblame: interrupted")
+	default:
+		for line := range strings.Lines("planblame: " + err.Error()) {
+			a.progress("%s", strings.TrimSuffix(line, "\n"))
+		}
+	}
+	return exitFailed
+}
+
+// Root returns the command tree, for writing the manual page and completions.
+func Root() *cobra.Command { return (&app{}).root() }
+
+const helpTemplate = `{{if .HasExample}}Example:
+{{.Example}}
+
+{{end}}{{with (or .Long .Short)}}{{. | trimTrailingWhitespaces}}
+
+{{end}}Usage:{{if .Runnable}}
+  {{.UseLine}}{{end}}{{if .HasAvailableSubCommands}}
+  {{.CommandPath}} COMMAND
+
+Commands:{{range .Commands}}{{if .IsAvailableCommand}}
+  {{rpad .Name .NamePadding}} {{.Short}}{{end}}{{end}}{{end}}{{if .HasAvailableLocalFlags}}
+
+Flags:
+{{.LocalFlags.FlagUsagesWrapped 80 | trimTrailingWhitespaces}}{{end}}
+`
+
+func (a *app) root() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "planblame",
+		Short: "Say who asked for each change in a Terraform or OpenTofu plan",
+		Long: `planblame says for each change in a Terraform or OpenTofu plan whether anybody
+asked for it and what caused it, and blocks the destruction that nobody asked for.
+
+Exit codes: 0 fine, 1 could not do the job, 2 blocked.`,
+		Example:       "  terraform plan -out=tfplan\n  planblame check tfplan",
+		Version:       Version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetHelpTemplate(helpTemplate)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help` (the engine's own flags go after --)", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		a.explainCommand(),
+		a.checkCommand(),
+		a.commentCommand(),
+	)
+	return root
+}

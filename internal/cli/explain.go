@@ -1,0 +1,174 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/gate"
+	"github.com/planblame/planblame/internal/input"
+	"github.com/planblame/planblame/internal/replan"
+	"github.com/planblame/planblame/internal/report"
+)
+
+const planHelp = `PLAN is a saved plan, its JSON, plan text, a folder of plans, an earlier JSON
+report, or - for standard input. Piped input needs no -.`
+
+func (a *app) explainCommand() *cobra.Command {
+	return a.reportCommand(false, &cobra.Command{
+		Use:     "explain [PLAN...] [flags] [-- PLAN-FLAGS]",
+		Short:   "Say who asked for each change in a plan, and what caused it",
+		Long:    "Say for each change in a plan whether anybody asked for it, and what caused it.\n\n" + planHelp,
+		Example: "  terraform plan -out=tfplan\n  planblame explain tfplan",
+	})
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	return a.reportCommand(true, &cobra.Command{
+		Use:   "check [PLAN...] [flags] [-- PLAN-FLAGS]",
+		Short: "Explain a plan, and block the destruction that nobody asked for",
+		Long: "Explain a plan, and exit with 2 if it destroys something that nobody asked for.\n" +
+			"Input that is failed, cut off or not a plan gives exit 1.\n\n" + planHelp,
+		Example: "  planblame check tfplan && terraform apply tfplan",
+	})
+}
+
+func (a *app) reportCommand(enforcing bool, cmd *cobra.Command) *cobra.Command {
+	var f flags
+	f.add(cmd, folderFlags, planSources, baseFlags, []string{"prove"}, gateFlags)
+	f.addReportFormat(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		args, err := f.parse(a, cmd, args)
+		if err != nil {
+			return err
+		}
+		r, unreadable, err := a.explain(cmd.Context(), &f, args)
+		if err != nil {
+			return err
+		}
+		if enforcing {
+			refuseFragments(r)
+		}
+		if err := a.writeReport(r, f.format, enforcing); err != nil {
+			return err
+		}
+		if unreadable {
+			return exitError(exitFailed)
+		}
+		if enforcing {
+			return verdictOf(r)
+		}
+		return nil
+	}
+	return cmd
+}
+
+// explain reports on every plan. With several sources, one that is unreadable
+// becomes an entry of the report, so that it does not hide the others.
+func (a *app) explain(ctx context.Context, f *flags, args []string) (r report.Report, unreadable bool, err error) {
+	sources, err := a.sources(f, args)
+	if err != nil {
+		return r, false, err
+	}
+	session := &diagnose.Session{Options: f.Options}
+	defer session.Close()
+
+	plans, failures := make([][]report.Plan, len(sources)), make([]error, len(sources))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	if f.prove {
+		group.SetLimit(1)
+	}
+	for i, source := range sources {
+		group.Go(func() error {
+			defer func() {
+				if recover() != nil {
+					failures[i] = fmt.Errorf("internal error; please report it with this trace:\n%s", debug.Stack())
+				}
+			}()
+			plans[i], failures[i] = a.explainSource(ctx, f, session, source)
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return r, false, err
+	}
+	for i, failure := range failures {
+		if failure != nil && len(sources) == 1 {
+			return r, false, fmt.Errorf("%s: %w", sources[i].Name, failure)
+		}
+		if failure != nil {
+			plans[i], unreadable = []report.Plan{{Name: sources[i].Name, Error: failure.Error()}}, true
+		}
+	}
+	return reportOf(slices.Concat(plans...)...), unreadable, nil
+}
+
+// refuseFragments fails each plan that was read from text that is not whole.
+func refuseFragments(r report.Report) {
+	for i, p := range r.Plans {
+		if p.Fragment && p.Error == "" {
+			r.Plans[i].Error = "this text is not a whole plan whose `Plan:` line agrees with what was read, so it cannot pass the gate; give the output of `terraform show -json tfplan`"
+		}
+	}
+}
+
+func (a *app) explainSource(ctx context.Context, f *flags, session *diagnose.Session, source input.Source) (plans []report.Plan, err error) {
+	inputs, err := a.read(ctx, f, source)
+	if err != nil {
+		return nil, err
+	}
+	for _, in := range inputs {
+		if in.Report != nil {
+			return regate(session, in.Report.Plans)
+		}
+		c, err := a.diagnose(ctx, f, session, in)
+		if err != nil {
+			return nil, err
+		}
+		plans = append(plans, c.Report())
+	}
+	return plans, nil
+}
+
+// diagnose judges one plan, by experiment too if --prove says so.
+func (a *app) diagnose(ctx context.Context, f *flags, session *diagnose.Session, in *input.Input) (*diagnose.Case, error) {
+	c, err := session.Diagnose(ctx, in)
+	if err != nil || !f.prove || !replan.NeedsProof(c) {
+		return c, err
+	}
+	if c.Dir == "" {
+		c.Note("--prove needs the configuration's folder. Give --dir.")
+		return c, nil
+	}
+	workspace, err := a.workspace(ctx, f, c.Dir, engine.Hint{Name: c.Plan.Engine})
+	var bench *replan.Bench
+	if err == nil {
+		bench, err = replan.Open(ctx, session, workspace, replan.Options{PlanFlags: f.planFlags, Case: c, Progress: a.progress})
+	}
+	if err != nil {
+		c.Note("--prove could not plan here, so nothing is proved: %v", err)
+		return c, ctx.Err()
+	}
+	return c, errors.Join(bench.Prove(ctx, c), bench.Close())
+}
+
+// regate applies this run's approvals and stricter rules to an earlier report.
+func regate(session *diagnose.Session, plans []report.Plan) ([]report.Plan, error) {
+	g, _, err := session.Gate(session.Dir)
+	for _, p := range plans {
+		for i, change := range p.Changes {
+			decision := g.Revisit(diagnose.Gated(change), gate.Decision{Blocked: change.Blocked, Why: change.Gate})
+			p.Changes[i].Blocked, p.Changes[i].Gate = decision.Blocked, decision.Why
+		}
+	}
+	return plans, err
+}

@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/gate"
+	"github.com/planblame/planblame/internal/replan"
+	"github.com/planblame/planblame/internal/report"
+)
+
+// flags holds the shared flags. Each is defined once, in add, so it means the
+// same in every command that takes it.
+type flags struct {
+	diagnose.Options
+	engine, savedPlan string
+	run, prove        bool
+	format            string
+	formats           []string
+	// planFlags are the arguments after "--".
+	planFlags []string
+}
+
+// Groups of shared flags.
+var (
+	folderFlags = []string{"dir", "var-file", "engine"}
+	baseFlags   = []string{"base", "base-dir", "receipt"}
+	gateFlags   = []string{"policy", "fail-on", "approve"}
+	planSources = []string{"run", "saved-plan", "log"}
+)
+
+func (f *flags) add(cmd *cobra.Command, groups ...[]string) {
+	set := cmd.Flags()
+	set.SortFlags = false
+	for _, name := range slices.Concat(groups...) {
+		switch name {
+		case "dir":
+			set.StringVar(&f.Dir, name, "", "the configuration's `folder` (default: the current one)")
+		case "var-file":
+			set.StringArrayVar(&f.VarFiles, name, nil, "a variable `file` that the plan uses; repeatable")
+		case "engine":
+			set.StringVar(&f.engine, name, "", "terraform, tofu, terragrunt, or the `path` of one (default: found from the plan and the lock file)")
+		case "base":
+			set.StringVar(&f.Base, name, "", "the git `revision` that was last applied")
+		case "base-dir":
+			set.StringVar(&f.BaseDir, name, "", "a `folder` with the configuration as last applied")
+		case "receipt":
+			set.StringVar(&f.Receipt, name, "", "the receipt's `file` (default: under .planblame/)")
+		case "policy":
+			set.StringVar(&f.Policy, name, "", "the policy `file` (default: the nearest .planblame.hcl)")
+		case "fail-on":
+			set.StringVar(&f.FailOn, name, "", "`what` to block when nobody asked for it: destroy (the default) or change")
+		case "approve":
+			set.StringSliceVar(&f.Approve, name, nil, "let the change with this `fingerprint` through; repeatable")
+		case "run":
+			set.BoolVar(&f.run, name, false, "plan the folder, in place of a PLAN")
+		case "saved-plan":
+			set.StringVar(&f.savedPlan, name, "", "the saved plan `file` that the JSON was made from")
+		case "log":
+			set.StringArrayVar(&f.Logs, name, nil, "a debug log `file` of a plan or apply; repeatable")
+		case "prove":
+			set.BoolVar(&f.prove, name, false, "settle verdicts by planning the base too, in a scratch copy")
+		default:
+			panic("no shared flag is named " + name)
+		}
+	}
+}
+
+// addFormat adds --format; the first format is the default.
+func (f *flags) addFormat(cmd *cobra.Command, formats ...string) {
+	f.formats = formats
+	cmd.Flags().StringVar(&f.format, "format", formats[0], "the output's `format`: "+strings.Join(formats, ", "))
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// parse checks the flags, takes the engine's flags off args, and returns the rest.
+func (f *flags) parse(a *app, cmd *cobra.Command, args []string) ([]string, error) {
+	f.Env, f.Now = a.env, time.Now()
+	if f.formats != nil && !slices.Contains(f.formats, f.format) {
+		return nil, fmt.Errorf("--format %s is not known here; use one of %s", f.format, strings.Join(f.formats, ", "))
+	}
+	if err := gate.CheckFailOn(cmp.Or(f.FailOn, gate.FailOnDestroy)); err != nil {
+		return nil, fmt.Errorf("--fail-on: %w", err)
+	}
+	// After "--", what starts with a dash is for the engine, and else it is a file name.
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 && dash < len(args) && len(args[dash]) > 1 && args[dash][0] == '-' {
+		args, f.planFlags = args[:dash], args[dash:]
+	}
+	given, err := engine.ParseFlags(f.planFlags)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Backward(f.VarFiles) {
+		if inDir := filepath.Join(f.Dir, name); !filepath.IsAbs(name) && !fileExists(inDir) {
+			name, _ = filepath.Abs(name)
+		}
+		f.planFlags = slices.Insert(f.planFlags, 0, "-var-file="+name)
+	}
+	for _, flag := range given {
+		if flag.Name == "var-file" {
+			f.VarFiles = append(f.VarFiles, flag.Value)
+		}
+	}
+	return args, nil
+}
+
+// workspace finds the engine for the configuration's folder.
+func (a *app) workspace(ctx context.Context, f *flags, dir string, hint engine.Hint) (*engine.Workspace, error) {
+	return engine.Open(ctx, engine.Options{Dir: dir, Engine: f.engine, Hint: hint, Env: a.env, Stderr: a.stderr, Color: a.colorOn(a.stderr)})
+}
+
+// bench opens a scratch copy of the folder that --dir names, for a command that
+// makes its own plans. Close both results.
+func (a *app) bench(ctx context.Context, f *flags) (*replan.Bench, *diagnose.Session, error) {
+	f.Dir = cmp.Or(f.Dir, ".")
+	workspace, err := a.workspace(ctx, f, f.Dir, engine.Hint{})
+	if err != nil {
+		return nil, nil, err
+	}
+	session := &diagnose.Session{Options: f.Options}
+	bench, err := replan.Open(ctx, session, workspace, replan.Options{PlanFlags: f.planFlags, Progress: a.progress})
+	return bench, session, err
+}
+
+func (f *flags) addReportFormat(cmd *cobra.Command) { f.addFormat(cmd, report.Formats...) }

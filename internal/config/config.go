@@ -1,0 +1,271 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/planblame/planblame/internal/lockfile"
+	"github.com/planblame/planblame/internal/textfile"
+)
+
+// maxModuleDepth stops a module that calls itself.
+const maxModuleDepth = 64
+
+// ErrNoConfiguration means that a folder holds no configuration.
+var ErrNoConfiguration = errors.New("there is no configuration in the folder")
+
+// Config is one version of a configuration.
+type Config struct {
+	Files Files
+	Root  *Module
+	// Providers gives the lock file's version by provider address. It is nil
+	// when there is no lock file.
+	Providers map[string]string
+	// Outlined means that the Config stands in for plan JSON's lossy outline.
+	Outlined bool
+	// Unit is set for a Terragrunt unit.
+	Unit *Unit
+
+	options    Options
+	own        *tree
+	downloaded *tree
+	// modules holds every reachable module by manifest key; nil if not to be had.
+	modules map[string]*Module
+	sources map[string]Source
+}
+
+// Options says how to load a configuration.
+type Options struct {
+	Parser *Parser
+	// Tofu means that .tofu files count.
+	Tofu bool
+	// AbsDir is where the folder is now. Every version is evaluated as if there.
+	AbsDir    string
+	Workspace string
+	Downloads Downloads
+}
+
+// Downloads says where the modules that are not local can be read.
+type Downloads struct {
+	Files Files
+	// Modules is keyed as the engine's manifest is. The key "" is a Terragrunt
+	// unit's remote source.
+	Modules map[string]Download
+}
+
+// Download is one entry of the engine's module manifest.
+type Download struct{ Key, Source, Version, Dir string }
+
+// ReadDownloads reads the manifest that `init` left in dataDir, for an engine
+// that runs in workDir. Both are names in files.
+func ReadDownloads(files Files, workDir, dataDir string) Downloads {
+	downloads := Downloads{Files: files, Modules: map[string]Download{}}
+	content, _ := files.ReadFile(path.Join(dataDir, "modules/modules.json"))
+	var manifest struct{ Modules []Download }
+	if json.Unmarshal(textfile.Decode(content), &manifest) != nil {
+		return downloads
+	}
+	for _, module := range manifest.Modules {
+		if !filepath.IsAbs(module.Dir) {
+			module.Dir = path.Join(workDir, strings.ReplaceAll(module.Dir, `\`, "/"))
+		}
+		downloads.Modules[module.Key] = module
+	}
+	return downloads
+}
+
+// Source is where a module that is not local comes from.
+type Source struct {
+	// Key is the call's key in the manifest.
+	Key string
+	// Address and Constraint are as written; Version is what was installed.
+	Address, Constraint, Version string
+	// Dir is where it was installed, if it was.
+	Dir      string
+	Location Location
+}
+
+// tree loads each module of one Files once.
+type tree struct {
+	files   Files
+	options Options
+	modules map[string]*Module
+}
+
+func (t *tree) parseDir(dir string) ([]*File, error) {
+	listed, _ := t.files.ReadDir(dir)
+	var files []*File
+	for _, name := range sourceNames(listed, t.options.Tofu) {
+		file, err := t.parse(path.Join(dir, name))
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	return files, nil
+}
+
+func (t *tree) parse(name string) (*File, error) {
+	content, err := t.files.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return t.options.Parser.Parse(name, content)
+}
+
+// module returns nil for a folder without configuration.
+func (t *tree) module(dir string) (*Module, error) {
+	if module, ok := t.modules[dir]; ok {
+		return module, nil
+	}
+	files, err := t.parseDir(dir)
+	if err != nil || len(files) == 0 {
+		return nil, err
+	}
+	module := newModule(t, dir)
+	module.addFiles(files)
+	t.modules[dir] = module
+	return module, nil
+}
+
+// Load reads the configuration in files, with every module that can be had.
+func Load(files Files, options Options) (*Config, error) {
+	c := &Config{
+		Files: files, options: options, modules: map[string]*Module{}, sources: map[string]Source{},
+		own:        &tree{files, options, map[string]*Module{}},
+		downloaded: &tree{options.Downloads.Files, options, map[string]*Module{}},
+	}
+	var err error
+	if c.Unit, err = c.readUnit(); c.Unit != nil {
+		c.Root, err = c.unitModule()
+	} else if err == nil {
+		c.Root, err = c.own.module(".")
+	}
+	if err != nil {
+		return nil, err
+	}
+	if c.Root == nil {
+		return nil, ErrNoConfiguration
+	}
+	if lock, err := files.ReadFile(lockfile.Name); err == nil {
+		if c.Providers, err = lockfile.Parse(textfile.Decode(lock)); err != nil {
+			return nil, err
+		}
+	}
+	return c, c.loadCalls("", c.Root, 0)
+}
+
+// Empty returns the configuration of a folder that does not exist yet.
+func Empty() *Config {
+	root := newModule(nil, ".")
+	return &Config{Files: &Overlay{}, Root: root, modules: map[string]*Module{"": root}}
+}
+
+func (c *Config) loadCalls(key string, module *Module, depth int) error {
+	if c.modules[key] = module; module == nil {
+		return nil
+	}
+	if depth > maxModuleDepth {
+		return fmt.Errorf("modules are nested deeper than the limit of %d in %s; look for a module that calls itself", maxModuleDepth, module.Dir)
+	}
+	for name, call := range module.Calls {
+		childKey := childKey(key, name)
+		child, err := c.loadCall(childKey, module, call)
+		if err == nil {
+			err = c.loadCalls(childKey, child, depth+1)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Config) loadCall(key string, parent *Module, call *Block) (*Module, error) {
+	address := call.Arguments["source"].constant()
+	if isLocal(address) {
+		return parent.tree.module(path.Join(parent.Dir, strings.ReplaceAll(address, `\`, "/")))
+	}
+	source := Source{Key: key, Address: address, Constraint: call.Arguments["version"].constant(), Location: call.Location}
+	for _, argument := range []string{"source", "version"} {
+		if expr := call.Arguments[argument]; expr != nil {
+			source.Location = expr.Location()
+		}
+	}
+	download, installed := c.options.Downloads.Modules[key]
+	source.Version, source.Dir = download.Version, download.Dir
+	if c.sources[key] = source; !installed {
+		return nil, nil
+	}
+	return c.downloaded.module(download.Dir)
+}
+
+func isLocal(address string) bool {
+	address = strings.ReplaceAll(address, `\`, "/")
+	return strings.HasPrefix(address, "./") || strings.HasPrefix(address, "../")
+}
+
+func childKey(parent, name string) string {
+	if parent == "" {
+		return name
+	}
+	return parent + "." + name
+}
+
+// Module returns the module that has that manifest key, or nil.
+func (c *Config) Module(key string) *Module { return c.modules[key] }
+
+// Sources returns the modules that are not local, in key order.
+func (c *Config) Sources() []Source {
+	return slices.SortedFunc(maps.Values(c.sources), func(a, b Source) int { return strings.Compare(a.Key, b.Key) })
+}
+
+// SourcesOf returns the modules that are not local on the way from the root to
+// the module with that key, outermost first.
+func (c *Config) SourcesOf(key string) (found []Source) {
+	for end := range len(key) + 1 {
+		if end == 0 || end == len(key) || key[end] == '.' {
+			if source, ok := c.sources[key[:end]]; ok {
+				found = append(found, source)
+			}
+		}
+	}
+	return found
+}
+
+// OwnFiles returns the source files that are the user's, in name order.
+func (c *Config) OwnFiles() []*File {
+	byName := map[string]*File{}
+	for _, module := range c.own.modules {
+		for _, file := range module.Files {
+			byName[file.Name] = file
+		}
+	}
+	if c.Unit != nil {
+		for _, file := range c.Unit.Files {
+			byName[file.Name] = file
+		}
+	}
+	return slices.SortedFunc(maps.Values(byName), func(a, b *File) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// OwnDirs returns the folders that hold OwnFiles, the configuration's own first.
+func (c *Config) OwnDirs() []string {
+	dirs := []string{"."}
+	for _, file := range c.OwnFiles() {
+		if dir := path.Dir(file.Name); !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+// Options returns what c was loaded with.
+func (c *Config) Options() Options { return c.options }

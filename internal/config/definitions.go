@@ -1,0 +1,177 @@
+package config
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// Definition is one expression that a value is computed from.
+type Definition struct {
+	// Name stays the same from one version of the configuration to the next.
+	Name string
+	Expr Expr
+}
+
+// Same reports whether two definitions differ in nothing but layout and comments.
+func (d Definition) Same(other Definition) bool {
+	return d.Expr.Text() == other.Expr.Text() || d.Expr.canonical() == other.Expr.canonical()
+}
+
+// Definitions lists every expression that the argument at path may be computed
+// from, the argument's own first. An empty path stands for all arguments.
+func (i *Instance) Definitions(path plan.Path) []Definition {
+	w := definitionWalk{seen: map[string]bool{}}
+	w.instance(i, path)
+	return w.found
+}
+
+// RepeatDefinitions is Definitions for the counts and for_eaches on the way to
+// the instance, innermost first.
+func (i *Instance) RepeatDefinitions() []Definition {
+	w := definitionWalk{seen: map[string]bool{}}
+	for _, repeater := range slices.Backward(i.repeaters) {
+		w.visit(repeater.scope.path.Prefix()+"repeat", repeater)
+	}
+	return w.found
+}
+
+// KeyOrigins follows the innermost for_each to the entry for this instance.
+func (i *Instance) KeyOrigins() []Origin {
+	if len(i.repeaters) == 0 {
+		return nil
+	}
+	return follow(i.repeaters[len(i.repeaters)-1])
+}
+
+// Fingerprint sums up all that the argument at path is computed from, for when
+// its value cannot be had: the values that it reads where those are known, and
+// their definitions where not.
+func (i *Instance) Fingerprint(path plan.Path) string {
+	w := definitionWalk{seen: map[string]bool{}, values: []string{}}
+	w.instance(i, path)
+	sum := sha256.New()
+	for _, definition := range w.found {
+		fmt.Fprintf(sum, "%q", definition.Expr.canonical())
+	}
+	fmt.Fprintf(sum, "%q", w.values)
+	reads := i.Reads()
+	if len(path) > 0 {
+		reads = i.Argument(path).Reads
+	}
+	for _, read := range reads.Of(ReadsFile) {
+		content, _ := i.scope.files.holder(read.Name).ReadFile(read.Name)
+		fmt.Fprintf(sum, "%q", stripCR(string(content)))
+	}
+	return string(sum.Sum(nil))
+}
+
+type definitionWalk struct {
+	seen  map[string]bool
+	found []Definition
+	// values, when not nil, takes the place of the definitions of known values.
+	values []string
+}
+
+func (w *definitionWalk) instance(i *Instance, path plan.Path) {
+	if i.Block == nil {
+		// Any input of a module that cannot be read may reach the argument.
+		if s := i.scope; s.module == nil {
+			w.call(s)
+		}
+		return
+	}
+	at, rest := i.written(path)
+	names := []string{rest.Root()}
+	if len(path) == 0 {
+		names = i.Names()
+	} else if len(rest) == 0 {
+		names = at.block.names()
+	}
+	for _, name := range names {
+		w.member(name, i.scope, at, name)
+	}
+}
+
+func (w *definitionWalk) call(s *scope) {
+	for _, name := range slices.Sorted(maps.Keys(s.call.Arguments)) {
+		if !slices.Contains([]string{"source", "version", "providers", "depends_on", "count", "for_each"}, name) {
+			w.visit(s.path.Prefix()+"var."+name, site{scope: s.parent, bound: s.bound, expr: *s.call.Arguments[name]})
+		}
+	}
+}
+
+func (w *definitionWalk) member(label string, s *scope, at expansion, name string) {
+	if expr := at.block.Arguments[name]; expr != nil {
+		w.visit(label, site{scope: s, bound: at.bound, expr: *expr})
+	}
+	for n, nested := range at.block.Nested(name) {
+		label := fmt.Sprintf("%s[%d]", label, n)
+		if nested.IsDynamic() {
+			w.member(label+".for_each", s, expansion{nested, at.bound}, "for_each")
+			nested = nested.First("content")
+		}
+		for _, inner := range nested.names() {
+			w.member(label+"."+inner, s, expansion{nested, at.bound}, inner)
+		}
+	}
+}
+
+func (w *definitionWalk) visit(name string, s site) {
+	if w.seen[name] {
+		return
+	}
+	w.seen[name] = true
+	w.found = append(w.found, Definition{Name: name, Expr: s.expr})
+	for _, traversal := range s.scope.analyse(s.expr.Expression).traversals {
+		if w.values != nil {
+			if value := s.valueOf(&hclsyntax.ScopeTraversalExpr{Traversal: traversal}); !value.Has(plan.KindUnknown) {
+				w.values = append(w.values, value.String())
+				continue
+			}
+		}
+		w.reference(s, traversal)
+	}
+}
+
+func (w *definitionWalk) reference(s site, traversal hcl.Traversal) {
+	names := leadingNames(traversal)
+	if len(names) < 2 {
+		return
+	}
+	here := s.scope
+	name := here.path.Prefix() + names[0] + "." + names[1]
+	if binding, ok := s.bound[names[0]]; ok {
+		w.visit(here.path.Prefix()+names[0], site{scope: here, bound: binding.outer, expr: *binding.from})
+	} else if call := here.module.Calls[names[1]]; names[0] == "module" && call != nil {
+		w.outputs(here, names[1], outputsNamed(&analysis{traversals: []hcl.Traversal{traversal}}, names[1]))
+	} else if next, ok := s.throughReference(plan.Path{plan.Attr(names[0]), plan.Attr(names[1])}); ok {
+		w.visit(name, next)
+	}
+}
+
+func (w *definitionWalk) outputs(s *scope, call string, names []string) {
+	r := s.repetition(s.module.Calls[call])
+	keys := r.keys
+	if !r.known {
+		keys = []plan.Key{""}
+	}
+	for _, key := range keys {
+		child := s.child(plan.Call{Name: call, Key: key})
+		if child.module == nil {
+			w.call(child)
+			continue
+		}
+		for _, name := range slices.Sorted(maps.Keys(child.module.Outputs)) {
+			if expr := child.module.Outputs[name].Arguments["value"]; expr != nil && (names == nil || slices.Contains(names, name)) {
+				w.visit(child.path.Prefix()+"output."+name, site{scope: child, expr: *expr})
+			}
+		}
+	}
+}

@@ -1,0 +1,71 @@
+package config
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+)
+
+// FirstDifferentLine returns the offset of the first line of now that differs
+// from was, once both have passed through normal.
+func FirstDifferentLine(now, was string, normal func(string) string) int {
+	a, b := strings.Split(now, "\n"), strings.Split(was, "\n")
+	for i := range a {
+		if i >= len(b) || normal(a[i]) != normal(b[i]) {
+			return i
+		}
+	}
+	return len(a) - 1
+}
+
+// EditedLine returns the first line of a data file that differs from what the
+// old instance's configuration has there.
+func (i *Instance) EditedLine(old *Instance, name string) (Location, bool) {
+	now, err := i.scope.Config.Files.ReadFile(name)
+	was, _ := old.scope.Config.Files.ReadFile(name)
+	if err != nil || stripCR(string(now)) == stripCR(string(was)) {
+		return Location{}, false
+	}
+	return Location{File: name, Line: 1 + FirstDifferentLine(string(now), string(was), stripCR)}, true
+}
+
+// OnlyLineEndingsEdited reports whether a file differs from the old instance's,
+// and in line endings alone.
+func (i *Instance) OnlyLineEndingsEdited(old *Instance, name string) bool {
+	now, _ := i.scope.Config.Files.ReadFile(name)
+	was, _ := old.scope.Config.Files.ReadFile(name)
+	return !bytes.Equal(now, was) && stripCR(string(now)) == stripCR(string(was))
+}
+
+// maxPathLength tells a path from a document.
+const maxPathLength = 1024
+
+// EditedFile takes spelled for the path of a file or folder that a provider
+// reads, and returns a file there that differs from the old configuration's.
+func (e *Evaluator) EditedFile(old *Evaluator, spelled string) string {
+	if len(spelled) > maxPathLength || strings.ContainsAny(spelled, "\n:*") || strings.Trim(spelled, "./") == "" {
+		return ""
+	}
+	name := e.files.resolve(spelled)
+	now, was := e.Config.Files, old.Config.Files
+	if path.IsAbs(spelled) && strings.HasPrefix(name, "../") {
+		return ""
+	}
+	names := []string{""}
+	if _, err := now.ReadFile(name); err != nil {
+		if names = Walk(now, name); len(names) == 0 {
+			return ""
+		}
+		names = slices.Concat(names, Walk(was, name))
+	}
+	for _, file := range names {
+		file = path.Join(name, file)
+		a, _ := now.ReadFile(file)
+		b, _ := was.ReadFile(file)
+		if stripCR(string(a)) != stripCR(string(b)) {
+			return file
+		}
+	}
+	return ""
+}

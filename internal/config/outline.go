@@ -1,0 +1,194 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// FromOutline returns a Config that knows only what plan JSON says of the
+// configuration: which arguments are set, and what they refer to.
+func FromOutline(outline *plan.Outline) *Config {
+	c := Empty()
+	c.Outlined, c.sources = true, map[string]Source{}
+	if outline != nil {
+		o := outliner{config: c, blocks: map[*plan.OutlineResource]*Block{}}
+		c.Root = o.module("", outline)
+	}
+	return c
+}
+
+type outliner struct {
+	config *Config
+	blocks map[*plan.OutlineResource]*Block
+}
+
+func (o *outliner) module(key string, outline *plan.Outline) *Module {
+	module := newModule(nil, ".")
+	o.config.modules[key] = module
+	for name, resource := range outline.Resources {
+		if o.blocks[resource] == nil {
+			o.blocks[resource] = outlinedBlock(resource.Arguments, resource.Count, resource.ForEach, resource.DependsOn)
+			if resource.Provisioned {
+				o.blocks[resource].Blocks = append(o.blocks[resource].Blocks, &Block{Type: "provisioner"})
+			}
+		}
+		module.Resources[name] = o.blocks[resource]
+	}
+	for name, value := range outline.Defaults {
+		module.Variables[name] = &Block{Arguments: map[string]*Expr{"default": outlined(plan.Expression{Constant: &value})}}
+	}
+	for name, expression := range outline.Outputs {
+		module.Outputs[name] = &Block{Arguments: map[string]*Expr{"value": outlined(expression)}}
+	}
+	for name, call := range outline.Calls {
+		child := childKey(key, name)
+		module.Calls[name] = outlinedBlock(call.Arguments, call.Count, call.ForEach, call.DependsOn)
+		if !isLocal(call.Source) {
+			o.config.sources[child] = Source{Key: child, Address: call.Source, Constraint: call.Version}
+		}
+		if call.Module != nil {
+			o.module(child, call.Module)
+		}
+	}
+	return module
+}
+
+func outlinedBlock(arguments map[string]plan.Expression, count, forEach *plan.Expression, dependsOn []string) *Block {
+	block := &Block{Arguments: make(map[string]*Expr, len(arguments))}
+	for name, expression := range arguments {
+		if expression.Blocks == nil {
+			block.Arguments[name] = outlined(expression)
+		}
+		for _, body := range expression.Blocks {
+			nested := outlinedBlock(body, nil, nil, nil)
+			nested.Type = name
+			block.Blocks = append(block.Blocks, nested)
+		}
+	}
+	if count != nil {
+		block.Arguments["count"] = outlined(*count)
+	}
+	if forEach != nil {
+		block.Arguments["for_each"] = outlined(*forEach)
+	}
+	if dependsOn != nil {
+		block.Arguments["depends_on"] = outlined(plan.Expression{References: dependsOn})
+	}
+	return block
+}
+
+func outlined(expression plan.Expression) *Expr { return &Expr{Expression: &outlineExpr{expression}} }
+
+// outlineExpr is a constant, or an unknown function of its references.
+type outlineExpr struct{ plan.Expression }
+
+// Variables leaves out each reference that is only the start of another, as
+// the outline lists a.b beside a.b.id.
+func (e *outlineExpr) Variables() (traversals []hcl.Traversal) {
+	for _, reference := range e.References {
+		if slices.ContainsFunc(e.References, func(other string) bool {
+			return strings.HasPrefix(other, reference+".") || strings.HasPrefix(other, reference+"[")
+		}) {
+			continue
+		}
+		if traversal, diagnostics := hclsyntax.ParseTraversalAbs([]byte(reference), "", hcl.InitialPos); !diagnostics.HasErrors() {
+			traversals = append(traversals, traversal)
+		}
+	}
+	return traversals
+}
+
+// Value gives a bare unknown, which eval marks with the references.
+func (e *outlineExpr) Value(*hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	switch {
+	case e.Constant != nil:
+		return toCty(*e.Constant), nil
+	case len(e.References) == 0:
+		return cty.DynamicVal.Mark(opaque), nil
+	}
+	return cty.DynamicVal, nil
+}
+
+func (*outlineExpr) Range() hcl.Range      { return hcl.Range{} }
+func (*outlineExpr) StartRange() hcl.Range { return hcl.Range{} }
+
+// Disagreement names one thing in which c differs from the configuration that
+// the outline was made from. It returns "" if there is none.
+func (c *Config) Disagreement(outline *plan.Outline) string {
+	m := matcher{config: c, checked: map[[2]any]bool{}}
+	return m.module("", outline)
+}
+
+type matcher struct {
+	config  *Config
+	checked map[[2]any]bool
+}
+
+func (m *matcher) module(key string, outline *plan.Outline) string {
+	module := m.config.modules[key]
+	if module == nil || outline == nil {
+		return ""
+	}
+	prefix := ""
+	if key != "" {
+		prefix = "module." + strings.ReplaceAll(key, ".", ".module.") + "."
+	}
+	for name := range module.Resources {
+		if outline.Resources[name] == nil {
+			return prefix + name + " is not in the plan's configuration"
+		}
+	}
+	for name, resource := range outline.Resources {
+		block := module.Resources[name]
+		switch {
+		case strings.HasPrefix(name, "ephemeral."), block == nil && strings.HasPrefix(name, "data."):
+			// Neither these nor the data sources of check blocks are loaded.
+		case block == nil:
+			return prefix + name + " is not in the folder"
+		case !m.checked[[2]any{block, resource}]:
+			m.checked[[2]any{block, resource}] = true
+			if argument := differingArgument(block, resource.Arguments); argument != "" {
+				return argument + " of " + prefix + name + " differs"
+			}
+		}
+	}
+	for name, call := range outline.Calls {
+		if module.Calls[name] == nil {
+			return prefix + "module." + name + " is not in the folder"
+		}
+		if argument := differingArgument(module.Calls[name], call.Arguments); argument != "" {
+			return argument + " of " + prefix + "module." + name + " differs"
+		}
+		if found := m.module(childKey(key, name), call.Module); found != "" {
+			return found
+		}
+	}
+	return ""
+}
+
+// differingArgument compares the top-level scalar constants.
+func differingArgument(block *Block, arguments map[string]plan.Expression) string {
+	for name, expression := range arguments {
+		if expression.Constant == nil || !expression.Constant.IsScalar() {
+			continue
+		}
+		expr := block.Arguments[name]
+		if expr == nil {
+			return name
+		}
+		value, diagnostics := expr.Value(nil)
+		written := fromCty(value)
+		if !diagnostics.HasErrors() && !written.Equal(*expression.Constant) && stripCR(written.Text()) != stripCR(expression.Constant.Text()) {
+			return name
+		}
+	}
+	return ""
+}
+
+func stripCR(text string) string { return strings.ReplaceAll(text, "\r", "") }

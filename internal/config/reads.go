@@ -1,0 +1,74 @@
+package config
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// ReadKind tells what a value was computed from.
+type ReadKind uint8
+
+// The kinds of Read.
+const (
+	// ReadsObject names an attribute of the resource or data source at Address.
+	ReadsObject ReadKind = iota + 1
+	// ReadsVariable names a variable of the root module.
+	ReadsVariable
+	// ReadsFile names a file or folder in Files.
+	ReadsFile
+	// ReadsUnstable names a function that answers differently on each run.
+	ReadsUnstable
+	// ReadsMachine names something that differs between machines, as path.cwd does.
+	ReadsMachine
+	// ReadsModule names the key of a module that is not local, whose output it is.
+	ReadsModule
+	// ReadsOpaque means that part of the computation could not be followed.
+	ReadsOpaque
+)
+
+// Read is one thing that a value was computed from. Reads travel with values
+// as cty marks, so one entry of a map does not carry its siblings' reads.
+type Read struct {
+	Kind    ReadKind
+	Address plan.Address
+	Name    string
+}
+
+// Reads is a sorted set of Read.
+type Reads []Read
+
+// Of returns the reads of one kind.
+func (r Reads) Of(kind ReadKind) (found Reads) {
+	for _, read := range r {
+		if read.Kind == kind {
+			found = append(found, read)
+		}
+	}
+	return found
+}
+
+var opaque = Read{Kind: ReadsOpaque}
+
+func marksOf(values ...cty.Value) cty.ValueMarks {
+	all := cty.ValueMarks{}
+	for _, value := range values {
+		for mark := range cty.ValueMarksOfTypeDeep[Read](value) {
+			all[mark] = struct{}{}
+		}
+	}
+	return all
+}
+
+func readsOf(values ...cty.Value) (reads Reads) {
+	for mark := range marksOf(values...) {
+		reads = append(reads, mark.(Read))
+	}
+	slices.SortFunc(reads, func(a, b Read) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Address, b.Address), cmp.Compare(a.Name, b.Name))
+	})
+	return reads
+}

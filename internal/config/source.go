@@ -1,0 +1,128 @@
+package config
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
+
+	"github.com/planblame/planblame/internal/textfile"
+)
+
+// File is one parsed source file.
+type File struct {
+	// Name is relative to the configuration's folder.
+	Name string
+	// Source is the text as UTF-8 with no byte-order mark; ranges refer to it.
+	Source []byte
+	Body   hcl.Body
+}
+
+// IsJSON reports whether the file is in HCL's JSON syntax.
+func (f *File) IsJSON() bool { return strings.HasSuffix(f.Name, ".json") }
+
+// Location is a line of a file. The zero Location is nowhere.
+type Location struct {
+	File string
+	Line int
+}
+
+func (l Location) String() string { return fmt.Sprintf("%s:%d", l.File, l.Line) }
+
+func locationOf(r hcl.Range) Location { return Location{File: r.Filename, Line: r.Start.Line} }
+
+// Parser parses each distinct file once, however many revisions hold it. The
+// zero Parser is ready, and safe for concurrent use.
+type Parser struct{ files sync.Map }
+
+// Parse parses content. Its error gives the place and never quotes the source.
+func (p *Parser) Parse(name string, content []byte) (*File, error) {
+	key := name + "\x00" + string(content)
+	if file, ok := p.files.Load(key); ok {
+		return file.(*File), nil
+	}
+	file := &File{Name: name, Source: textfile.Decode(content)}
+	if nestsTooDeep(file.Source) {
+		return nil, fmt.Errorf("%s is nested deeper than the limit of %d; flatten it", name, maxNesting)
+	}
+	var parsed *hcl.File
+	var diagnostics hcl.Diagnostics
+	if file.IsJSON() {
+		parsed, diagnostics = hcljson.Parse(file.Source, name)
+	} else {
+		parsed, diagnostics = hclsyntax.ParseConfig(file.Source, name, hcl.InitialPos)
+	}
+	for _, diagnostic := range diagnostics {
+		if diagnostic.Severity == hcl.DiagError && diagnostic.Subject != nil {
+			return nil, fmt.Errorf("%s: %s; mend the file's syntax", locationOf(*diagnostic.Subject), diagnostic.Summary)
+		}
+	}
+	file.Body = parsed.Body
+	p.files.Store(key, file)
+	return file, nil
+}
+
+// maxNesting keeps the recursive parser far from the end of its stack.
+const maxNesting = 10_000
+
+func nestsTooDeep(source []byte) bool {
+	depth := 0
+	for _, b := range source {
+		switch b {
+		case '(', '[', '{':
+			if depth++; depth > maxNesting {
+				return true
+			}
+		case ')', ']', '}':
+			depth = max(depth-1, 0)
+		}
+	}
+	return false
+}
+
+// Expr is an expression with the file that holds it. File is nil for one that
+// stands in for plan JSON's outline.
+type Expr struct {
+	hcl.Expression
+	File *File
+}
+
+// Location returns where the expression starts.
+func (e Expr) Location() Location { return locationOf(e.Range()) }
+
+// Text returns the expression as written.
+func (e Expr) Text() string {
+	if e.File == nil {
+		return ""
+	}
+	return string(e.Range().SliceBytes(e.File.Source))
+}
+
+// canonical returns the expression without layout and comments.
+func (e Expr) canonical() string {
+	tokens, _ := hclsyntax.LexExpression([]byte(e.Text()+"\n"), "", hcl.InitialPos)
+	var b bytes.Buffer
+	for _, token := range tokens {
+		if token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline && token.Type != hclsyntax.TokenComma {
+			b.Write(bytes.TrimSuffix(token.Bytes, []byte("\n")))
+			b.WriteByte(0)
+		}
+	}
+	return strings.ReplaceAll(b.String(), "\r", "")
+}
+
+// constant returns a literal string's or boolean's text, and else "".
+func (e *Expr) constant() string {
+	if e == nil {
+		return ""
+	}
+	value, diagnostics := e.Value(nil)
+	if diagnostics.HasErrors() {
+		return ""
+	}
+	return fromCty(value).Text()
+}

@@ -1,0 +1,98 @@
+package diagnose
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/planblame/planblame/internal/apilog"
+	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/secret"
+	"github.com/planblame/planblame/internal/textfile"
+)
+
+func (c *Case) readLogs() error {
+	if len(c.session.Logs) == 0 {
+		return nil
+	}
+	scanner := apilog.NewScanner(c.questions())
+	for _, name := range c.session.Logs {
+		if err := scan(scanner, name); err != nil {
+			return fmt.Errorf("cannot read the log %s: %w", name, err)
+		}
+	}
+	if scanner.Exchanges == 0 {
+		c.Note("The logs hold no API requests. Write them with TF_LOG=DEBUG and TF_LOG_PATH=FILE.")
+	}
+	if scanner.Skipped > 0 {
+		c.Note("%d messages in the logs were longer than the limit of 4 MiB, and were skipped.", scanner.Skipped)
+	}
+	c.Exchanges, c.Evidence.Logs = map[blame.AttributeKey]apilog.Finding{}, map[blame.AttributeKey]blame.LogEvidence{}
+	for _, finding := range scanner.Findings() {
+		key := blame.AttributeKey{Address: finding.Address, Path: finding.Path.String()}
+		c.Exchanges[key], c.Evidence.Logs[key] = finding, c.logEvidence(finding)
+	}
+	return nil
+}
+
+func scan(scanner *apilog.Scanner, name string) error {
+	file, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	text, err := textfile.Reader(file)
+	if err != nil {
+		return err
+	}
+	return scanner.Scan(text)
+}
+
+func (c *Case) questions() (questions []apilog.Question) {
+	for _, change := range c.Plan.Changes {
+		instance, _ := change.Address.Parse()
+		for _, d := range change.Differences() {
+			if !d.After.Has(plan.KindUnknown) && !d.Before.Equivalent(d.After) {
+				questions = append(questions, apilog.Question{
+					Address: change.Address.Canonical(), Type: instance.Type, Object: change.Before, Path: d.Path, Before: d.Before, After: d.After,
+				})
+			}
+		}
+	}
+	return questions
+}
+
+// ShowLogged spells a value from a log, where nothing is marked as secret.
+func (c *Case) ShowLogged(value plan.Value) string {
+	return c.Secrets.Hide(secret.ByName(value, secret.Name)).String()
+}
+
+func (c *Case) logEvidence(finding apilog.Finding) (evidence blame.LogEvidence) {
+	if sentence := finding.Sentence(c.ShowLogged); sentence != "" {
+		evidence.Sentence = fmt.Sprintf("The logs on %s: %s.", finding.Path, sentence)
+	}
+	switch sent := finding.SentAsPlanned; finding.Outcome {
+	case apilog.SentNotReturned:
+		if sent {
+			evidence.Cause, evidence.Settles = blame.DroppedOnRead, true
+		}
+	case apilog.SentAndAnsweredOtherwise:
+		if sent {
+			evidence.Cause, evidence.Settles = blame.APIOverrode, true
+		}
+	case apilog.SentThenChanged:
+		if sent {
+			evidence.Cause = blame.Drift
+		}
+	case apilog.ReturnedNeverSent:
+		if finding.After.IsZero() {
+			evidence.Cause, evidence.Settles = blame.FilledOnRead, true
+		}
+	case apilog.StoredButNeverReturned:
+		if finding.After.IsZero() {
+			evidence.Cause = blame.FilledOnRead
+		}
+	default:
+	}
+	return evidence
+}

@@ -1,0 +1,152 @@
+package diagnose
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/planblame/planblame/internal/baseline/git"
+	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/fix"
+	"github.com/planblame/planblame/internal/gate"
+	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/report"
+)
+
+// maxCandidates keeps the list to those worth reading.
+const maxCandidates = 5
+
+// Report returns the case as it is published, with every text redacted.
+func (c *Case) Report() report.Plan {
+	p := report.Plan{Name: c.Name, Engine: strings.TrimSpace(c.Plan.Engine + " " + c.Plan.EngineVersion), Partial: c.Plan.Partial, Dir: c.shownDir()}
+	if c.Plan.Errored || c.Failure != "" {
+		p.Error = c.Secrets.Redact(cmp.Or(c.Failure, "planning failed (prevent_destroy does that too)") + ", so changes may be missing; mend that and run `terraform plan -out=tfplan` again")
+	}
+	if c.Baseline != nil {
+		p.Base = &report.Base{Kind: c.Baseline.Kind, Description: c.Baseline.Description, Commit: c.Baseline.Oldest().Commit}
+	}
+	p.Notes = c.redactAll(c.Notes)
+	if n := c.Plan.Invocations; n > 0 {
+		p.Notes = append(p.Notes, fmt.Sprintf("The plan also invokes provider actions (%d), which planblame does not judge.", n))
+	}
+	if c.Plan.Text != nil {
+		p.Fragment = !c.Plan.Text.Whole
+		for _, line := range c.Plan.Text.Unread {
+			p.Unread = append(p.Unread, fmt.Sprintf("line %d: %s", line.Number, c.Secrets.RedactLine(line.Text)))
+		}
+	}
+	p.Changes = make([]report.Change, len(c.Judgements))
+	for i, judgement := range c.Judgements {
+		p.Changes[i] = c.ReportChange(judgement)
+	}
+	return p
+}
+
+func (c *Case) shownDir() string {
+	if c.Checkout != nil {
+		return c.Checkout.Dir
+	}
+	if here, err := os.Getwd(); err == nil && c.Dir != "" {
+		return relative(here, c.Dir)
+	}
+	return ""
+}
+
+func (c *Case) redactAll(texts []string) (redacted []string) {
+	for _, text := range texts {
+		redacted = append(redacted, c.Secrets.Redact(text))
+	}
+	return redacted
+}
+
+// ReportChange returns one judgement as it is published, gated.
+func (c *Case) ReportChange(j *blame.Judgement) report.Change {
+	change := report.Change{
+		Address: string(j.Change.Address), Deposed: j.Change.Deposed, Action: string(j.Change.Action), CreateFirst: j.Change.CreateFirst,
+		Verdict: j.Verdict.String(), Cause: string(j.Cause), Root: string(j.Root), Basis: j.Basis.String(),
+		Evidence: c.redactAll(j.Evidence), Recurring: j.Recurring, Fingerprint: gate.Fingerprint(j), Commit: c.commit(j),
+	}
+	for _, cause := range j.Candidates[:min(len(j.Candidates), maxCandidates)] {
+		change.Candidates = append(change.Candidates, string(cause))
+	}
+	for _, a := range j.Attributes {
+		change.Attributes = append(change.Attributes, report.Attribute{
+			Path: c.shownPath(a.Path), ForcesReplacement: a.Forces, Verdict: a.Verdict.String(), Cause: string(a.Cause),
+			Before: c.Secrets.Redact(a.Before.String()), After: c.Secrets.Redact(a.After.String()),
+		})
+	}
+	for _, address := range j.Affected {
+		change.Affected = append(change.Affected, string(address))
+	}
+	if j.Location.File != "" {
+		change.Location = &report.Location{File: j.Location.File, Line: j.Location.Line}
+	}
+	if j.Verdict == blame.Unknown {
+		change.NextStep = j.NextStep
+	}
+	if advice := fix.Advise(j); advice != nil {
+		change.Fix = &report.Fix{Summary: c.Secrets.Redact(advice.Summary), Lines: c.redactAll(advice.Lines)}
+	}
+	decision := c.Gate.Decide(c.gated(j, change))
+	change.Blocked, change.Gate = decision.Blocked, decision.Why
+	return change
+}
+
+// shownPath hides a map key that is a secret. An argument's name never is one.
+func (c *Case) shownPath(path plan.Path) string {
+	path = slices.Clone(path)
+	for i := 1; i < len(path); i++ {
+		path[i].Name = c.Secrets.Redact(path[i].Name)
+	}
+	return path.String()
+}
+
+func (c *Case) gated(j *blame.Judgement, change report.Change) gate.Change {
+	g := Gated(change)
+	if from, moved := c.Plan.MovedFrom[j.Change.Address.Canonical()]; moved {
+		g.Addresses = append(g.Addresses, from)
+	}
+	instance, _ := j.Change.Address.Parse()
+	now := c.Evidence.Now.Instance(instance)
+	// A block that is gone takes its provisioners along, but only a known configuration shows that.
+	gone := now.Presence == config.Absent && len(c.Config().Root.Resources)+len(c.Config().Root.Calls) > 0 || j.Change.Reason == plan.NoResourceConfig
+	g.Routine = gate.IsRoutine(instance.Type, now.Block == nil && (!gone || j.Change.Action != plan.Delete) || now.Block != nil && now.Block.RunsOnDestroy())
+	return g
+}
+
+// Gated returns what the gate needs to know of a published change.
+func Gated(change report.Change) gate.Change {
+	requested := blame.Requested.String()
+	return gate.Change{
+		Addresses: []plan.Address{plan.Address(change.Address)}, Action: plan.Action(change.Action), Requested: change.Verdict == requested,
+		Cause: blame.Cause(change.Cause), Fingerprint: change.Fingerprint,
+		Mixed: change.Action == string(plan.Update) && slices.ContainsFunc(change.Attributes, func(a report.Attribute) bool { return a.Verdict != requested }),
+	}
+}
+
+// commit names the commit of a requested edit.
+func (c *Case) commit(j *blame.Judgement) *report.Commit {
+	if j.Verdict != blame.Requested || j.Cause != blame.ConfigEdit && j.Cause != blame.ModuleChanged || j.Location.File == "" ||
+		c.Checkout == nil || c.Baseline == nil || c.Baseline.Kind == "folder" {
+		return nil
+	}
+	name, repo := c.Checkout.FromTop(j.Location.File), c.Checkout.Repo
+	var found git.Commit
+	switch base := c.Baseline.Oldest().Commit; {
+	case repo.Excludes(name):
+		return nil
+	case j.Removed && base != "":
+		found = repo.Removal(name, base)
+	default:
+		// A line that is older than the base only passes on an edit made elsewhere.
+		if found = repo.Blame(name, j.Location.Line); found.Hash != "" && base != "" && !repo.IsAfter(found.Hash, base) {
+			if found = repo.Removal(name, base); found.Hash == "" {
+				return nil
+			}
+		}
+	}
+	return &report.Commit{Hash: found.Hash, Author: found.Author}
+}

@@ -1,0 +1,119 @@
+// Package diagnose gathers the evidence on a plan, has it judged and gated, and
+// turns the outcome into a report. It is where reading meets reasoning.
+package diagnose
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/planblame/planblame/internal/apilog"
+	"github.com/planblame/planblame/internal/baseline"
+	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/engine/process"
+	"github.com/planblame/planblame/internal/gate"
+	"github.com/planblame/planblame/internal/input"
+	"github.com/planblame/planblame/internal/secret"
+)
+
+// Options are the shared flags. Paths are as the user gave them.
+type Options struct {
+	Dir, Base, BaseDir string
+	VarFiles, Logs     []string
+	Receipt            string
+	Policy, FailOn     string
+	Approve            []string
+	Env                process.Env
+	Now                time.Time
+}
+
+// Session diagnoses plans, in parallel if need be. Close it.
+type Session struct {
+	Options
+
+	parser    config.Parser
+	checkouts baseline.Checkouts
+}
+
+// Close ends the processes that the session started.
+func (s *Session) Close() { s.checkouts.Close() }
+
+// Case is one plan with its evidence and judgements.
+type Case struct {
+	*input.Input
+	// Dir is the absolute folder that matches the plan, or empty.
+	Dir string
+	// Checkout is nil outside git, and Baseline when there is no base.
+	Checkout *baseline.Checkout
+	Baseline *baseline.Baseline
+	// VarFiles holds the variable files in use beyond the automatic ones, as names in Dir.
+	VarFiles []string
+	Gate     gate.Gate
+	Secrets  *secret.Set
+	// Exchanges holds what the debug logs show of each differing attribute.
+	Exchanges map[blame.AttributeKey]apilog.Finding
+
+	Evidence   blame.Evidence
+	Judgements []*blame.Judgement
+	// Notes say what limited the evidence.
+	Notes []string
+
+	session *Session
+}
+
+// Diagnose gathers the evidence on a plan and judges it.
+func (s *Session) Diagnose(ctx context.Context, in *input.Input) (*Case, error) {
+	c := &Case{Input: in, session: s, Secrets: &secret.Set{}}
+	c.Evidence = blame.Evidence{Plan: in.Plan, Worlds: config.WorldsOf(in.Plan)}
+	for _, step := range []func(context.Context) error{c.loadConfiguration, c.findBase, c.loadGate} {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	c.Secrets.Conceal(in.Plan)
+	if err := c.readLogs(); err != nil {
+		return nil, err
+	}
+	c.Judge()
+	return c, nil
+}
+
+// Judge judges again, after Evidence was added to.
+func (c *Case) Judge() { c.Judgements = blame.Judge(c.Evidence) }
+
+// Config returns the planned configuration, or its outline.
+func (c *Case) Config() *config.Config { return c.Evidence.Now.Config }
+
+// Note adds a note once.
+func (c *Case) Note(format string, arguments ...any) {
+	if note := fmt.Sprintf(format, arguments...); !slices.Contains(c.Notes, note) {
+		c.Notes = append(c.Notes, note)
+	}
+}
+
+// Variant judges another plan of the same folder, such as an experiment's, with
+// files changed as given. Its base is base, which may be c's own or Today.
+func (c *Case) Variant(in *input.Input, changed map[string][]byte, base *baseline.Baseline) (*Case, error) {
+	v := &Case{Input: in, session: c.session, Dir: c.Dir, Checkout: c.Checkout, Baseline: base, VarFiles: c.VarFiles, Gate: c.Gate, Secrets: c.Secrets}
+	v.Evidence = blame.Evidence{Plan: in.Plan, Worlds: config.WorldsOf(in.Plan), OwnsModule: c.Evidence.OwnsModule}
+	files := &config.Overlay{Contents: changed, Below: config.Dir(c.Dir)}
+	loaded, err := config.Load(v.withPlannedLock(files), v.loadOptions(c.Dir))
+	if err != nil {
+		return nil, err
+	}
+	if err := v.evaluate(loaded); err != nil {
+		return nil, err
+	}
+	v.attachBase()
+	v.Secrets.Conceal(in.Plan)
+	v.Judge()
+	return v, nil
+}
+
+// Today returns the planned configuration as a base, against which a Variant
+// shows only what the variation does.
+func (c *Case) Today() *baseline.Baseline {
+	return &baseline.Baseline{Kind: "folder", Description: "the configuration as it is today", Versions: []baseline.Version{{Files: c.Config().Files}}}
+}

@@ -1,0 +1,105 @@
+package diagnose
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/planblame/planblame/internal/config"
+)
+
+// evaluateFolder settles which variable files are in use, then evaluates.
+func (c *Case) evaluateFolder(loaded *config.Config) error {
+	for _, given := range c.session.VarFiles {
+		name, err := c.varFileName(given)
+		if err != nil {
+			return err
+		}
+		c.VarFiles = append(c.VarFiles, name)
+	}
+	if c.VarFiles == nil && len(c.Plan.Variables) > 0 {
+		if c.VarFiles = c.matchingVarFiles(loaded); c.VarFiles != nil {
+			c.Note("Variables are read from %s, which matches the plan.", strings.Join(c.VarFiles, " and "))
+		}
+	}
+	return c.evaluate(loaded)
+}
+
+// varFileName accepts a path from the configuration's folder, as the engine
+// does, or from the current one.
+func (c *Case) varFileName(given string) (string, error) {
+	for _, candidate := range []string{config.Dir(c.Dir).Path(given), given} {
+		if _, err := os.Stat(candidate); err == nil {
+			absolute, err := filepath.Abs(candidate)
+			return relative(c.Dir, absolute), err
+		}
+	}
+	return "", fmt.Errorf("--var-file %s is neither in the configuration's folder nor in the current one; check the path", given)
+}
+
+// maxVarFiles bounds the files that are tried.
+const maxVarFiles = 500
+
+// matchingVarFiles returns the tracked variable files whose every value is the
+// plan's. Files that set the same variable leave it open which was used.
+func (c *Case) matchingVarFiles(loaded *config.Config) (matching []string) {
+	automatic, err := loaded.Inputs(nil)
+	if err != nil {
+		return nil
+	}
+	unexplained := loaded.Planned(automatic, c.Plan.Variables)
+	sets := map[string]config.Inputs{}
+	for _, name := range c.varFileCandidates(loaded) {
+		assigned, err := loaded.ReadVarFile(name)
+		if err != nil || len(assigned) == 0 {
+			continue
+		}
+		agrees, needed := true, !strings.HasPrefix(name, "../")
+		for variable, in := range loaded.Planned(assigned, c.Plan.Variables) {
+			agrees, needed = agrees && !in.Outside, needed || unexplained[variable].Outside
+		}
+		if agrees && needed {
+			sets[name] = assigned
+		}
+	}
+	for name, assigned := range sets {
+		rivalled := false
+		for other, others := range sets {
+			rivalled = rivalled || other != name && len(others) >= len(assigned) && overlap(assigned, others)
+		}
+		if !rivalled {
+			matching = append(matching, name)
+		}
+	}
+	slices.Sort(matching)
+	return matching
+}
+
+func overlap(a, b config.Inputs) bool {
+	for name := range a {
+		if _, both := b[name]; both {
+			return true
+		}
+	}
+	return false
+}
+
+// varFileCandidates lists variable files that the engine does not load unasked, nearest first.
+func (c *Case) varFileCandidates(loaded *config.Config) []string {
+	var names []string
+	if c.Checkout != nil {
+		names = c.Checkout.VarFiles()
+	} else {
+		names = slices.DeleteFunc(config.Walk(loaded.Files, "."), func(name string) bool { return !config.IsVarFile(name) })
+	}
+	// An automatic file elsewhere belongs to the configuration beside it.
+	names = slices.DeleteFunc(names, func(name string) bool {
+		beside, _ := loaded.Files.ReadDir(path.Dir(name))
+		return config.IsAutoVarFile(name) && slices.ContainsFunc(beside, config.IsSource)
+	})
+	slices.SortStableFunc(names, func(a, b string) int { return strings.Count(a, "../") - strings.Count(b, "../") })
+	return names[:min(len(names), maxVarFiles)]
+}

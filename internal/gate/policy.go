@@ -1,0 +1,145 @@
+package gate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/gohcl"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/secret"
+)
+
+// PolicyFile is the policy's usual name.
+const PolicyFile = ".planblame.hcl"
+
+// The values of fail_on.
+const (
+	FailOnDestroy = "destroy"
+	FailOnChange  = "change"
+)
+
+// Policy adds to the default gate. The zero Policy is the default.
+type Policy struct {
+	FailOn     string
+	OwnModules []Pattern
+	Protect    []Pattern
+	Allow      []Allow
+}
+
+// Allow lets changes through that nobody asked for.
+type Allow struct {
+	Address Pattern
+	// Cause is empty for any.
+	Cause  blame.Cause
+	Reason string
+	// Expires is the last day, in UTC, on which it holds. It may be zero.
+	Expires time.Time
+}
+
+func (a Allow) expired(now time.Time) bool {
+	return !a.Expires.IsZero() && !now.Before(a.Expires.AddDate(0, 0, 1))
+}
+
+// OwnsModule reports whether own_modules names a module's source.
+func (p Policy) OwnsModule(source string) bool {
+	return slices.ContainsFunc(p.OwnModules, func(pattern Pattern) bool {
+		return pattern.whole.MatchString(source) || pattern.whole.MatchString(secret.WithoutCredentials(strings.TrimPrefix(source, "git::")))
+	})
+}
+
+// CheckFailOn refuses a value that fail_on cannot have.
+func CheckFailOn(value string) error {
+	if value != FailOnDestroy && value != FailOnChange {
+		return fmt.Errorf("%q is neither %q nor %q", value, FailOnDestroy, FailOnChange)
+	}
+	return nil
+}
+
+// ParsePolicy reads a policy from UTF-8. Its errors start with the file and line.
+func ParsePolicy(name string, source []byte) (Policy, error) {
+	file, diagnostics := hclsyntax.ParseConfig(source, name, hcl.InitialPos)
+	r := &policyReader{}
+	if r.note(diagnostics); r.err != nil {
+		return Policy{}, r.err
+	}
+	body := file.Body.(*hclsyntax.Body)
+	var policy Policy
+	var own, protect []string
+	r.attributes(body, map[string]any{"fail_on": &policy.FailOn, "own_modules": &own, "protect": &protect})
+	if attribute := body.Attributes["fail_on"]; attribute != nil && CheckFailOn(policy.FailOn) != nil {
+		r.fail(attribute.Range(), "fail_on: %v", CheckFailOn(policy.FailOn))
+	}
+	for _, source := range own {
+		policy.OwnModules = append(policy.OwnModules, sourcePattern(source))
+	}
+	for _, address := range protect {
+		policy.Protect = append(policy.Protect, addressPattern(address))
+	}
+	for _, block := range body.Blocks {
+		if block.Type != "allow" {
+			r.fail(block.TypeRange, "unknown block %q; a policy has fail_on, own_modules, protect = [...] and allow blocks", block.Type)
+		}
+		policy.Allow = append(policy.Allow, r.allow(block))
+	}
+	return policy, r.err
+}
+
+// policyReader keeps the first error.
+type policyReader struct{ err error }
+
+func (r *policyReader) fail(at hcl.Range, format string, arguments ...any) {
+	if r.err == nil {
+		r.err = fmt.Errorf("%s:%d: %s", at.Filename, at.Start.Line, fmt.Sprintf(format, arguments...))
+	}
+}
+
+func (r *policyReader) note(diagnostics hcl.Diagnostics) {
+	for _, diagnostic := range diagnostics {
+		if diagnostic.Subject != nil {
+			r.fail(*diagnostic.Subject, "%s: %s", diagnostic.Summary, diagnostic.Detail)
+		}
+	}
+}
+
+func (r *policyReader) attributes(body *hclsyntax.Body, targets map[string]any) {
+	for _, name := range slices.Sorted(maps.Keys(body.Attributes)) {
+		attribute := body.Attributes[name]
+		if targets[name] == nil {
+			r.fail(attribute.NameRange, "unknown key %q; the keys here are %s", name, strings.Join(slices.Sorted(maps.Keys(targets)), ", "))
+			return
+		}
+		r.note(gohcl.DecodeExpression(attribute.Expr, nil, targets[name]))
+	}
+}
+
+func (r *policyReader) allow(block *hclsyntax.Block) (allow Allow) {
+	var address, cause, expires string
+	if len(block.Labels) == 1 {
+		address = block.Labels[0]
+	}
+	r.attributes(block.Body, map[string]any{"address": &address, "cause": &cause, "reason": &allow.Reason, "expires": &expires})
+	allow.Address, allow.Cause = addressPattern(address), blame.Cause(cause)
+	var err error
+	if expires != "" {
+		allow.Expires, err = time.Parse(time.DateOnly, expires)
+	}
+	switch {
+	case len(block.Body.Blocks) > 0:
+		r.fail(block.Body.Blocks[0].TypeRange, "unknown block %q; an allow block holds only keys", block.Body.Blocks[0].Type)
+	case address == "" || len(block.Labels) > 1:
+		r.fail(block.TypeRange, `allow needs one address pattern, as in address = "module.app.*"`)
+	case strings.TrimSpace(allow.Reason) == "":
+		r.fail(block.TypeRange, `allow needs a reason, which the report shows; add reason = "..."`)
+	case cause != "" && !slices.Contains(blame.Causes, allow.Cause):
+		r.fail(block.Body.Attributes["cause"].Range(), "%q is not a cause; `planblame causes` lists them", cause)
+	case err != nil:
+		r.fail(block.Body.Attributes["expires"].Range(), `expires must be a date such as "2031-06-30"`)
+	}
+	return allow
+}

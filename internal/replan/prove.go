@@ -1,0 +1,204 @@
+package replan
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/gate"
+	"github.com/planblame/planblame/internal/lockfile"
+	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/provider"
+	"github.com/planblame/planblame/internal/provider/facts"
+	"github.com/planblame/planblame/internal/replan/scratch"
+)
+
+// NeedsProof reports whether an experiment could tell more about any change.
+func NeedsProof(c *diagnose.Case) bool {
+	return slices.ContainsFunc(c.Judgements, func(j *blame.Judgement) bool { return j.Verdict != blame.Requested })
+}
+
+// Prove plans the base configuration and the base's providers, as far as they
+// differ from today's, and judges the case again. An experiment that fails
+// leaves a note and the verdicts as they were.
+func (b *Bench) Prove(ctx context.Context, c *diagnose.Case) error {
+	if c.Evidence.Base == nil {
+		c.Note("--prove had no base to plan. Give --base or --base-dir.")
+		return nil
+	}
+	edits, versions := baseFiles(c), BaseProviders(c)
+	control := c.Plan
+	if !c.Scratch {
+		if control = b.trial(ctx, c, scratch.Experiment{Label: "the configuration as it is"}, 2); control == nil {
+			return ctx.Err()
+		}
+		if !samePlan(c, control) {
+			c.Note("--prove was not used: planned again, the configuration gives other changes. Plan again, or pass the plan's flags after --.")
+			return nil
+		}
+	}
+	trials := &blame.Trials{}
+	if edits != nil && len(edits) == 0 {
+		trials.BaseConfig = control
+	} else if edits != nil {
+		// Today's versions are named, since the base's constraints may rule them out.
+		experiment := scratch.Experiment{Label: "the base configuration", Files: edits, Providers: movedTo(c, versions)}
+		trials.BaseConfig = b.trial(ctx, c, experiment, min(len(versions), 1))
+	}
+	if len(versions) > 0 {
+		trials.BaseProviders = b.trial(ctx, c, scratch.Experiment{Label: "the base's provider versions", Providers: versions}, 0)
+		c.Evidence.Defaults = b.probeDefaults(ctx, c, versions)
+	}
+	c.Evidence.Trials = trials
+	c.Judge()
+	return ctx.Err()
+}
+
+func (b *Bench) trial(ctx context.Context, c *diagnose.Case, experiment scratch.Experiment, left int) *plan.Plan {
+	in, _, err := b.Run(ctx, experiment, left)
+	if err == nil && in.Failure != "" && !in.Plan.Errored {
+		// An older engine leaves out the very change that stopped the plan.
+		err = errors.New(in.Failure)
+	}
+	if err != nil {
+		c.Note("The experiment with %s failed, so it settles nothing: %v", experiment.Label, err)
+		return nil
+	}
+	return in.Plan
+}
+
+// samePlan reports whether the control has every change that is in question.
+func samePlan(c *diagnose.Case, control *plan.Plan) bool {
+	actions := map[plan.Address]plan.Action{}
+	for _, change := range control.Changes {
+		actions[change.Address+plan.Address(change.Deposed)] = change.Action
+	}
+	return !slices.ContainsFunc(c.Judgements, func(j *blame.Judgement) bool {
+		return j.Verdict != blame.Requested && actions[j.Change.Address+plan.Address(j.Change.Deposed)] != j.Change.Action
+	})
+}
+
+// BaseProviders returns the base's version of each provider that has moved since.
+func BaseProviders(c *diagnose.Case) map[string]string {
+	base := c.Evidence.Base
+	if base == nil {
+		return nil
+	}
+	var locks []map[string]string
+	if base.Receipt != nil {
+		locks = append(locks, base.Receipt.Providers)
+	} else {
+		for _, revision := range base.Revisions {
+			if revision.Config != nil {
+				locks = append(locks, revision.Config.Config.Providers)
+			}
+		}
+	}
+	moved := map[string]string{}
+	for address, version := range c.Config().Providers {
+		for _, lock := range locks {
+			if was := lock[address]; was != "" && was != version {
+				moved[address] = was
+			}
+		}
+	}
+	return moved
+}
+
+func movedTo(c *diagnose.Case, versions map[string]string) map[string]string {
+	today := map[string]string{}
+	for address := range versions {
+		today[address] = c.Config().Providers[address]
+	}
+	return today
+}
+
+// baseFiles returns what turns today's files into the base's, the lock file
+// apart. It is nil if the base's files are not to be had.
+func baseFiles(c *diagnose.Case) map[string][]byte {
+	revisions := c.Evidence.Base.Revisions
+	if len(revisions) == 0 || revisions[len(revisions)-1].Config == nil {
+		return nil
+	}
+	old := revisions[len(revisions)-1].Config
+	if len(old.Config.Root.Files) == 0 {
+		// The configuration has had one commit, so that is what was applied.
+		if old = revisions[0].Config; len(revisions) == 1 {
+			return map[string][]byte{}
+		}
+	}
+	was, now := old.Config.Files, c.Config().Files
+	names := slices.Concat(c.VarFiles, c.Evidence.Now.FilesRead(), old.FilesRead())
+	for _, dir := range slices.Concat(c.Config().OwnDirs(), old.Config.OwnDirs()) {
+		for _, name := range slices.Concat(config.Walk(was, dir), config.Walk(now, dir)) {
+			names = append(names, path.Join(dir, name))
+		}
+	}
+	edits := map[string][]byte{}
+	for _, name := range names {
+		if base := path.Base(name); path.IsAbs(name) || base == lockfile.Name || base == gate.PolicyFile || strings.Contains(name, ".tfstate") || strings.Contains(name, ".planblame/") {
+			continue
+		}
+		before, errBefore := was.ReadFile(name)
+		after, errAfter := now.ReadFile(name)
+		switch {
+		case errBefore == nil && (errAfter != nil || !bytes.Equal(before, after)):
+			edits[name] = append([]byte{}, before...)
+		case errBefore != nil && errAfter == nil && (config.IsSource(name) || config.IsAutoVarFile(name)):
+			edits[name] = nil
+		}
+	}
+	return edits
+}
+
+// probeDefaults asks both versions of a provider for the defaults in question.
+// A provider that cannot be probed only leaves them unstated.
+func (b *Bench) probeDefaults(ctx context.Context, c *diagnose.Case, versions map[string]string) map[blame.AttributeKey]blame.ProbedDefaults {
+	defaults := map[blame.AttributeKey]blame.ProbedDefaults{}
+	for _, j := range c.Judgements {
+		address := strings.ToLower(j.Change.Provider)
+		if versions[address] == "" || j.Verdict == blame.Requested || !slices.ContainsFunc(j.Candidates, isAboutDefaults) {
+			continue
+		}
+		was, okWas := b.probe(ctx, address, versions[address], j.Change.Type)
+		now, okNow := b.probe(ctx, address, c.Config().Providers[address], j.Change.Type)
+		for _, a := range j.Attributes {
+			_, before, _ := was.At(a.Path)
+			if _, after, found := now.At(a.Path); okWas && okNow && found && !after.Sensitive && after.DefaultKind != facts.DefaultUndecided && before.DefaultKind != facts.DefaultUndecided {
+				defaults[blame.AttributeKey{Address: j.Change.Address.Canonical(), Path: a.Path.String()}] = blame.ProbedDefaults{Was: before.Default, Now: after.Default}
+			}
+		}
+	}
+	return defaults
+}
+
+func isAboutDefaults(cause blame.Cause) bool {
+	return cause == blame.DefaultChanged || cause == blame.DefaultAdded
+}
+
+func (b *Bench) probe(ctx context.Context, address, version, resourceType string) (facts.Resource, bool) {
+	key := address + " " + version + " " + resourceType
+	if known, asked := b.probed[key]; asked {
+		return known, known != nil
+	}
+	b.probed[key] = nil
+	b.progress("Probing %s in %s %s", resourceType, path.Base(address), version)
+	binary, err := b.ProviderBinary(ctx, address, version)
+	if err != nil {
+		return nil, false
+	}
+	prober, err := provider.Open(ctx, binary, provider.Options{})
+	if err != nil {
+		return nil, false
+	}
+	defer func() { _ = prober.Close() }()
+	probed, err := prober.Probe(ctx, resourceType)
+	b.probed[key] = probed.Resources[resourceType]
+	return b.probed[key], err == nil
+}

@@ -1,0 +1,93 @@
+// Package atomicfile writes files so that a reader, or a crash, sees the old
+// content or the new and never a part.
+package atomicfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// ErrChanged means that a file is no longer as it was read.
+var ErrChanged = errors.New("it changed meanwhile, so it was left alone; run the command again")
+
+// Write makes content the file's. It keeps the mode, writes through a symbolic
+// link, and creates the folders on the way.
+func Write(path string, content []byte) error {
+	return write(path, content, func() error { return nil })
+}
+
+// Replace is Write for a file that must still hold expected. A nil expected
+// means that it must not exist.
+func Replace(path string, expected, content []byte) error {
+	return write(path, content, func() error { return Check(path, expected) })
+}
+
+// Check returns the error with which Replace would refuse the file now.
+func Check(path string, expected []byte) error {
+	found, err := os.ReadFile(path)
+	missing := errors.Is(err, fs.ErrNotExist)
+	switch {
+	case err != nil && !missing:
+		return err
+	case missing != (expected == nil), !bytes.Equal(found, expected):
+		return fmt.Errorf("%s: %w", path, ErrChanged)
+	}
+	return nil
+}
+
+func write(path string, content []byte, check func() error) error {
+	target, err := resolve(path)
+	if err != nil {
+		return err
+	}
+	mode := fs.FileMode(0o644)
+	if info, err := os.Stat(target); err == nil {
+		if mode = info.Mode().Perm(); !info.Mode().IsRegular() {
+			return fmt.Errorf("cannot write %s: it is not a regular file", path)
+		}
+	}
+	if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+		return err
+	}
+	// The engines skip a name that starts with a dot.
+	temp, err := os.CreateTemp(filepath.Dir(target), ".planblame-*.tmp")
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	_, err = temp.Write(content)
+	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err == nil {
+		err = check()
+	}
+	if err == nil {
+		err = os.Rename(temp.Name(), target)
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name())
+	}
+	return err
+}
+
+const maxLinks = 40
+
+// resolve follows links, also to a file that does not exist yet.
+func resolve(path string) (string, error) {
+	for range maxLinks {
+		link, err := os.Readlink(path)
+		if err != nil {
+			return path, nil //nolint:nilerr // not a link
+		}
+		if !filepath.IsAbs(link) {
+			dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+			if err != nil {
+				return "", err
+			}
+			link = filepath.Join(dir, link)
+		}
+		path = link
+	}
+	return "", fmt.Errorf("cannot write %s: its symbolic links form a loop", path)
+}

@@ -1,0 +1,78 @@
+package fix
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// respell makes a computed expression, whose value is now, give want, and keeps
+// all that it reads.
+func respell(expr config.Expr, now, want plan.Value, why string) ([]Edit, error) {
+	if expr.File.IsJSON() {
+		return nil, errComputed
+	}
+	if now.Kind() == plan.KindList {
+		return reorderItems(expr, now, want, why)
+	}
+	text, ok := respelled(expr, now, want)
+	if !ok {
+		return nil, errComputed
+	}
+	return append(explain(expr.File, expr.Range(), why), replace(expr.File, expr.Range(), text)), nil
+}
+
+func respelled(expr config.Expr, nowValue, wantValue plan.Value) (string, bool) {
+	text, now, want := expr.Text(), nowValue.Text(), wantValue.Text()
+	if nowValue.Kind() != plan.KindString || wantValue.Kind() != plan.KindString || now == "" || now == want {
+		return "", false
+	}
+	if strings.HasPrefix(text, "<<") {
+		text += "\n"
+	}
+	switch want {
+	case strings.ToLower(now):
+		return "lower(" + text + ")", true
+	case strings.ToUpper(now):
+		return "upper(" + text + ")", true
+	case strings.TrimSpace(now):
+		return "trimspace(" + text + ")", true
+	}
+	if rest, ok := strings.CutPrefix(now, want); ok {
+		return "trimsuffix(" + text + ", " + plan.Quote(rest) + ")", true
+	}
+	if rest, ok := strings.CutSuffix(now, want); ok {
+		return "trimprefix(" + text + ", " + plan.Quote(rest) + ")", true
+	}
+	prefix, suffix, ok := strings.Cut(want, now)
+	if _, isTemplate := expr.Expression.(*hclsyntax.TemplateExpr); isTemplate && text[0] == '"' {
+		text = text[1 : len(text)-1]
+	} else {
+		text = "${" + text + "}"
+	}
+	// A final $ or % would join the interpolation that follows it.
+	ok = ok && !strings.HasSuffix(prefix, "$") && !strings.HasSuffix(prefix, "%") && !strings.HasPrefix(suffix, "{")
+	return strings.TrimSuffix(plan.Quote(prefix), `"`) + text + plan.Quote(suffix)[1:], ok
+}
+
+// reorderItems moves the items of a list that is written out.
+func reorderItems(expr config.Expr, now, want plan.Value, why string) ([]Edit, error) {
+	items, _ := hcl.ExprList(expr.Expression)
+	if len(items) != len(now.Items()) || len(items) != len(want.Items()) {
+		return nil, errComputed
+	}
+	edits := explain(expr.File, expr.Range(), why)
+	for i, item := range items {
+		from := slices.IndexFunc(now.Items(), want.Items()[i].Equal)
+		if from < 0 {
+			return nil, errComputed
+		}
+		edits = append(edits, replace(expr.File, item.Range(), config.Expr{Expression: items[from], File: expr.File}.Text()))
+	}
+	return edits, nil
+}

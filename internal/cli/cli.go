@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -74,6 +75,10 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		}
 	}()
 	root := a.root()
+	// The line that apply replaces spells this flag with one dash.
+	if at := slices.Index(args, "-auto-approve"); at >= 0 && !slices.Contains(args[:at], "--") {
+		args = slices.Replace(slices.Clone(args), at, at+1, "--auto-approve")
+	}
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -133,7 +138,15 @@ Exit codes: 0 fine, 1 could not do the job, 2 blocked.`,
 	root.AddCommand(
 		a.explainCommand(),
 		a.checkCommand(),
+		a.applyCommand(),
+		a.recordCommand(),
+		a.patchCommand(),
+		a.upgradeCommand(),
+		a.bisectCommand(),
+		a.auditCommand(),
+		a.providerCommand(),
 		a.commentCommand(),
+		a.causesCommand(),
 	)
 	return root
 }

@@ -35,6 +35,10 @@ type Baseline struct {
 	Guessed  bool
 	// History holds the commits that touch the configuration, newest first.
 	History []Version
+	// Pending counts the commits of History that come after the oldest of Versions.
+	Pending int
+	// Fork is where HEAD left the base, if the base is not an ancestor of HEAD.
+	Fork *Version
 	// Shallow means that History ends where a shallow clone does.
 	Shallow bool
 	Receipt *receipt.Receipt
@@ -64,6 +68,23 @@ func (b *Baseline) Oldest() Version {
 
 // Find returns the baseline, or nil if there is nothing to go by.
 func Find(r Request) (*Baseline, error) {
+	b, err := r.find()
+	if b == nil || b.Oldest().Commit == "" {
+		return b, err
+	}
+	base := b.Oldest().Commit
+	if fork := r.Checkout.Repo.ForkFrom(base); fork != "" && fork != base {
+		b.Fork = new(r.Checkout.At(fork))
+	}
+	for _, version := range b.History {
+		if r.Checkout.Repo.IsAfter(version.Commit, base) {
+			b.Pending++
+		}
+	}
+	return b, nil
+}
+
+func (r Request) find() (*Baseline, error) {
 	switch {
 	case r.Revision != "" && r.Dir != "":
 		return nil, errors.New("--base and --base-dir both name the base; give one of them")

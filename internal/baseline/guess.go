@@ -53,7 +53,7 @@ func fromGit(repo *git.Repo, head string, commits []git.Commit, shallow bool) (b
 	case len(commits) == 0, commits[0].Parent == "" && shallow:
 		return head, "the last one"
 	case commits[0].Parent == "":
-		return "", "the configuration's history, which has one commit"
+		return "", "the configuration's only commit"
 	}
 	return commits[0].Parent, "the one before the newest edit of this configuration"
 }

@@ -13,12 +13,14 @@ import (
 // moves holds the changes that come from an object's new address.
 type moves struct {
 	of map[*plan.Change]*Finding
+	// distinct holds the objects whose siblings show that their module is another one.
+	distinct map[*subject]bool
 }
 
 func (s *subject) addressChanged() *Finding { return s.moves.of[s.change] }
 
 func findMoves(j *judge) *moves {
-	m := &moves{of: map[*plan.Change]*Finding{}}
+	m := &moves{of: map[*plan.Change]*Finding{}, distinct: map[*subject]bool{}}
 	var movable []*subject
 	for _, change := range j.Plan.Changes {
 		s := j.subject(change)
@@ -34,36 +36,99 @@ func findMoves(j *judge) *moves {
 
 // findRenames pairs what is deleted with what is created, by value.
 func (m *moves) findRenames(subjects []*subject) {
+	m.findModuleRenames(subjects)
 	created := map[string]*creations{}
 	for _, s := range subjects {
-		if s.change.Action == plan.Create && m.of[s.change] == nil {
+		if s.change.Action == plan.Create && m.isFree(s) {
 			if created[s.resourceType()] == nil {
 				created[s.resourceType()] = &creations{byName: map[string][]*subject{}}
 			}
 			created[s.resourceType()].add(s)
 		}
 	}
-	matches := map[*subject][]*subject{}
+	var certain, possible [][2]*subject
 	for _, old := range subjects {
-		if old.change.Action != plan.Delete || m.of[old.change] != nil || created[old.resourceType()] == nil {
+		if old.change.Action != plan.Delete || !m.isFree(old) || created[old.resourceType()] == nil {
 			continue
 		}
 		for _, fresh := range created[old.resourceType()].candidatesFor(old) {
 			switch sameObject(old, fresh) {
 			case yes:
-				matches[old], matches[fresh] = append(matches[old], fresh), append(matches[fresh], old)
+				certain = append(certain, [2]*subject{old, fresh})
 			case maybe:
-				m.suspect(old, fresh)
+				possible = append(possible, [2]*subject{old, fresh})
+			case no:
 			}
 		}
 	}
-	for one, others := range matches {
-		other := others[0]
-		if len(others) > 1 || len(matches[other]) > 1 {
-			m.of[one.change] = ambiguousMove(other)
-		} else if one.change.Action == plan.Delete {
-			m.pair(one, other)
+	for _, pair := range slices.Concat(m.pairOneToOne(certain), possible) {
+		m.suspect(pair[0], pair[1])
+	}
+}
+
+func (m *moves) isFree(s *subject) bool { return m.of[s.change] == nil && !m.distinct[s] }
+
+// pairOneToOne pairs those that have no rival, and returns the rest.
+func (m *moves) pairOneToOne(pairs [][2]*subject) (rivalled [][2]*subject) {
+	partners := map[*subject]int{}
+	for _, pair := range pairs {
+		partners[pair[0]]++
+		partners[pair[1]]++
+	}
+	for _, pair := range pairs {
+		if partners[pair[0]] == 1 && partners[pair[1]] == 1 {
+			m.pair(pair[0], pair[1])
+		} else {
+			rivalled = append(rivalled, pair)
 		}
+	}
+	return rivalled
+}
+
+// maxNamesakes bounds the modules that one object is compared across.
+const maxNamesakes = 50
+
+// findModuleRenames pairs objects of one name in two modules. Their siblings
+// speak for those that have too few values to compare.
+func (m *moves) findModuleRenames(subjects []*subject) {
+	created := map[string][]*subject{}
+	name := func(s *subject) string { return s.instance.Resource() + s.instance.Key.String() }
+	for _, s := range subjects {
+		if s.change.Action == plan.Create && m.isFree(s) {
+			created[name(s)] = append(created[name(s)], s)
+		}
+	}
+	type between [2]string
+	modules := func(pair [2]*subject) between {
+		return between{pair[0].instance.Module.Prefix(), pair[1].instance.Module.Prefix()}
+	}
+	var pairs [][2]*subject
+	alike, unlike, named := map[between]bool{}, map[between]bool{}, map[between]bool{}
+	for _, old := range subjects {
+		if old.change.Action != plan.Delete || !m.isFree(old) || len(created[name(old)]) > maxNamesakes {
+			continue
+		}
+		for _, fresh := range created[name(old)] {
+			pair, c := [2]*subject{old, fresh}, compareObjects(old, fresh)
+			key := modules(pair)
+			alike[key], unlike[key], named[key] = alike[key] || c.agree > 0 && c.differ == 0, unlike[key] || c.otherName, named[key] || c.sameName
+			if c.differ == 0 && !c.otherName {
+				pairs = append(pairs, pair)
+			}
+		}
+	}
+	var moved [][2]*subject
+	var strangers []*subject
+	for _, pair := range pairs {
+		if key := modules(pair); unlike[key] && !named[key] {
+			strangers = append(strangers, pair[:]...)
+		} else if alike[key] {
+			moved = append(moved, pair)
+		}
+	}
+	rivalled := m.pairOneToOne(moved)
+	for _, s := range strangers {
+		m.distinct[s] = !slices.ContainsFunc(rivalled, func(pair [2]*subject) bool { return slices.Contains(pair[:], s) })
 	}
 }
 
@@ -101,9 +166,17 @@ func (m *moves) pair(old, fresh *subject) {
 	m.of[fresh.change] = found(Unrequested, AddressChanged, OnPlan, sentence).involving(old.address)
 }
 
+// suspect leaves both unknown, unless one is paired for certain with another.
 func (m *moves) suspect(old, fresh *subject) {
+	paired := func(s *subject) bool { return m.of[s.change] != nil && m.of[s.change].Verdict == Unrequested }
+	if paired(old) || paired(fresh) {
+		return
+	}
 	if m.of[old.change] == nil {
 		m.of[old.change] = ambiguousMove(fresh).involving(fresh.address)
+	}
+	if m.of[fresh.change] == nil {
+		m.of[fresh.change] = ambiguousMove(old).involving(old.address)
 	}
 }
 
@@ -112,30 +185,51 @@ func ambiguousMove(other *subject) *Finding {
 	return undecided(OnPlan, sentence, "Add a moved block if it is the same object, or pass it with --approve.", AddressChanged, ConfigEdit)
 }
 
-// sameObject compares what is deleted with what is created. It is maybe when
-// they share a name and differ otherwise, or have nothing to compare.
-func sameObject(old, fresh *subject) answer {
+// comparison counts the arguments on which a deleted and a created object agree and differ.
+type comparison struct {
+	agree, differ       int
+	sameName, otherName bool
+}
+
+func compareObjects(old, fresh *subject) (c comparison) {
 	before, after := old.change.Before.Reveal(), fresh.change.After.Reveal()
-	agree, differ, named := 0, 0, false
 	for name, value := range after.Fields() {
 		switch was := before.Field(name); {
 		case value.Kind() == plan.KindUnknown || value.Kind() == plan.KindSensitive || value.IsZero() && (was.IsZero() || value.IsNull()):
 		case likeness.Fits(value, was):
-			agree++
-			named = named || identifies(name, value, before)
-		case identifies(name, was, before):
-			return no
+			c.agree++
+			c.sameName = c.sameName || identifies(name, value, before)
 		default:
-			differ++
+			c.differ++
+			c.otherName = c.otherName || identifies(name, was, before)
 		}
 	}
-	switch {
-	case differ == 0 && agree > 0 && !renamedOnPurpose(old, fresh):
-		return yes
-	case named, differ == 0 && !renamedOnPurpose(old, fresh):
+	return c
+}
+
+// sameObject is maybe when the two share a name and differ otherwise, have
+// nothing to compare, or are written alike while what they read has moved.
+func sameObject(old, fresh *subject) answer {
+	switch c := compareObjects(old, fresh); {
+	case c.differ > 0 && writtenAlike(old, fresh):
+		return maybe
+	case c.otherName:
+		return no
+	case c.sameName && c.differ > 0:
+		return maybe
+	case c.differ > 0 || !c.sameName && renamedOnPurpose(old, fresh):
+		return no
+	case c.agree == 0:
 		return maybe
 	}
-	return no
+	return yes
+}
+
+func writtenAlike(old, fresh *subject) bool {
+	return slices.ContainsFunc(old.revisions(), func(r *Revision) bool {
+		was := old.was(r.Config)
+		return was.Presence == config.Present && len(was.Names()) > 0 && differs(was.Arguments().Value, fresh.now.Arguments().Value) == no
+	})
 }
 
 // renamedOnPurpose reports whether a configured argument that is not known yet

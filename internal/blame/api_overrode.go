@@ -2,6 +2,7 @@ package blame
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/planblame/planblame/internal/blame/likeness"
 	"github.com/planblame/planblame/internal/plan"
@@ -10,6 +11,8 @@ import (
 func weighAPIOverrode(a *attribute) weight {
 	swapped := a.shape() == likeness.Swapped || a.shape() == likeness.Lost && a.after.IsScalar() || a.shape() == likeness.Gained && a.before.Kind() == plan.KindBool
 	switch {
+	case a.hasNoAPI():
+		return ruledOut
 	case !swapped || a.before.Kind() == plan.KindSensitive:
 		return when(a.shape() == likeness.Respelled, remote)
 	case a.refreshMoved == yes:
@@ -23,4 +26,9 @@ func weighAPIOverrode(a *attribute) weight {
 
 func explainAPIOverrode(a *attribute) string {
 	return fmt.Sprintf("%s has not been edited, but the API keeps %s where %s was sent.", a.Path, quote(a.Before), quote(a.After))
+}
+
+// hasNoAPI reports whether the provider is one of those that only compute.
+func (s *subject) hasNoAPI() bool {
+	return slices.Contains([]string{"terraform", "null", "random", "time", "tls", "local"}, s.providerName())
 }

@@ -16,7 +16,8 @@ func (a *attribute) cascade() *Finding {
 	if a.now.Block == nil {
 		return a.cascadeByValue()
 	}
-	pending := answerOf(a.to.Has(plan.KindUnknown))
+	// Text does not tell whether a sensitive value is known.
+	pending := answerOf(a.to.Has(plan.KindUnknown) || a.to.Has(plan.KindSensitive) && len(a.changingReads(a.written.Reads, yes)) > 0)
 	roots := a.changingReads(a.written.Reads, pending)
 	if len(roots) == 0 {
 		return nil
@@ -114,6 +115,9 @@ func (j *judge) cascadeOf(roots config.Reads, what string) *Finding {
 			continue
 		}
 		worst = found(source.Verdict, Cascade, source.Basis, fmt.Sprintf("%s follows %s, which is to be %s.", what, root.Change.Address, participle(root.Change.Action)))
+		if root.Verdict == Requested && source.Verdict != Requested {
+			worst.Evidence = append(worst.Evidence, "Part of that update was not asked for, and what is read here may come from that part.")
+		}
 		worst.Root, worst.NextStep = cmp.Or(source.Root, root.Change.Address), source.NextStep
 	}
 	return worst

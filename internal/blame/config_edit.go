@@ -65,20 +65,26 @@ func (a *attribute) findEdit() edit {
 	if a.Base == nil {
 		return edit{}
 	}
+	if a.isApplied() {
+		return edit{state: unedited}
+	}
 	direct, exact := a.editSinceReceipt()
 	if !exact {
 		direct = a.editSinceRevisions()
 	}
 	if direct.state == edited || direct.lineEndings {
-		return direct
+		return a.holdAgainstFork(direct)
 	}
 	for _, revision := range a.revisions() {
-		if indirect := a.indirectEdit(a.was(revision.Config)); indirect.state > direct.state {
+		if indirect := a.holdIndirect(a.indirectEdit(a.was(revision.Config))); indirect.state > direct.state {
 			return indirect
 		}
 	}
 	if direct.state != unedited {
 		return direct
+	}
+	if a.wasLeftUnapplied() {
+		return doubt(stepNameBase, "The last apply left this object out, so what was last applied to it is not known.")
 	}
 	if !exact {
 		if unknown := a.unknownPast(a.written.Reads, func() []config.Definition { return a.now.Definitions(a.path) }); unknown.state == unsure {
@@ -140,6 +146,14 @@ func (a *attribute) editSince(old *config.Instance) edit {
 
 // editOfUnlisted is for an object that is in the state and not in the base.
 func (a *attribute) editOfUnlisted() edit {
+	if a.Base.Guessed {
+		// It was first written in a pending commit, and later ones may edit it.
+		for n := a.Base.Pending - 1; n > 0; n-- {
+			if first := a.Base.History(n); first != nil && first.Config != nil && a.was(first.Config).Presence != config.Absent {
+				return a.editSince(a.was(first.Config))
+			}
+		}
+	}
 	if a.Base.Guessed || a.relation.Alike() {
 		// The guess is too old here; the history tells the rest.
 		return edit{state: unedited}

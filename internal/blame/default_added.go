@@ -19,7 +19,7 @@ func weighDefaultAdded(a *attribute) weight {
 	case !lacked || a.after.IsEmpty() || a.shape() == likeness.Pending || a.refreshMoved == yes:
 		return ruledOut
 	case a.configured == yes:
-		return when(a.maySpellOutDefault(), max(likely, when(a.edit.state != unsure, probable)))
+		return when(a.maySpellOutDefault(), max(plausible, when(a.isNewToState(), shown)))
 	case a.isNewToState():
 		return shown
 	case a.configured == maybe:

@@ -10,7 +10,7 @@ import (
 
 // deferredRead blames an unknown value on a data source that is read only at apply.
 func (a *attribute) deferredRead() *Finding {
-	if !a.to.Has(plan.KindUnknown) {
+	if !a.to.Has(plan.KindUnknown) && !a.to.Has(plan.KindSensitive) {
 		return nil
 	}
 	for _, read := range a.written.Reads.Of(config.ReadsObject) {

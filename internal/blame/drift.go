@@ -11,6 +11,8 @@ func weighDrift(a *attribute) weight {
 	switch {
 	case a.shape() == likeness.Pending || a.shape() == likeness.Same:
 		return ruledOut
+	case a.hasNoAPI() && a.edit.state == unedited && !a.relation.Alike():
+		return plausible
 	case a.relation.Alike(), a.refreshMoved == no, a.before.Kind() == plan.KindSensitive:
 		// An earlier apply may have stored what was changed outside.
 		return remote
@@ -25,6 +27,9 @@ func weighDrift(a *attribute) weight {
 func explainDrift(a *attribute) string {
 	if a.refreshMoved == yes {
 		return fmt.Sprintf("The refresh found %s changed outside since the last apply, and the plan changes it back.", a.Path)
+	}
+	if a.hasNoAPI() {
+		return fmt.Sprintf("%s has not been edited, so the state was written from other files or variables.", a.Path)
 	}
 	return fmt.Sprintf("%s has not been edited, so the object was probably changed outside.", a.Path)
 }

@@ -40,6 +40,10 @@ type Base struct {
 	// History returns the nth newest commit's version, or nil past the oldest.
 	// It is nil unless the base is Guessed.
 	History func(n int) *Revision
+	// Pending counts the commits of History that come after the oldest of Revisions.
+	Pending int
+	// Fork is where the branch left the base, if the base has moved on since.
+	Fork *Revision
 	// Shallow means that History ends where a shallow clone does.
 	Shallow bool
 	// Untracked reports whether a file's past is not known. It may be nil.

@@ -57,6 +57,10 @@ func (s sides) explains() answer {
 		// Unset and empty are the same to most providers, and not to all.
 		return maybe
 	}
+	if s.was.Kind() != s.now.Kind() && s.was.IsScalar() && s.was.Equal(s.before) && s.now.Equal(s.after) {
+		// An argument of any type tells 1 from "1".
+		return yes
+	}
 	if edit := differs(s.was, s.now); edit != yes {
 		// A block with nothing in it is still a block.
 		return max(edit, answerOf(s.was.IsEmpty() != s.now.IsEmpty() && edit == no && s.before.IsEmpty() != s.after.IsEmpty() && s.now.IsEmpty() == s.after.IsEmpty()))
@@ -106,7 +110,11 @@ func (s sides) explainsElements() answer {
 	}
 	removed, added := likeness.Unmatched(s.was.Items(), s.now.Items())
 	if len(removed) == 0 && len(added) == 0 {
-		return answerOf(likeness.FitsExactly(s.was, s.before) && likeness.FitsExactly(s.now, s.after) && !likeness.FitsExactly(s.now, s.before))
+		if len(s.was.Items()) != len(s.before.Items()) && len(s.before.Items()) == len(s.after.Items()) {
+			// Plan text leaves the elements that stay in place out.
+			return maybe
+		}
+		return answerOf(inOrder(s.was, s.before) && inOrder(s.now, s.after) && !inOrder(s.now, s.before) && !inOrder(s.was, s.after))
 	}
 	lost, gained := likeness.Unmatched(s.before.Items(), s.after.Items())
 	if len(added) > len(removed) && len(gained) > len(lost) || len(removed) > len(added) && len(lost) > len(gained) {
@@ -117,6 +125,12 @@ func (s sides) explainsElements() answer {
 		return yes
 	}
 	return maybe
+}
+
+func inOrder(written, actual plan.Value) bool {
+	return slices.EqualFunc(written.Items(), actual.Items(), func(item, element plan.Value) bool {
+		return likeness.Fits(onlyShown(item, element), element)
+	})
 }
 
 func asList(value plan.Value) plan.Value {

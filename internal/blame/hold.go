@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/planblame/planblame/internal/blame/likeness"
@@ -14,6 +15,8 @@ func (a *attribute) holdAgainstState(s sides, old *config.Instance) edit {
 	whole := a.Plan.Text == nil || s.now.IsScalar()
 	follows := whole && likeness.Fits(s.now, s.after)
 	switch {
+	case old != nil && a.movedIntoDownload(old):
+		return doubt(stepReview, swappedSentence)
 	case a.readsForgottenVariable() != "":
 		return doubt(stepReview, "var.%s had a value at the last apply and is now empty or at its default, as when a file or a secret is missing.", a.readsForgottenVariable())
 	case whole && !follows && !s.was.IsNull() && (likeness.Fits(s.was, s.after) || s.now.IsScalar() && likeness.FitsExactly(s.was, s.before) && !s.after.IsNull()):
@@ -28,6 +31,9 @@ func (a *attribute) holdAgainstState(s sides, old *config.Instance) edit {
 		if removal := a.holdRemoval(); removal.state != edited {
 			return removal
 		}
+	}
+	if old != nil && a.isShaky(old) && a.refreshMoved != yes && (follows || a.moduleMove().moved == yes) && !likeness.Fits(s.was, s.before) {
+		return doubt(stepProve, "%s differs from the base, but the object does not have the base's value either.", a.Path)
 	}
 	if a.Base.Guessed && old != nil {
 		return a.holdGuess(s, follows)
@@ -107,4 +113,57 @@ func looksLikeDefault(value plan.Value) bool {
 
 func isEnum(value plan.Value) bool {
 	return value.Kind() == plan.KindString && value.Text() == strings.ToUpper(value.Text()) && value.Text() != strings.ToLower(value.Text())
+}
+
+// isApplied reports whether today's configuration, with the objects and look-ups
+// as the last apply left them, gives just what the object has. Whatever was
+// edited is then in the object already, and something that it reads has moved.
+func (a *attribute) isApplied() bool {
+	if a.configured != yes || len(a.written.Reads.Of(config.ReadsObject)) == 0 {
+		return false
+	}
+	return differs(a.whenStored.Instance(a.instance).Argument(a.path).Value, a.from) == no && !a.from.IsEmpty()
+}
+
+// holdIndirect is holdGuess for an edit outside the argument.
+func (a *attribute) holdIndirect(e edit) edit {
+	if e.state != edited {
+		return e
+	}
+	if a.Base.Guessed && (a.refreshMoved == yes || a.readsUnrecorded(a.written.Reads)) {
+		return doubt(stepNameBase, "%s But the value may have moved since that was applied, and the base is only a guess.", e.sentence).at(e.location)
+	}
+	return a.holdAgainstFork(e)
+}
+
+const behindSentence = "The base has edits that this branch lacks, and the plan would undo them."
+
+const stepCatchUp = "Merge the base into this branch and plan again, or pass it with --approve if going back is wanted."
+
+// holdAgainstFork doubts what differs from the base only because the base has moved on.
+func (a *attribute) holdAgainstFork(e edit) edit {
+	fork := a.Base.Fork
+	if e.state != edited || fork == nil || a.receipt() != nil && a.changedVariable(a.written.Reads) != "" && a.readsOutsideVariable(a.written.Reads) {
+		return e
+	}
+	if fork.Config != nil {
+		old := a.was(fork.Config)
+		if old.Presence == config.Absent || a.sidesWith(old.Argument(a.path).Value).explains() != no || a.indirectEdit(old).state == edited {
+			return e
+		}
+	}
+	return doubt(stepCatchUp, behindSentence)
+}
+
+func (j *judge) readsOutsideVariable(reads config.Reads) bool {
+	return slices.ContainsFunc(reads.Of(config.ReadsVariable), func(read config.Read) bool { return j.Now.Inputs[read.Name].Outside })
+}
+
+// isShaky reports whether the base's value may not be what was applied even
+// though the base is named: it is evaluated in a module that it did not use, or
+// falls back on a default where a value may have come from elsewhere.
+func (a *attribute) isShaky(old *config.Instance) bool {
+	return a.moduleMove().moved == yes || slices.ContainsFunc(old.Argument(a.path).Reads.Of(config.ReadsVariable), func(read config.Read) bool {
+		return old.Inputs()[read.Name].IsDefault
+	})
 }

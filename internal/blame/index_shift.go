@@ -78,7 +78,7 @@ func (m *moves) shiftWithin(group []*subject) map[*subject]*subject {
 		return takes[s] != nil && (s.change.Action != plan.Update || takes[s].change.Action == plan.Delete || s.movesName())
 	})
 	if !convincing {
-		return nil
+		return m.shiftInList(group)
 	}
 	var sentence string
 	given := map[*subject]bool{}
@@ -97,6 +97,41 @@ func (m *moves) shiftWithin(group []*subject) map[*subject]*subject {
 		}
 	}
 	return takes
+}
+
+// shiftInList marks a shift that the values hide, as when a name holds the
+// index too, by the list that the count is the length of.
+func (m *moves) shiftInList(group []*subject) map[*subject]*subject {
+	first := group[0]
+	for _, revision := range first.revisions() {
+		was, now := first.was(revision.Config).CountedLists(), first.now.CountedLists()
+		for i := range min(len(was), len(now)) {
+			if !shifted(was[i].Items(), now[i].Items()) || !slices.ContainsFunc(group, func(s *subject) bool { return s.change.Action == plan.Replace }) {
+				continue
+			}
+			for _, s := range group {
+				m.of[s.change] = found(Unrequested, AddressChanged, OnBase, "The list that count goes over shifted, so each instance gets another one's element.")
+			}
+			return map[*subject]*subject{first: group[len(group)-1]}
+		}
+	}
+	return nil
+}
+
+// shifted reports whether an element has left its index for another.
+func shifted(was, now []plan.Value) bool {
+	left := map[string]bool{}
+	for i, item := range was {
+		if (i >= len(now) || !item.Equal(now[i])) && !item.Has(plan.KindUnknown) {
+			left[item.String()] = true
+		}
+	}
+	for i, item := range now {
+		if (i >= len(was) || !item.Equal(was[i])) && left[item.String()] {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *subject) movesName() bool {

@@ -14,7 +14,7 @@ func Judge(e Evidence) []*Judgement {
 	j := &judge{
 		Evidence: e, judged: map[*plan.Change]*Judgement{}, subjects: map[*plan.Change]*subject{},
 		whenPlanned: e.Now.In(e.Worlds.At(config.Planned)), whenStored: e.Now.In(e.Worlds.At(config.Stored)),
-		lookups: map[plan.Address]bool{},
+		lookups: map[plan.Address]bool{}, applied: map[*Revision]bool{},
 	}
 	j.moves = findMoves(j)
 	judgements := make([]*Judgement, len(e.Plan.Changes))
@@ -35,6 +35,7 @@ type judge struct {
 	moves    *moves
 	// lookups holds the data sources being followed, to stop a cycle.
 	lookups map[plan.Address]bool
+	applied map[*Revision]bool
 	owners  *ownerIndex
 }
 

@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -22,12 +23,25 @@ func (a *attribute) locateEdit(old *config.Instance) (location config.Location, 
 	if location, ok := firstEdited(a.now.Definitions(a.path), old.Definitions(a.path)); ok {
 		return location, false
 	}
-	for _, read := range a.written.Reads.Of(config.ReadsFile) {
-		if location, ok := a.now.EditedLine(old, read.Name); ok {
-			return location, false
-		}
+	if location, ok := editedFile(a.now, old, a.written.Reads, a.now.Definitions(a.path)); ok {
+		return location, false
 	}
 	return a.now.Where(a.path), false
+}
+
+// editedFile returns the first edited line of a file among reads, preferring a
+// file that the definitions name themselves.
+func editedFile(now, old *config.Instance, reads config.Reads, definitions []config.Definition) (location config.Location, ok bool) {
+	for _, read := range reads.Of(config.ReadsFile) {
+		line, edited := now.EditedLine(old, read.Name)
+		if !edited {
+			continue
+		}
+		if location, ok = line, true; slices.ContainsFunc(definitions, func(d config.Definition) bool { return strings.Contains(d.Expr.Text(), path.Base(read.Name)) }) {
+			break
+		}
+	}
+	return location, ok
 }
 
 // ownLocation picks the last origin that is in the user's own files.

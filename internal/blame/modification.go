@@ -110,8 +110,10 @@ func (s *subject) attributes() []Attribute {
 // attribute that is to be read again, or one zero value for another.
 func (s *subject) isIncidental(d plan.Difference) bool {
 	switch {
-	case d.Forces, d.MarksOnly:
+	case d.Forces:
 		return false
+	case d.MarksOnly:
+		return d.Before.IsEmpty()
 	case d.After.Kind() == plan.KindUnknown:
 		return s.now.Block == nil || !slices.Contains(s.now.Names(), d.Path.Root()) || s.now.Argument(d.Path).Value.IsNull()
 	case d.Before.Equivalent(d.After):

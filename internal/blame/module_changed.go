@@ -99,6 +99,9 @@ func weighModuleChanged(a *attribute) weight {
 		inModule := a.address == "" || len(a.instance.Module) > 0
 		return when(inModule && !a.relation.Alike(), max(remote, when(a.shape() == likeness.Gained && a.after.Kind() == plan.KindList && !a.after.Items()[0].IsScalar(), plausible)))
 	}
+	if a.edit.sentence == swappedSentence {
+		return shown
+	}
 	move := a.moduleMove()
 	if move.moved != yes {
 		return when(move.moved == maybe, max(possible, when(a.Base == nil, likely)))
@@ -152,4 +155,13 @@ func (s *subject) moduleChangedPresence(move moduleMove, planned config.Presence
 		f.Verdict, f.NextStep = Unknown, stepProve
 	}
 	return f
+}
+
+const swappedSentence = "A local module was swapped for a downloaded one, so this may be that module's doing."
+
+// movedIntoDownload reports whether the object's module was the user's own in
+// the base, and is now somebody else's.
+func (s *subject) movedIntoDownload(old *config.Instance) bool {
+	sources := s.Now.Config.SourcesOf(s.instance.Module.Key())
+	return len(sources) > 0 && !old.Downloaded() && !old.ModuleAbsent() && !s.now.ModuleAbsent() && (s.OwnsModule == nil || !s.OwnsModule(sources[0].Address))
 }

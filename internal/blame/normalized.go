@@ -16,6 +16,8 @@ func weighNormalized(a *attribute) weight {
 		return shown
 	case a.shape() == likeness.Same:
 		return when(a.after.IsEmpty(), likely)
+	case a.hasNoAPI():
+		return ruledOut
 	case a.shape() == likeness.Swapped && a.configured != no && resembles(a.relation.From, a.relation.To):
 		return max(plausible, when(a.configured == maybe, likely))
 	}

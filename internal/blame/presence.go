@@ -86,7 +86,9 @@ func (s *subject) presenceEdit(planned config.Presence) *Finding {
 		certain := old.Presence == opposite(planned) && (s.now.Presence == planned || old.Block == nil || s.now.Block == nil) ||
 			planned == config.Absent && old.ModuleUnread() && s.now.ModuleAbsent()
 		if certain && s.receiptAgrees(planned) {
-			return requested.at(s.locatePresenceEdit(old))
+			if unsure = s.holdPresence(planned, revision); unsure == nil {
+				return requested.at(s.locatePresenceEdit(old))
+			}
 		}
 		if old.Presence == config.Undecided || s.now.Presence == config.Undecided {
 			if location, touched := firstEdited(s.now.RepeatDefinitions(), old.RepeatDefinitions()); touched {
@@ -97,15 +99,47 @@ func (s *subject) presenceEdit(planned config.Presence) *Finding {
 	}
 	if s.receipt() != nil && s.now.Presence == planned && s.receiptAgrees(planned) && s.moduleMoveOf(s.now.Repeats).moved == no && !s.readsUnrecorded(s.now.Repeats) &&
 		s.whenStored.Instance(s.instance).Presence == planned {
-		if name := s.changedVariable(s.now.Repeats); name != "" {
+		if name := s.changedVariable(s.now.Repeats); name != "" && (unsure == nil || s.readsOutsideVariable(s.now.Repeats)) {
 			requested.Evidence = []string{fmt.Sprintf("var.%s has another value than at the last apply.", name)}
 			return requested
 		}
-		if applied := s.receipt().Objects[s.appliedAddress()]; !s.hidesDrift() && (applied == nil || !applied.Unapplied) {
+		if unsure == nil && s.Base.Fork == nil && !s.hidesDrift() && !s.receipt().Partial || slices.Contains(s.receipt().Outstanding, s.address) {
 			return requested
 		}
 	}
 	return unsure
+}
+
+// holdPresence looks for a sign that adding or removing the object since the
+// revision is not why the plan does so.
+func (s *subject) holdPresence(planned config.Presence, revision *Revision) *Finding {
+	switch fork := s.Base.Fork; {
+	case s.movedIntoDownload(s.was(revision.Config)):
+		return undecided(OnBase, swappedSentence, stepReview, ModuleChanged, ConfigEdit)
+	case fork != nil && (fork.Config == nil || s.was(fork.Config).Presence == planned):
+		return undecided(OnBase, behindSentence, stepCatchUp, ConfigEdit, Drift)
+	case s.whenStored.Instance(s.instance).Presence == opposite(planned), s.Base.Guessed && s.readsUnrecorded(s.now.Repeats.Of(config.ReadsObject)) && s.now.Block != nil && s.was(revision.Config).Block != nil:
+		return undecided(OnBase, "Its count or for_each was edited, but it also reads a look-up that may have moved since.", stepNameBase, InputChanged, ConfigEdit)
+	case planned == config.Present && s.Base.Guessed && s.receipt() == nil && s.hasBeenApplied(revision):
+		return undecided(OnBase, "It was added together with objects that exist already, so it may have been applied and then lost.", stepNameBase, ConfigEdit, Drift)
+	}
+	return nil
+}
+
+// hasBeenApplied reports whether the state holds an unchanged object whose block
+// was added after the revision.
+func (j *judge) hasBeenApplied(revision *Revision) bool {
+	applied, known := j.applied[revision]
+	if !known {
+		applied = slices.ContainsFunc(j.Plan.Unchanged, func(address plan.Address) bool {
+			instance, ok := address.Parse()
+			key := instance.Module.Key()
+			module := revision.Config.Config.Module(key)
+			return ok && j.Plan.MovedFrom[address] == "" && len(j.Now.Config.SourcesOf(key)) == 0 && (module == nil || module.Resources[instance.Resource()] == nil)
+		})
+		j.applied[revision] = applied
+	}
+	return applied
 }
 
 // receiptAgrees reports whether the receipt, if any, has the object the other way round.
@@ -114,11 +148,11 @@ func (s *subject) receiptAgrees(planned config.Presence) bool {
 }
 
 func (s *subject) locatePresenceEdit(old *config.Instance) config.Location {
-	switch {
-	case s.now.Block == nil && !s.now.ModuleAbsent(), s.now.Location == (config.Location{}):
-		return old.Location
-	case old.Block == nil && !old.ModuleAbsent():
-		return s.now.Location
+	if location, ok := old.Beyond(s.now); ok {
+		return location
+	}
+	if location, ok := s.now.Beyond(old); ok {
+		return location
 	}
 	if origins := s.now.KeyOrigins(); len(origins) > 0 && s.now.Presence == config.Present {
 		if last := origins[len(origins)-1]; len(last.Rest) == 0 && !last.Downloaded && s.instance.Key != "" && len(origins) > 1 {
@@ -127,7 +161,11 @@ func (s *subject) locatePresenceEdit(old *config.Instance) config.Location {
 			}
 		}
 	}
-	location, _ := firstEdited(s.now.RepeatDefinitions(), old.RepeatDefinitions())
+	definitions := s.now.RepeatDefinitions()
+	if location, ok := firstEdited(definitions, old.RepeatDefinitions()); ok {
+		return location
+	}
+	location, _ := editedFile(s.now, old, s.now.Repeats, definitions)
 	return location
 }
 
@@ -151,6 +189,8 @@ func (s *subject) unaskedPresence(planned config.Presence) *Finding {
 		return undecided(OnBase, sentence, stepNameBase, ConfigEdit, Drift)
 	}
 	switch {
+	case s.receipt() != nil && s.receipt().Partial:
+		return undecided(OnBase, "No edit since the last apply calls for this, but that apply left some changes out.", stepNameBase, ConfigEdit, Drift)
 	case s.Base.Shallow, len(s.revisions()) == 0:
 		return undecided(OnBase, "No pending edit calls for this, but the history is incomplete.", stepFetch, ConfigEdit, Drift)
 	case data != "":

@@ -48,6 +48,10 @@ func (a *attribute) recalled(now plan.Value) plan.Value {
 	root := a.path[:1]
 	hints := []plan.Value{now, a.now.Argument(root).Value, a.change.Before.At(root), a.change.After.At(root), a.stored}
 	value := a.receipt().Recall(a.appliedAddress(), root.Root(), hints...)
+	if value.IsScalar() && !a.now.Argument(root).Value.IsScalar() && !a.now.Argument(root).Value.IsNull() {
+		// A secret collection has one digest, which does not tell what part changed.
+		return plan.Unknown()
+	}
 	for _, step := range a.path[1:] {
 		if step.IsIndex == (value.Kind() == plan.KindObject) {
 			// One side has a single block where the other has a list of one.
@@ -129,4 +133,13 @@ func (j *judge) editedAway(name string) bool {
 		}
 	}
 	return false
+}
+
+// wasLeftUnapplied reports whether the receipt's commit says nothing of the object.
+func (s *subject) wasLeftUnapplied() bool {
+	if s.receipt() == nil {
+		return false
+	}
+	object := s.receipt().Objects[s.appliedAddress()]
+	return object != nil && object.Unapplied
 }

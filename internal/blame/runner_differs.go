@@ -26,7 +26,8 @@ func weighRunnerDiffers(a *attribute) weight {
 		return shown
 	case a.shape() != likeness.Swapped && a.shape() != likeness.Respelled:
 		return ruledOut
-	case len(a.written.Reads.Of(config.ReadsMachine)) > 0, isSameFileElsewhere(from.Text(), to.Text()):
+	case len(a.written.Reads.Of(config.ReadsMachine)) > 0, isSameFileElsewhere(from.Text(), to.Text()),
+		slices.ContainsFunc(a.written.Reads.Of(config.ReadsFile), func(read config.Read) bool { return a.now.HasCRLF(read.Name) }):
 		return shown
 	case hashText.MatchString(from.Text()) && hashText.MatchString(to.Text()):
 		// Archives and rendered files carry times and line endings into their hash.

@@ -69,3 +69,9 @@ func (e *Evaluator) EditedFile(old *Evaluator, spelled string) string {
 	}
 	return ""
 }
+
+// HasCRLF reports whether a file has Windows line endings.
+func (i *Instance) HasCRLF(name string) bool {
+	content, _ := i.scope.Config.Files.ReadFile(name)
+	return bytes.Contains(content, []byte("\r\n"))
+}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planblame/planblame/internal/plan"
@@ -35,6 +36,8 @@ type Instance struct {
 	scope  *scope
 	bound  bindings
 	values map[string]cty.Value
+	// declared holds the calls on the way, then the block, as far as they are declared.
+	declared []*Block
 	// repeaters holds those counts and for_eaches, outermost first.
 	repeaters []site
 	// missedAt is the length of the shortest prefix of the address, in module
@@ -55,7 +58,7 @@ func (e *Evaluator) Instance(address plan.Instance) *Instance {
 		presence := Absent
 		if block != nil {
 			r := i.scope.repetition(block)
-			presence, i.Location = r.presence(key), block.Location
+			presence, i.Location, i.declared = r.presence(key), block.Location, append(i.declared, block)
 			if r.expr != nil {
 				repeats = append(repeats, cty.True.WithMarks(r.marks))
 				i.repeaters = append(i.repeaters, site{scope: i.scope, expr: *r.expr, rest: stepOf(key)})
@@ -94,6 +97,35 @@ func stepOf(key plan.Key) plan.Path {
 // ModuleAbsent reports whether a module instance on the way does not exist.
 func (i *Instance) ModuleAbsent() bool {
 	return i.Presence == Absent && i.missedAt <= len(i.Address.Module)
+}
+
+// Beyond returns the first call or block on the way to the instance that
+// another version of the configuration does not declare.
+func (i *Instance) Beyond(other *Instance) (Location, bool) {
+	if len(other.declared) >= len(i.declared) {
+		return Location{}, false
+	}
+	return i.declared[len(other.declared)].Location, true
+}
+
+// Inputs returns the root variables that the instance is evaluated with.
+func (i *Instance) Inputs() Inputs { return i.scope.Inputs }
+
+// CountedLists returns the lists whose length gives a count on the way to the instance.
+func (i *Instance) CountedLists() (lists []plan.Value) {
+	for _, repeater := range i.repeaters {
+		native, ok := repeater.expr.Expression.(hclsyntax.Expression)
+		if !ok {
+			continue
+		}
+		_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
+			if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && call.Name == "length" && len(call.Args) == 1 && len(repeater.rest) == 0 {
+				lists = append(lists, repeater.valueOf(call.Args[0]))
+			}
+			return nil
+		})
+	}
+	return lists
 }
 
 // ModuleUnread reports whether the instance's module exists and its source is

@@ -67,7 +67,10 @@ func (c *Case) attachBase() {
 	if b == nil {
 		return
 	}
-	base := &blame.Base{Guessed: b.Guessed, Shallow: b.Shallow, Receipt: b.Receipt}
+	base := &blame.Base{Guessed: b.Guessed, Shallow: b.Shallow, Receipt: b.Receipt, Pending: b.Pending}
+	if b.Fork != nil {
+		base.Fork, _ = c.revision(*b.Fork)
+	}
 	loaded := map[string]*blame.Revision{}
 	for _, version := range b.Versions {
 		revision, err := c.revision(version)

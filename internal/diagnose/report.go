@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -23,7 +22,10 @@ const maxCandidates = 5
 func (c *Case) Report() report.Plan {
 	p := report.Plan{Name: c.Name, Engine: strings.TrimSpace(c.Plan.Engine + " " + c.Plan.EngineVersion), Partial: c.Plan.Partial, Dir: c.shownDir()}
 	if c.Plan.Errored || c.Failure != "" {
-		p.Error = c.Secrets.Redact(cmp.Or(c.Failure, "planning failed (prevent_destroy does that too)") + ", so changes may be missing; mend that and run `terraform plan -out=tfplan` again")
+		p.Error = "planning failed or prevent_destroy stopped it, so changes may be missing; remove the cause, then run `terraform plan -out=tfplan` again"
+		if c.Failure != "" {
+			p.Error += ". " + c.Secrets.Redact(c.Failure)
+		}
 	}
 	if c.Baseline != nil {
 		p.Base = &report.Base{Kind: c.Baseline.Kind, Description: c.Baseline.Description, Commit: c.Baseline.Oldest().Commit}
@@ -134,19 +136,19 @@ func (c *Case) commit(j *blame.Judgement) *report.Commit {
 		return nil
 	}
 	name, repo := c.Checkout.FromTop(j.Location.File), c.Checkout.Repo
-	var found git.Commit
-	switch base := c.Baseline.Oldest().Commit; {
-	case repo.Excludes(name):
+	if repo.Excludes(name) {
 		return nil
-	case j.Removed && base != "":
-		found = repo.Removal(name, base)
-	default:
-		// A line that is older than the base only passes on an edit made elsewhere.
-		if found = repo.Blame(name, j.Location.Line); found.Hash != "" && base != "" && !repo.IsAfter(found.Hash, base) {
-			if found = repo.Removal(name, base); found.Hash == "" {
-				return nil
-			}
-		}
 	}
-	return &report.Commit{Hash: found.Hash, Author: found.Author}
+	base, commit, found := c.Baseline.Oldest().Commit, git.Commit{}, true
+	if !j.Removed || base == "" {
+		commit = repo.Blame(name, j.Location.Line)
+	}
+	// A line that is older than the base only stands beside what was removed.
+	if base != "" && (j.Removed || commit.Hash != "" && !repo.IsAfter(commit.Hash, base)) {
+		commit, found = repo.Removal(name, base)
+	}
+	if !found {
+		return nil
+	}
+	return &report.Commit{Hash: commit.Hash, Author: commit.Author}
 }

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/plan"
 )
 
 // evaluateFolder settles which variable files are in use, then evaluates.
@@ -25,7 +27,28 @@ func (c *Case) evaluateFolder(loaded *config.Config) error {
 			c.Note("Variables are read from %s, which matches the plan.", strings.Join(c.VarFiles, " and "))
 		}
 	}
-	return c.evaluate(loaded)
+	if err := c.evaluate(loaded); err != nil {
+		return err
+	}
+	c.noteForgottenVarFile(loaded)
+	return nil
+}
+
+// noteForgottenVarFile warns when a plan that destroys something leaves
+// variables at their defaults which a file in the folder sets.
+func (c *Case) noteForgottenVarFile(loaded *config.Config) {
+	if c.VarFiles != nil || len(c.Plan.Variables) == 0 || !slices.ContainsFunc(c.Plan.Changes, func(change *plan.Change) bool { return change.Action.Destroys() }) {
+		return
+	}
+	for _, name := range c.varFileCandidates(loaded) {
+		assigned, _ := loaded.ReadVarFile(name)
+		for _, variable := range slices.Sorted(maps.Keys(assigned)) {
+			if now := c.Evidence.Now.Inputs[variable]; now.IsDefault && !strings.HasPrefix(name, "../") && !now.Value().Equal(assigned[variable].Value()) {
+				c.Note("The plan leaves var.%s at its default, though %s sets it. Was -var-file forgotten?", variable, name)
+				return
+			}
+		}
+	}
 }
 
 // varFileName accepts a path from the configuration's folder, as the engine

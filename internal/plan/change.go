@@ -61,4 +61,7 @@ type Change struct {
 	Before, After Value
 	// Forcing holds the paths that force a replacement.
 	Forcing []Path
+	// Remarked holds the paths at which only the engine's sensitive marks
+	// differed, for when more has been hidden since.
+	Remarked []Path
 }

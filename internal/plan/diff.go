@@ -22,6 +22,11 @@ func (c *Change) Differences() []Difference {
 	}
 	d := differ{forcing: c.Forcing}
 	d.fields(nil, c.Before, c.After)
+	for _, path := range c.Remarked {
+		if !slices.ContainsFunc(d.found, func(found Difference) bool { return found.Path.Overlaps(path) }) {
+			d.add(path, Sensitive(c.Before.At(path)), Sensitive(c.After.At(path)), true)
+		}
+	}
 	return d.found
 }
 
@@ -39,7 +44,7 @@ func (d *differ) fields(path Path, before, after Value) {
 func (d *differ) compare(path Path, before, after Value) {
 	switch {
 	case before.Equal(after):
-		if !sameMarks(before, after) && !before.IsEmpty() {
+		if !sameMarks(before, after) && !before.IsNull() {
 			d.add(path, Sensitive(before), Sensitive(after), true)
 		}
 	case before.kind == KindSensitive || after.kind == KindSensitive:

@@ -25,6 +25,13 @@ func (s *Set) Conceal(p *plan.Plan) {
 	}
 	changes := slices.Concat(p.Changes, p.Reads, slices.Collect(maps.Values(p.Drift)))
 	for _, change := range changes {
+		if change.Action == plan.Update && change.Remarked == nil && plan.List(change.Before, change.After).Has(plan.KindSensitive) {
+			for _, d := range change.Differences() {
+				if d.MarksOnly {
+					change.Remarked = append(change.Remarked, d.Path)
+				}
+			}
+		}
 		change.Before, change.After = ByName(change.Before, named), ByName(change.After, named)
 		s.addMarked(change.Before)
 		s.addMarked(change.After)

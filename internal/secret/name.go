@@ -27,7 +27,8 @@ func Name(name string) bool {
 	if len(parts) == 0 || slices.Contains(harmlessEndings, parts[len(parts)-1]) {
 		return false
 	}
-	return SureName(name) || slices.ContainsFunc(parts, func(word string) bool { return slices.Contains(secretWords, word) })
+	// Write-only arguments end in _wo, and exist to hold secrets.
+	return SureName(name) || parts[len(parts)-1] == "wo" || slices.ContainsFunc(parts, func(word string) bool { return slices.Contains(secretWords, word) })
 }
 
 // SureName is the stricter Name for sources that do mark what is sensitive,

@@ -39,6 +39,8 @@ func (s *Set) Add(text string) {
 	quoted := strconv.Quote(text)
 	s.add(quoted[1 : len(quoted)-1])
 	s.add(strings.TrimSpace(text))
+	s.add(strings.ToUpper(text))
+	s.add(strings.ToLower(text))
 	s.add(url.QueryEscape(text))
 	s.add(base64.RawStdEncoding.EncodeToString([]byte(text)))
 }

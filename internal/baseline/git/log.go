@@ -60,19 +60,19 @@ func (r *Repo) Blame(name string, line int) Commit {
 
 // Removal returns the newest commit after base that removed lines from a file.
 // Its Hash is empty if the work tree's file is not committed as it is.
-func (r *Repo) Removal(name, base string) Commit {
+func (r *Repo) Removal(name, base string) (commit Commit, found bool) {
 	if _, modified := r.modified()[name]; modified {
-		return Commit{}
+		return Commit{}, true
 	}
 	out, _ := r.run("log", "--no-show-signature", "--no-renames", "--numstat", "--format=%x01%H %an", base+"..HEAD", "--", name)
 	for entry := range strings.SplitSeq(out, "\x01") {
 		header, stat, _ := strings.Cut(entry, "\n")
 		if counts := strings.Fields(stat); len(counts) > 1 && counts[1] != "0" {
 			hash, author, _ := strings.Cut(header, " ")
-			return Commit{Hash: hash, Author: author}
+			return Commit{Hash: hash, Author: author}, true
 		}
 	}
-	return Commit{}
+	return Commit{}, false
 }
 
 // IsAfter reports whether HEAD has the commit and base does not.

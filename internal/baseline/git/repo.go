@@ -84,11 +84,16 @@ func (r *Repo) Resolve(revision string) string {
 func (r *Repo) MergeBase(branch string) string {
 	for _, name := range []string{"refs/remotes/origin/" + branch, "refs/heads/" + branch} {
 		if tip := r.Resolve(name); tip != "" {
-			base, _ := r.run("merge-base", "HEAD", tip)
-			return base
+			return r.ForkFrom(tip)
 		}
 	}
 	return ""
+}
+
+// ForkFrom returns the newest ancestor that HEAD shares with a commit, or "".
+func (r *Repo) ForkFrom(commit string) string {
+	base, _ := r.run("merge-base", "HEAD", commit)
+	return base
 }
 
 // Branch returns the current branch, or "" when HEAD is detached.

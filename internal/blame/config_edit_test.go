@@ -1,0 +1,209 @@
+package blame_test
+
+import "testing"
+
+func TestAnEditIsRequested(t *testing.T) {
+	tell(t,
+		story{
+			name: "literal", want: "requested config-edit",
+			base:    thing(`size = 1`),
+			now:     thing(`size = 2`),
+			changes: []change{replace("size", `{"size":1}`, `{"size":2}`)},
+		},
+		story{
+			name: "removed argument", want: "requested config-edit",
+			base:    thing(`note = "x"`),
+			now:     thing(``),
+			changes: []change{replace("note", `{"note":"x"}`, `{"note":null}`)},
+		},
+		story{
+			name: "typed change of case", want: "requested config-edit",
+			base:    thing(`name = "Ab"`),
+			now:     thing(`name = "ab"`),
+			changes: []change{replace("name", `{"name":"Ab"}`, `{"name":"ab"}`)},
+		},
+		story{
+			name: "value that the provider hashes", want: "requested config-edit",
+			base:    thing(`script = "a"`),
+			now:     thing(`script = "b"`),
+			changes: []change{replace("script", `{"script":"9f8e"}`, `{"script":"1a2b"}`)},
+		},
+		story{
+			name: "its own for_each entry", want: "requested config-edit",
+			base:    "locals { sizes = { p = 1, q = 2 } }\n" + thing("for_each = local.sizes\nsize = each.value"),
+			now:     "locals { sizes = { p = 5, q = 2 } }\n" + thing("for_each = local.sizes\nsize = each.value"),
+			changes: []change{replace("size", `{"size":1}`, `{"size":5}`).at(`x_thing.a["p"]`)},
+		},
+		story{
+			name: "element added to a set of blocks", want: "requested config-edit",
+			base:    thing(`rule { port = 1 }`),
+			now:     thing("rule { port = 1 }\nrule { port = 2 }"),
+			changes: []change{update(`{"rule":[{"port":1,"id":"r"}]}`, `{"rule":[{"port":2,"id":null},{"port":1,"id":"r"}]}`)},
+		},
+		story{
+			name: "empty block added", want: "requested config-edit",
+			base:    thing(``),
+			now:     thing(`logging {}`),
+			changes: []change{update(`{"logging":[]}`, `{"logging":[{}]}`)},
+		},
+		story{
+			name: "override file", want: "requested config-edit",
+			base:    thing(`size = 1`),
+			now:     thing(`size = 1`) + "\n-- override.tf\n" + thing(`size = 2`),
+			changes: []change{replace("size", `{"size":1}`, `{"size":2}`)},
+		},
+		story{
+			name: "ignore_changes removed", want: "requested config-edit",
+			base:    thing("size = 1\nlifecycle { ignore_changes = [size] }"),
+			now:     thing(`size = 1`),
+			changes: []change{update(`{"size":9}`, `{"size":1}`)},
+		},
+		story{
+			name: "region of the provider", want: "requested config-edit",
+			base:    "provider \"x\" { region = \"west\" }\n" + thing(``),
+			now:     "provider \"x\" { region = \"east\" }\n" + thing(``),
+			changes: []change{replace("region", `{"region":"west"}`, `{"region":"east"}`)},
+		},
+		story{
+			name: "block added", want: "requested config-edit",
+			base:    `locals {}`,
+			now:     thing(`name = "n"`),
+			changes: []change{create(`x_thing.a`, `{"name":"n"}`)},
+		},
+		story{
+			name: "block removed", want: "requested config-edit",
+			base:    thing(`name = "n"`),
+			now:     `locals {}`,
+			changes: []change{destroy(`x_thing.a`, `{"name":"n"}`)},
+		},
+	)
+}
+
+func TestWhatOnlyLooksLikeAnEditIsNot(t *testing.T) {
+	tell(t,
+		story{
+			name: "a sibling entry was edited", want: "unrequested api-overrode",
+			base:    "locals { sizes = { p = 1, q = 2 } }\n" + thing("for_each = local.sizes\nsize = each.value"),
+			now:     "locals { sizes = { p = 5, q = 2 } }\n" + thing("for_each = local.sizes\nsize = each.value"),
+			changes: []change{replace("size", `{"size":7}`, `{"size":2}`).at(`x_thing.a["q"]`)},
+		},
+		story{
+			name: "refactor that keeps the value", want: "unrequested api-overrode",
+			base:    thing(`size = 2`),
+			now:     "locals { half = 1 }\n" + thing(`size = local.half * 2`),
+			changes: []change{replace("size", `{"size":7}`, `{"size":2}`)},
+		},
+		story{
+			name: "harmless edit beside the forcing attribute", want: "unrequested filled-on-read",
+			base:    thing(`size = 1`),
+			now:     thing(`size = 2`),
+			changes: []change{replace("key", `{"key":"K","size":1}`, `{"key":null,"size":2}`)},
+		},
+		story{
+			name: "set reordered while the API respells an element", want: "unknown normalized",
+			base:    thing(`users = ["a", "Bb"]`),
+			now:     thing(`users = ["Bb", "a"]`),
+			changes: []change{update(`{"users":["a","bb"]}`, `{"users":["Bb","a"]}`)},
+		},
+		story{
+			name: "removed value is planned anyway", want: "unrequested api-overrode",
+			base:    thing(`size = 3`),
+			now:     thing(``),
+			changes: []change{update(`{"size":5}`, `{"size":3}`)},
+		},
+		story{
+			name: "the state already had the new value", want: "unrequested drift",
+			base:    thing(`size = 1`),
+			now:     thing(`size = 2`),
+			changes: []change{update(`{"size":9}`, `{"size":2}`).storedAs(`{"size":2}`)},
+		},
+		story{
+			name: "in the state and never in the base", want: "unrequested drift",
+			base:    thing(``),
+			changes: []change{destroy(`x_thing.b`, `{"name":"n"}`)},
+		},
+	)
+}
+
+func TestDoubtGivesUnknown(t *testing.T) {
+	tell(t,
+		story{
+			name: "no base", want: "unknown config-edit",
+			base:    thing(`size = 2`),
+			noBase:  true,
+			changes: []change{replace("size", `{"size":1}`, `{"size":2}`)},
+		},
+		story{
+			name: "variable from outside", want: "unknown config-edit",
+			base:      "variable \"size\" { default = 1 }\n" + thing(`size = var.size`),
+			variables: `"size":{"value":"2"}`,
+			changes:   []change{replace("size", `{"size":1}`, `{"size":2}`)},
+		},
+		story{
+			name: "edit of what cannot be evaluated", want: "unknown config-edit",
+			base:    thing(`size = provider::x::f(1)`),
+			now:     thing(`size = provider::x::f(2)`),
+			changes: []change{replace("size", `{"size":1}`, `{"size":2}`)},
+		},
+		story{
+			name: "plan made from other files", want: "unknown config-edit",
+			base:    thing(`size = 1`),
+			now:     thing(`size = 2`),
+			changes: []change{replace("size", `{"size":1}`, `{"size":3}`)},
+		},
+		story{
+			name: "only the layout of a document was edited", want: "unknown config-edit",
+			base:    thing(`doc = "{\"a\":1}"`),
+			now:     thing(`doc = "{ \"a\": 1 }"`),
+			changes: []change{replace("doc", `{"doc":"{\"a\":1,\"b\":2}"}`, `{"doc":"{\"a\":1}"}`)},
+		},
+		story{
+			name: "older edit may be a failed deploy", want: "unknown config-edit",
+			base:    thing(`size = 2`),
+			history: []string{thing(`size = 1`)},
+			changes: []change{replace("size", `{"size":1}`, `{"size":2}`)},
+		},
+		story{
+			name: "redundant argument removed long before the upgrade", want: "unknown default-changed",
+			base:     thing(``),
+			history:  []string{thing(`size = 1000`)},
+			versions: upgraded,
+			changes:  []change{replace("size", `{"size":1000}`, `{"size":300}`)},
+		},
+		story{
+			name: "redundant argument removed with the upgrade", want: "unknown default-changed",
+			base:     thing(`size = 1000`),
+			now:      thing(``),
+			versions: upgraded,
+			changes:  []change{replace("size", `{"size":1000}`, `{"size":300}`)},
+		},
+		story{
+			name: "argument removed with no lock file", want: "unknown config-edit",
+			base:     thing(`size = 1000`),
+			now:      thing(``),
+			versions: [2]string{"unlocked", "unlocked"},
+			history:  []string{},
+			changes:  []change{replace("size", `{"size":1000}`, `{"size":300}`)},
+		},
+		story{
+			name: "guessed edit that was applied and came back", want: "unknown config-edit",
+			base:    thing(`size = 500`),
+			now:     thing(`size = 900`),
+			history: []string{},
+			changes: []change{update(`{"size":600}`, `{"size":900}`)},
+		},
+		story{
+			name: "guessed edit of what the refresh moved", want: "unknown config-edit",
+			base:    thing(`size = 1`),
+			now:     thing(`size = 2`),
+			history: []string{},
+			changes: []change{update(`{"size":7}`, `{"size":2}`).storedAs(`{"size":1}`)},
+		},
+		story{
+			name: "nothing says what forces", want: "unknown api-overrode",
+			base:    thing("size = 1\nzone = \"b\""),
+			now:     thing("size = 2\nzone = \"b\""),
+			changes: []change{replace("", `{"size":1,"zone":"a"}`, `{"size":2,"zone":"b"}`)},
+		},
+	)
+}

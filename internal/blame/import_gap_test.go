@@ -1,0 +1,19 @@
+package blame_test
+
+import "testing"
+
+func TestImportGap(t *testing.T) {
+	tell(t,
+		story{
+			name: "import block", want: "unrequested import-gap",
+			base:    `locals {}`,
+			now:     thing(`seed = "s"`),
+			changes: []change{change{address: "x_thing.a", action: "replace", forcing: "seed", importing: true, before: `{"seed":null}`, after: `{"seed":"s"}`}},
+		},
+		story{
+			name: "look-alike that was made by an apply", want: "unrequested dropped-on-read",
+			base:    thing(`seed = "s"`),
+			changes: []change{replace("seed", `{"seed":null}`, `{"seed":"s"}`)},
+		},
+	)
+}

@@ -1,0 +1,229 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/report"
+)
+
+const (
+	width = 80
+	// shownBlocks is how many resources are told in full, and shownFolded how
+	// many of the rest are named.
+	shownBlocks, shownFolded = 5, 10
+)
+
+// entry is the risks of all instances of one block, the worst first.
+type entry struct {
+	block     plan.Address
+	instances map[string]bool
+	risks     []Risk
+}
+
+// page is text that is laid out in paragraphs.
+type page struct{ strings.Builder }
+
+func (p *page) say(indent int, format string, arguments ...any) {
+	for _, line := range report.Wrap(fmt.Sprintf(format, arguments...), width-indent) {
+		p.WriteString(strings.Repeat(" ", indent) + line + "\n")
+	}
+}
+
+func (p *page) gap() {
+	if p.Len() > 0 {
+		p.WriteByte('\n')
+	}
+}
+
+// WriteText tells the worst few resources with what to do, or all, and folds the rest.
+func WriteText(w io.Writer, r Report, all bool) error {
+	var p page
+	p.unlocked(r.Risks)
+	entries := entriesOf(r.Risks)
+	shown := len(entries)
+	if !all {
+		shown = min(shown, shownBlocks)
+	}
+	for _, e := range entries[:shown] {
+		p.entry(e)
+	}
+	p.folded(entries[shown:])
+	p.advice(entries[:shown])
+	p.pins(r)
+	for _, note := range r.Notes {
+		p.gap()
+		p.say(0, "%s", note)
+	}
+	p.gap()
+	p.tally(entries, len(r.Notes) > 0)
+	_, err := io.WriteString(w, p.String())
+	return err
+}
+
+func entriesOf(risks []Risk) (entries []*entry) {
+	index := map[plan.Address]*entry{}
+	for _, risk := range risks {
+		if risk.Kind == UnlockedProvider {
+			continue
+		}
+		block := plan.Address(risk.Address).Block()
+		if index[block] == nil {
+			index[block] = &entry{block: block, instances: map[string]bool{}}
+			entries = append(entries, index[block])
+		}
+		e := index[block]
+		e.instances[risk.Address] = true
+		if !slices.ContainsFunc(e.risks, func(r Risk) bool { return r.Argument == risk.Argument && r.Kind == risk.Kind && r.Value == risk.Value }) {
+			e.risks = append(e.risks, risk)
+		}
+	}
+	return entries
+}
+
+func (e *entry) name() string {
+	if len(e.instances) == 1 {
+		return e.risks[0].Address
+	}
+	return fmt.Sprintf("%s (%d instances)", e.block, len(e.instances))
+}
+
+func (p *page) unlocked(risks []Risk) {
+	for _, risk := range risks {
+		if risk.Kind == UnlockedProvider {
+			p.gap()
+			p.say(0, "%s", risk.Address)
+			p.say(2, "%s %s", kinds[risk.Kind].heading, risk.Advice)
+		}
+	}
+}
+
+func (p *page) entry(e *entry) {
+	p.gap()
+	p.say(0, "%s", e.name())
+	place := e.risks[0].Location
+	if instance := e.risks[0].instance; instance != nil {
+		place = instance.Location.String()
+	}
+	p.say(2, "%s: %s.", place, e.risks[0].describe())
+	for risks := e.risks; len(risks) > 0; {
+		kind := risks[0].Kind
+		p.say(2, "%s", kinds[kind].heading)
+		var bare []string
+		for _, risk := range risks {
+			switch {
+			case risk.Kind != kind:
+			case risk.Source != "":
+				p.say(4, "%s, from %s", risk.Argument, risk.Source)
+			case risk.Value != "":
+				p.say(4, "%s = %s", risk.Argument, risk.Value)
+			default:
+				bare = append(bare, risk.Argument)
+			}
+		}
+		if len(bare) > 0 {
+			p.say(4, "%s", strings.Join(bare, ", "))
+		}
+		risks = slices.DeleteFunc(slices.Clone(risks), func(r Risk) bool { return r.Kind == kind })
+	}
+}
+
+func (h Harm) describe() string {
+	var parts []string
+	if h.HoldsData {
+		parts = append(parts, "likely holds data")
+	}
+	switch {
+	case h.Protected:
+		parts = append(parts, "prevent_destroy would stop the plan")
+	case h.CreateFirst:
+		parts = append(parts, "created before it is destroyed")
+	default:
+		parts = append(parts, "destroyed before it is created again")
+	}
+	if h.Dependents > 0 {
+		parts = append(parts, count(h.Dependents, "dependent"))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (p *page) folded(entries []*entry) {
+	if len(entries) == 0 {
+		return
+	}
+	p.gap()
+	p.say(0, "Less harmful (--all tells these in full):")
+	for _, e := range entries[:min(len(entries), shownFolded)] {
+		p.say(2, "%s: %s", e.name(), count(len(e.risks), "argument"))
+	}
+	if rest := len(entries) - shownFolded; rest > 0 {
+		p.say(2, "and %d more", rest)
+	}
+}
+
+// advice says what to do once for each kind that was shown, likeliest first.
+func (p *page) advice(entries []*entry) {
+	var shown []Kind
+	for _, e := range entries {
+		for _, risk := range e.risks {
+			if !slices.Contains(shown, risk.Kind) {
+				shown = append(shown, risk.Kind)
+			}
+		}
+	}
+	if len(shown) == 0 {
+		return
+	}
+	slices.SortFunc(shown, func(a, b Kind) int { return cmp.Compare(kinds[b].likelihood, kinds[a].likelihood) })
+	p.gap()
+	p.say(0, "What to do:")
+	for _, kind := range shown {
+		p.say(2, "%s", kinds[kind].heading)
+		p.say(4, "%s", kinds[kind].advice)
+	}
+}
+
+func (p *page) pins(r Report) {
+	if len(r.Pinned) > 0 {
+		p.gap()
+		p.say(0, "Written, and proved to leave the plan as it was:")
+	}
+	for _, pin := range r.Pinned {
+		p.say(2, "%s, in %s", pin.Address, pin.File)
+		p.say(4, "+ %s = %s", pin.Argument, pin.Value)
+	}
+	if len(r.NotPinned) > 0 {
+		p.gap()
+		p.say(0, "Not written:")
+	}
+	for _, pin := range r.NotPinned {
+		p.say(2, "%s of %s", pin.Argument, pin.Address)
+		p.say(4, "%s", pin.Reason)
+	}
+}
+
+func (p *page) tally(entries []*entry, limited bool) {
+	arguments := 0
+	for _, e := range entries {
+		arguments += len(e.risks)
+	}
+	switch {
+	case arguments > 0:
+		p.say(0, "%s of %s could force a replacement with no edit.", count(arguments, "argument"), count(len(entries), "resource"))
+	case limited:
+		p.say(0, "In what was audited, no argument could force a replacement with no edit.")
+	default:
+		p.say(0, "No argument was found that could force a replacement with no edit.")
+	}
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/planblame/planblame/internal/audit"
+	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/lockfile"
+	"github.com/planblame/planblame/internal/provider"
+	"github.com/planblame/planblame/internal/report"
+)
+
+func (a *app) auditCommand() *cobra.Command {
+	var f flags
+	var write, all bool
+	var settings []string
+	cmd := &cobra.Command{
+		Use:   "audit [flags] [-- PLAN-FLAGS]",
+		Short: "List what could be replaced without an edit",
+		Long: `List the arguments that could replace an object although nobody edits anything,
+the most harmful first. It reads the configuration, the state and the installed
+providers, and plans only with --write.`,
+		Example: "  planblame audit\n  planblame audit --write",
+		Args:    takes(0, "no arguments; name a folder with --dir"),
+	}
+	cmd.Flags().BoolVar(&write, "write", false, "write out each default with the value that its objects have, if the plan stays as it was")
+	cmd.Flags().BoolVar(&all, "all", false, "tell every resource in full")
+	cmd.Flags().StringArrayVar(&settings, "provider-config", nil, "made-up settings for probing a provider, as `NAME=FILE`; repeatable")
+	f.add(cmd, folderFlags)
+	f.addFormat(cmd, "text", "json")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if _, err := f.parse(a, cmd, args); err != nil {
+			return err
+		}
+		open, err := a.proberWith(cmd.Context(), settings)
+		if err != nil {
+			return err
+		}
+		run := a.audit
+		if write {
+			run = a.pinDefaults
+		}
+		r, err := run(cmd.Context(), &f, open)
+		if err != nil {
+			return err
+		}
+		if r.FormatVersion = report.FormatVersion; f.format == "json" {
+			return report.WriteJSON(a.stdout, r)
+		}
+		return audit.WriteText(a.stdout, r, all)
+	}
+	return cmd
+}
+
+// proberWith opens each provider with the settings that name it.
+func (a *app) proberWith(ctx context.Context, settings []string) (diagnose.OpenProber, error) {
+	for _, setting := range settings {
+		if _, file, _ := strings.Cut(setting, "="); !fileExists(file) {
+			return nil, fmt.Errorf("--provider-config %s names no file; write it as in vault=probe.hcl", setting)
+		}
+	}
+	return func(address, binary string) (*provider.Prober, error) {
+		a.progress("Probing %s", address)
+		for _, setting := range settings {
+			name, file, _ := strings.Cut(setting, "=")
+			if _, err := lockfile.Resolve(name, []string{address}); err == nil {
+				return a.prober(ctx, binary, file)
+			}
+		}
+		return a.prober(ctx, binary, "")
+	}, nil
+}
+
+func (a *app) audit(ctx context.Context, f *flags, open diagnose.OpenProber) (r audit.Report, err error) {
+	workspace, err := a.workspace(ctx, f, cmp.Or(f.Dir, "."), engine.Hint{})
+	if err != nil {
+		return r, err
+	}
+	state, err := workspace.PullState(ctx, f.planFlags...)
+	if failure, ok := errors.AsType[*engine.Error](err); ok && failure.NeedsInit() {
+		err = fmt.Errorf("%w\nRun `%s init` in the configuration's folder first", err, workspace.Name)
+	}
+	if err != nil {
+		return r, err
+	}
+	session := &diagnose.Session{Options: f.Options}
+	defer session.Close()
+	c, err := session.Survey(ctx, workspace, state)
+	if err != nil {
+		return r, err
+	}
+	evidence, notes, err := c.AuditEvidence(ctx, workspace, state, open)
+	if err != nil {
+		return r, err
+	}
+	return audit.Report{Risks: audit.Find(evidence), Notes: notes}, nil
+}
+
+func (a *app) pinDefaults(ctx context.Context, f *flags, open diagnose.OpenProber) (audit.Report, error) {
+	bench, session, err := a.bench(ctx, f)
+	if err != nil {
+		return audit.Report{}, err
+	}
+	defer session.Close()
+	r, err := bench.PinDefaults(ctx, open)
+	return r, errors.Join(err, bench.Close())
+}

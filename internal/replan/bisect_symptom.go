@@ -1,0 +1,85 @@
+package replan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// symptom is a change as it can be recognised in another version's plan.
+type symptom struct {
+	address plan.Address
+	action  plan.Action
+	// paths are the attributes that make the change, where the plan names any.
+	paths []plan.Path
+}
+
+// covers reports whether target is the address, or its block with no key.
+func covers(target, address plan.Address) bool {
+	address = address.Canonical()
+	instance, _ := address.Parse()
+	instance.Key = ""
+	return target == address || target == address.Block() || target == instance.Address()
+}
+
+// findSymptom returns the worst change of target, or nil. Attributes that were
+// asked for do not count beside others, since every version has those.
+func findSymptom(target plan.Address, judgements []*blame.Judgement, stopped []engine.Diagnostic) *symptom {
+	var worst *blame.Judgement
+	for _, j := range judgements {
+		if covers(target, j.Change.Address) && j.Change.Deposed == "" && (worst == nil || j.Verdict > worst.Verdict ||
+			j.Verdict == worst.Verdict && j.Change.Action.Destroys() && !worst.Change.Action.Destroys()) {
+			worst = j
+		}
+	}
+	if worst == nil {
+		if address := protected(target, stopped); address != "" {
+			return &symptom{address: address, action: plan.Replace}
+		}
+		return nil
+	}
+	s := &symptom{address: worst.Change.Address.Canonical(), action: worst.Change.Action}
+	deciding := slices.DeleteFunc(slices.Clone(worst.Attributes), func(a blame.Attribute) bool { return !a.Decides })
+	mixed := slices.ContainsFunc(deciding, func(a blame.Attribute) bool { return a.Verdict != blame.Requested })
+	for _, a := range deciding {
+		if !mixed || a.Verdict != blame.Requested {
+			s.paths = append(s.paths, a.Path)
+		}
+	}
+	return s
+}
+
+// protected returns the instance of target whose destruction prevent_destroy
+// refused, or "". Older engines leave that change out of the plan.
+func protected(target plan.Address, stopped []engine.Diagnostic) plan.Address {
+	for _, d := range stopped {
+		_, named, _ := strings.Cut(strings.Join(strings.Fields(d.Detail), " "), " ")
+		if address, _, _ := strings.Cut(named, " has "); covers(target, plan.Address(address)) {
+			return plan.Address(address).Canonical()
+		}
+	}
+	return ""
+}
+
+// changeIn returns what a plan does to the symptom's object, or nil.
+func (s *symptom) changeIn(p *plan.Plan) *plan.Change {
+	for _, change := range p.Changes {
+		if change.Deposed == "" && change.Address.Canonical() == s.address {
+			return change
+		}
+	}
+	return nil
+}
+
+// shownBy reports whether change is this symptom, and not another of the same object.
+func (s *symptom) shownBy(change *plan.Change) bool {
+	if change == nil || change.Action != s.action && (s.action != plan.Update || change.Action != plan.Replace) {
+		return false
+	}
+	return len(s.paths) == 0 || slices.ContainsFunc(change.Differences(), func(d plan.Difference) bool {
+		return slices.ContainsFunc(s.paths, d.Path.Overlaps) && (d.Forces || s.action == plan.Update || len(change.Forcing) == 0)
+	})
+}

@@ -1,0 +1,129 @@
+package replan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+
+	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/input"
+	"github.com/planblame/planblame/internal/lockfile"
+	"github.com/planblame/planblame/internal/replan/scratch"
+	"github.com/planblame/planblame/internal/replan/versions"
+	"github.com/planblame/planblame/internal/report"
+)
+
+// Latest stands for a provider's newest release.
+const Latest = "latest"
+
+// ParseVersion returns a provider's version as registries spell it.
+func ParseVersion(given string) (string, error) {
+	bare := strings.TrimPrefix(given, "v")
+	if parsed, err := version.NewSemver(bare); err != nil || parsed.String() != bare {
+		return "", fmt.Errorf("%q is no provider version; write it in full, such as 4.61.0", given)
+	}
+	return bare, nil
+}
+
+// Upgrade plans with today's version of a provider and with another, which may
+// be Latest. The plan's changes are those that the other version adds.
+func (b *Bench) Upgrade(ctx context.Context, name, to string) (report.Plan, error) {
+	control, result, err := b.planToday(ctx, 1)
+	if err != nil {
+		return report.Plan{}, err
+	}
+	address, err := lockfile.Resolve(name, slices.Sorted(maps.Keys(result.Providers)))
+	if err != nil {
+		return report.Plan{}, err
+	}
+	if to == Latest {
+		releases, err := b.releases(ctx, address)
+		if err != nil {
+			return report.Plan{}, err
+		}
+		to = releases[len(releases)-1]
+	}
+	upgrade := &report.Upgrade{Provider: path.Base(address), From: result.Providers[address], To: to}
+	upgraded := control
+	if to != upgrade.From {
+		in, _, err := b.runVersion(ctx, address, to, 0)
+		if failure, ok := errors.AsType[*scratch.Failure](err); ok && failure.Kind == scratch.Rejected {
+			return rejected(control, upgrade, failure), nil
+		}
+		if err != nil {
+			return report.Plan{}, fmt.Errorf("%s %s gave no plan: %s\n%s", upgrade.Provider, to, control.Secrets.Redact(err.Error()), stepAfter(err))
+		}
+		if upgraded, err = b.judgeUpgraded(ctx, control, in, address, upgrade); err != nil {
+			return report.Plan{}, err
+		}
+	}
+	return compareUpgrade(control, upgraded, upgrade), ctx.Err()
+}
+
+// planToday is Control, with the secrets taken out of the engine's errors.
+func (b *Bench) planToday(ctx context.Context, left int) (*diagnose.Case, *scratch.Result, error) {
+	c, result, err := b.Control(ctx, left)
+	if _, failed := errors.AsType[*scratch.Failure](err); !failed {
+		return c, result, err
+	}
+	message := err.Error()
+	if surveyed, err := b.session.Survey(ctx, b.Workspace, b.State()); err == nil {
+		message = surveyed.Secrets.Redact(message)
+	}
+	return nil, nil, fmt.Errorf("%s\nThe configuration has to plan as it is. Mend that, or give the plan's flags after --", message)
+}
+
+func (b *Bench) releases(ctx context.Context, address string) ([]string, error) {
+	return versions.List(ctx, address, versions.Options{Engine: b.Workspace.Name, Dir: b.Workspace.WorkDir(), Env: b.Workspace.Env()})
+}
+
+func (b *Bench) runVersion(ctx context.Context, address, version string, left int) (*input.Input, *scratch.Result, error) {
+	return b.Run(ctx, scratch.Experiment{Label: path.Base(address) + " " + version, Providers: map[string]string{address: version}}, left)
+}
+
+func stepAfter(err error) string {
+	if failure, ok := errors.AsType[*scratch.Failure](err); ok && failure.Kind == scratch.CannotInstall {
+		return "Check that your registry or mirror offers this version, or ask for latest."
+	}
+	return "Today's version plans, so try another version, or again if the error is a passing one."
+}
+
+// judgeUpgraded judges the other version's plan against today's files and plan.
+func (b *Bench) judgeUpgraded(ctx context.Context, control *diagnose.Case, in *input.Input, address string, upgrade *report.Upgrade) (*diagnose.Case, error) {
+	lock, _ := control.Config().Files.ReadFile(lockfile.Name) // There need not be one.
+	upgraded, err := control.Variant(in, map[string][]byte{lockfile.Name: lockfile.Pin(lock, address, upgrade.To)}, control.Today())
+	if err != nil {
+		return nil, err
+	}
+	upgraded.Evidence.Trials = &blame.Trials{BaseProviders: control.Plan}
+	upgraded.Evidence.Defaults = b.probeDefaults(ctx, upgraded, map[string]string{address: upgrade.From})
+	upgraded.Judge()
+	return upgraded, nil
+}
+
+func rejected(control *diagnose.Case, upgrade *report.Upgrade, failure *scratch.Failure) report.Plan {
+	for _, d := range failure.Diagnostics {
+		rejection := report.Rejection{Message: control.Secrets.Redact(strings.TrimSuffix(d.Summary+": "+strings.Join(strings.Fields(d.Detail), " "), ": "))}
+		if d.File != "" {
+			rejection.Location = &report.Location{File: d.File, Line: d.Line}
+		}
+		// Each instance of a block raises the same error.
+		if !slices.ContainsFunc(upgrade.Rejections, func(r report.Rejection) bool {
+			return r.Message == rejection.Message && r.Location.String() == rejection.Location.String()
+		}) {
+			upgrade.Rejections = append(upgrade.Rejections, rejection)
+		}
+	}
+	today := control.Report()
+	return report.Plan{
+		Name: upgrade.Provider + " " + upgrade.To, Engine: today.Engine, Dir: today.Dir, Upgrade: upgrade,
+		Notes: []string{"That version made no plan, so what it would change is not known. Mend the errors and run this again."},
+	}
+}

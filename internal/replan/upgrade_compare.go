@@ -1,0 +1,130 @@
+package replan
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/report"
+)
+
+// compareUpgrade sorts the changes of two plans into added, existing and cured.
+func compareUpgrade(control, upgraded *diagnose.Case, upgrade *report.Upgrade) report.Plan {
+	p := upgraded.Report()
+	p.Name, p.Base, p.Changes, p.Upgrade = upgrade.Provider+" "+upgrade.To, nil, nil, upgrade
+	sorted := sortChanges(control.Judgements, upgraded.Judgements, upgrade.Provider+" "+upgrade.From)
+	for _, j := range sorted.added {
+		p.Changes = append(p.Changes, upgraded.ReportChange(j))
+	}
+	upgrade.Existing = ungated(control, sorted.existing)
+	// What a stopped plan leaves out is not cured.
+	if p.Error == "" {
+		upgrade.Cured = ungated(control, sorted.cured)
+	}
+	switch {
+	case upgrade.From == upgrade.To:
+		p.Notes = append(p.Notes, fmt.Sprintf("%s is the version in use already.", p.Name))
+	case control.Failure != "":
+		p.Notes = append(p.Notes, "prevent_destroy stopped the plan with today's version, so a change that it left out counts as added.")
+	}
+	return p
+}
+
+// ungated publishes changes that have no say in whether the upgrade passes.
+func ungated(c *diagnose.Case, judgements []*blame.Judgement) (changes []report.Change) {
+	for _, j := range judgements {
+		change := c.ReportChange(j)
+		change.Blocked, change.Gate = false, ""
+		changes = append(changes, change)
+	}
+	return changes
+}
+
+type sortedChanges struct{ added, existing, cured []*blame.Judgement }
+
+// sortChanges compares today's judgements with another version's. A change that
+// gets worse is added; a replacement that becomes an update is cured, and the
+// update is sorted by itself. today names today's version.
+func sortChanges(before, after []*blame.Judgement, today string) (sorted sortedChanges) {
+	type object struct {
+		address plan.Address
+		deposed string
+	}
+	earlier, stays := map[object]*blame.Judgement{}, map[*blame.Judgement]bool{}
+	for _, j := range before {
+		earlier[object{j.Change.Address.Canonical(), j.Change.Deposed}] = j
+	}
+	for _, j := range after {
+		was := earlier[object{j.Change.Address.Canonical(), j.Change.Deposed}]
+		if was == nil {
+			sorted.added = append(sorted.added, unasked(*j))
+			continue
+		}
+		eased := was.Change.Action.Destroys() && !j.Change.Action.Destroys()
+		stays[was] = !eased
+		merged, gained := withEarlier(j, was)
+		switch {
+		case len(gained) > 0:
+			merged.Finding = gained[0].Finding
+			merged.Evidence = append(slices.Clone(merged.Evidence), fmt.Sprintf("With %s its action is %s.", today, was.Change.Action))
+			sorted.added = append(sorted.added, unasked(merged))
+		case j.Change.Action == was.Change.Action:
+			sorted.existing = append(sorted.existing, was)
+		case eased:
+			merged.Finding = was.Finding
+			sorted.existing = append(sorted.existing, &merged)
+		default:
+			merged.Finding = blame.Finding{Cause: blame.UnknownCause, Location: j.Location}
+			if j.Cause == blame.Cascade {
+				merged.Finding = j.Finding
+			}
+			merged.Evidence = append(slices.Clone(merged.Evidence), fmt.Sprintf("With %s the same difference has the action %s.", today, was.Change.Action))
+			sorted.added = append(sorted.added, unasked(merged))
+		}
+	}
+	sorted.cured = slices.DeleteFunc(slices.Clone(before), func(j *blame.Judgement) bool { return stays[j] })
+	return sorted
+}
+
+// withEarlier gives each attribute that differs in today's plan too its finding
+// from there, and returns the deciding attributes that are new.
+func withEarlier(j, was *blame.Judgement) (merged blame.Judgement, gained []blame.Attribute) {
+	merged = *j
+	merged.Attributes = slices.Clone(j.Attributes)
+	differences := was.Change.Differences()
+	for i, a := range merged.Attributes {
+		same := func(d plan.Difference) bool {
+			return slices.Equal(d.Path, a.Path) && (a.Cause == blame.UnstableExpression || settled(d.After).Equivalent(settled(a.After)))
+		}
+		if at := slices.IndexFunc(was.Attributes, func(old blame.Attribute) bool { return same(old.Difference) }); at >= 0 {
+			merged.Attributes[i].Finding = was.Attributes[at].Finding
+		} else if a.Decides && (!slices.ContainsFunc(differences, same) || a.Forces && was.Change.Action == plan.Update) {
+			gained = append(gained, a)
+		}
+	}
+	return merged, gained
+}
+
+// settled lets one unknown value equal another.
+func settled(value plan.Value) plan.Value {
+	switch value = value.Reveal(); value.Kind() {
+	case plan.KindUnknown:
+		return plan.String(value.String())
+	case plan.KindList, plan.KindObject:
+		return value.Map(func(_ plan.Step, item plan.Value) plan.Value { return settled(item) })
+	default:
+		return value
+	}
+}
+
+// unasked states what the experiment showed: the version makes the change, and
+// a new version asks for none.
+func unasked(j blame.Judgement) *blame.Judgement {
+	if j.Verdict == blame.Requested && j.Cause != blame.Cascade {
+		j.Finding = blame.Finding{Cause: blame.UnknownCause, Location: j.Location}
+	}
+	j.Verdict, j.Basis = blame.Unrequested, blame.OnReplan
+	return &j
+}

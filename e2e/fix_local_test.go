@@ -1,0 +1,163 @@
+package e2e_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/planblame/planblame/e2e/toolchain"
+)
+
+// localFixStack applies files that need no cloud, lets event happen, and commits both.
+func localFixStack(t *testing.T, base func(*stack), event func(*stack)) *stack {
+	t.Helper()
+	s := newStack(t, tofu)
+	toolchain.AddProviders(t, s.mirror, "random=3.9.0", "local=2.9.0")
+	base(s)
+	s.init()
+	s.apply()
+	s.commit("Build the stack")
+	event(s)
+	s.init()
+	s.commit("Carry on")
+	return s
+}
+
+// copyOf returns a step that puts one version of a recorded case in place.
+func copyOf(name, version string) func(*stack) {
+	return func(s *stack) {
+		from := filepath.Join("..", "testdata", "cases", name, version)
+		for _, pattern := range []string{"*.tf", "modules/*/*"} {
+			paths, _ := filepath.Glob(filepath.Join(from, pattern))
+			for _, path := range paths {
+				content, err := os.ReadFile(path)
+				s.check(err)
+				s.write(strings.TrimPrefix(path, from), string(content))
+			}
+		}
+	}
+}
+
+func TestFixClearsLocalCases(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		name, text string
+		left       map[string]string
+		args       []string
+	}{
+		{"local-release-stamp", `ignore_changes = [keepers["built"]]`, map[string]string{"local_file.banner": "replace"}, nil},
+		{"local-tenant-keys", `to   = random_id.tenant["south"]`, nil, nil},
+		{"local-worker-list", "for_each = toset(local.workers)", map[string]string{"local_file.worker[0]": "delete"}, nil},
+		{"local-module-ordering", "# No depends_on", map[string]string{"terraform_data.schema": "update"}, []string{"module.app.random_id.signing_key"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			s := localFixStack(t, copyOf(c.name, "base"), copyOf(c.name, "now"))
+			if c.args != nil {
+				s.wantUntouched(2, "--write")
+			}
+			s.wantFixed(c.left, 4, c.args...)
+			s.wantText("main.tf", c.text)
+		})
+	}
+}
+
+func TestFixClosesAnImportGapAndShowsNoSecret(t *testing.T) {
+	t.Parallel()
+	const password = "Tr0ub4dor-and-3-more"
+	s := localFixStack(t, copyOf("local-adopted-password", "base"), func(s *stack) {
+		copyOf("local-adopted-password", "now")(s)
+		s.edit("main.tf", "  min_numeric", "  # was "+password+"\n  min_numeric")
+		s.init()
+		s.must(tofu, "import", "random_password.ledger", password)
+	})
+	got := s.wantFixed(nil, 4)
+	s.wantText("main.tf", "ignore_changes = [min_numeric, override_special]")
+	if diff := got.Fixes[0].Diff; strings.Contains(diff, password) || !strings.Contains(diff, "# was ") {
+		t.Errorf("the diff should show the comment without the password:\n%s", diff)
+	}
+}
+
+func TestFixReadsADataSourceEarlyThroughALocal(t *testing.T) {
+	t.Parallel()
+	s := localFixStack(t, func(s *stack) {
+		s.write("main.tf", `resource "terraform_data" "topic" { input = "old" }
+data "local_file" "policy" { filename = terraform_data.topic.id == "" ? "" : ".gitignore" }
+resource "random_id" "key" {
+  byte_length = 4
+  keepers     = { policy = data.local_file.policy.content }
+}
+`)
+	}, func(s *stack) { s.edit("main.tf", `"old"`, `"new"`) })
+	s.wantFixed(map[string]string{"terraform_data.topic": "update"}, 4)
+	s.wantText("main.tf", "policy_topic_id = terraform_data.topic.id")
+}
+
+func TestFixKeysAShiftThatOthersReferTo(t *testing.T) {
+	t.Parallel()
+	s := localFixStack(t, func(s *stack) {
+		s.write("main.tf", `locals {
+  shards = [{ name = "a", size = 2 }, { name = "c", size = 4 }, { name = "d", size = 5 }]
+}
+resource "random_id" "shard" {
+  count       = length(local.shards)
+  prefix      = local.shards[count.index].name
+  byte_length = local.shards[count.index].size
+}
+resource "local_file" "shard" {
+  count    = length(local.shards)
+  filename = "out/${local.shards[count.index].name}"
+  content  = random_id.shard[count.index].hex
+}
+resource "terraform_data" "first" { triggers_replace = random_id.shard[0].hex }
+output "all" { value = random_id.shard[*].hex }
+`)
+	}, func(s *stack) { s.edit("main.tf", `{ name = "c"`, `{ name = "b", size = 3 }, { name = "c"`) })
+	s.wantFixed(map[string]string{`random_id.shard["b"]`: "create", `local_file.shard["b"]`: "create"}, 4)
+}
+
+func TestFixMovesIntoAModule(t *testing.T) {
+	t.Parallel()
+	const objects = `resource "random_id" "key" {
+  prefix      = "key-"
+  byte_length = 4
+}
+resource "local_file" "key" {
+  filename = "out/key"
+  content  = random_id.key.hex
+}
+`
+	s := localFixStack(t, func(s *stack) { s.write("main.tf", objects) }, func(s *stack) {
+		s.write("keys/main.tf", objects)
+		s.write("main.tf", `module "keys" { source = "./keys" }`)
+	})
+	s.wantFixed(nil, 4)
+}
+
+// Twenty changes of several kinds, of which one has a candidate that the engine rejects.
+func TestFixBatchesIndependentChanges(t *testing.T) {
+	t.Parallel()
+	var b strings.Builder
+	for i := range 10 {
+		fmt.Fprintf(&b, "resource \"random_id\" \"stamp%d\" {\r\n  byte_length = 4\r\n  keepers = { at = timestamp() }\r\n}\r\n", i)
+	}
+	for i := range 4 {
+		fmt.Fprintf(&b, "resource \"terraform_data\" \"run%d\" { triggers_replace = uuid() }\r\n", i)
+	}
+	for i := range 3 {
+		fmt.Fprintf(&b, "resource \"local_file\" \"old%d\" {\r\n  filename = \"out/%[1]d\"\r\n  content = \"x\"\r\n}\r\n", i)
+	}
+	b.WriteString("resource \"terraform_data\" \"nested\" { triggers_replace = toset([{ at = plantimestamp() }]) }\r\n")
+	s := localFixStack(t, func(s *stack) { s.write("main.tf", b.String()) }, func(s *stack) {
+		s.write("main.tf", strings.ReplaceAll(b.String(), `"old`, `"new`))
+	})
+	if n := len(s.plan()); n < 20 {
+		t.Fatalf("the plan has %d changes, want 20 or more", n)
+	}
+	s.wantFixed(nil, 6)
+	if text := s.read("main.tf"); strings.Count(text, "\n") != strings.Count(text, "\r\n") {
+		t.Errorf("the line endings are mixed:\n%q", text)
+	}
+}

@@ -1,0 +1,145 @@
+package fix
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// narrowest cuts each path to where ignore_changes can take effect: it does not
+// reach into a block that the configuration lacks, nor one of several in a set.
+func narrowest(instance *config.Instance, paths []plan.Path) []plan.Path {
+	var cut []plan.Path
+	for _, path := range paths {
+		for i, step := range path {
+			if step.IsIndex && len(instance.Argument(path[:i]).Value.Items()) != 1 {
+				path = path[:i]
+				break
+			}
+		}
+		cut = append(cut, path)
+	}
+	return outermost(cut)
+}
+
+func topLevel(paths []plan.Path) []plan.Path {
+	var cut []plan.Path
+	for _, path := range paths {
+		cut = append(cut, path[:1])
+	}
+	return outermost(cut)
+}
+
+// outermost sorts paths, and drops those that another one covers.
+func outermost(paths []plan.Path) (kept []plan.Path) {
+	slices.SortFunc(paths, func(a, b plan.Path) int { return strings.Compare(a.String(), b.String()) })
+	for _, path := range paths {
+		if !slices.ContainsFunc(kept, path.HasPrefix) {
+			kept = append(kept, path)
+		}
+	}
+	return kept
+}
+
+// entry spells a path for ignore_changes. A name that follows a name is a map's
+// key, since nested blocks are lists.
+func entry(path plan.Path) string {
+	var b strings.Builder
+	for i, step := range path {
+		switch {
+		case i == 0:
+			b.WriteString(step.Name)
+		case step.IsIndex:
+			fmt.Fprintf(&b, "[%d]", step.Index)
+		case path[i-1].IsIndex && plan.QuoteKey(step.Name) == step.Name:
+			b.WriteString("." + step.Name)
+		default:
+			b.WriteString("[" + plan.Quote(step.Name) + "]")
+		}
+	}
+	return b.String()
+}
+
+// ignoreCandidate returns nil for no paths.
+func (s *Situation) ignoreCandidate(instance *config.Instance, paths []plan.Path, cause blame.Cause) *Candidate {
+	if paths == nil {
+		return nil
+	}
+	var entries []string
+	for _, path := range paths {
+		entries = append(entries, entry(path))
+	}
+	list := strings.Join(entries, ", ")
+	c := &Candidate{Summary: "ignore_changes = [" + list + "]", Touches: paths}
+	c.Caveat = fmt.Sprintf("It hides every later change to %s, your own edits too", list)
+	if n := len(s.sharing(instance)); n > 1 {
+		c.Caveat += fmt.Sprintf(", in all %d instances of the block", n)
+	}
+	c.Caveat += "."
+	switch {
+	case s.IsSecret(list) && slices.ContainsFunc(paths, func(path plan.Path) bool { return len(path) > 1 }):
+		return c.attempt(nil, errSecret)
+	case !slices.ContainsFunc(paths, func(path plan.Path) bool { return !instance.Ignores(path) }):
+		c.Impossible = "it is ignored already"
+		return c
+	}
+	return c.attempt(ignore(instance, entries, comment("Ignored", cause)))
+}
+
+// ignore adds entries to the block's ignore_changes.
+func ignore(instance *config.Instance, entries []string, why string) ([]Edit, error) {
+	block, existing := instance.Block, instance.Block.IgnoreChanges()
+	argument := func(entries []string) string { return "ignore_changes = [" + strings.Join(entries, ", ") + "]" }
+	switch lifecycle := block.First("lifecycle"); {
+	case instance.Downloaded():
+		return []Edit{override(instance, []string{"lifecycle {", argument(append(entriesOf(existing), entries...)), "}"}, why)}, nil
+	case existing != nil:
+		return extendList(*existing, entries, why)
+	case block.Syntax == nil:
+		var items []plan.Value
+		for _, text := range entries {
+			items = append(items, plan.String(text))
+		}
+		return setInJSON(block, plan.Path{plan.Attr("lifecycle"), plan.Attr("ignore_changes")}, plan.List(items...), why)
+	case lifecycle.Syntax != nil:
+		return addMember(lifecycle, "ignore_changes", argument(entries), why), nil
+	}
+	return addMember(block, "lifecycle", "lifecycle {\n"+argument(entries)+"\n}", why), nil
+}
+
+// entriesOf spells the entries of an ignore_changes, which may be nil.
+func entriesOf(list *config.Expr) (entries []string) {
+	if list == nil {
+		return nil
+	}
+	items, _ := hcl.ExprList(list.Expression)
+	for _, item := range items {
+		entries = append(entries, config.Expr{Expression: item, File: list.File}.Text())
+	}
+	return entries
+}
+
+func extendList(list config.Expr, entries []string, why string) ([]Edit, error) {
+	items, diagnostics := hcl.ExprList(list.Expression)
+	if diagnostics.HasErrors() {
+		return nil, errNoPlace
+	}
+	var spelled []string
+	for _, text := range entries {
+		if list.File.IsJSON() {
+			text = jsonText(plan.String(text), false)
+		}
+		spelled = append(spelled, text)
+	}
+	text := strings.Join(spelled, ", ")
+	if len(items) == 0 || list.Range().End.Line > list.Range().Start.Line {
+		return append(explain(list.File, list.Range(), text+": "+why), addItem(list, len(items) == 0, text, text)), nil
+	}
+	return append(explain(list.File, list.Range(), text+": "+why), insert(list.File, items[len(items)-1].Range().End.Byte, ", "+text)), nil
+}

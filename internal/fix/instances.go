@@ -1,0 +1,103 @@
+package fix
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+var errShared = errors.New("the block also serves instances that have another value")
+
+// pinByInstance gives some instances of a block their own values, and leaves the
+// others as they are: by key, or through a new input of the module.
+func (s *Situation) pinByInstance(settings []setting, why string) ([]Edit, error) {
+	first := settings[0]
+	block, rest, expr := first.instance.Written(first.path)
+	if block.Syntax == nil || len(rest) != 1 || isBlocks(first.value) || expr != nil && expr.File.IsJSON() {
+		return nil, errShared
+	}
+	original := "null"
+	if expr != nil {
+		original = operand(*expr)
+	}
+	set := func(text string) []Edit {
+		if expr == nil {
+			return addMember(block, rest.Root(), rest.Root()+" = "+text, why)
+		}
+		return append(explain(expr.File, expr.Range(), why), replace(expr.File, expr.Range(), text))
+	}
+	module := first.instance.Address.Module
+	if !slices.ContainsFunc(s.sharing(first.instance), func(other *config.Instance) bool { return !slices.Equal(other.Address.Module, module) }) {
+		values := map[plan.Key]plan.Value{}
+		for _, one := range settings {
+			values[one.instance.Address.Key] = one.value
+		}
+		return set(byKey(values, original)), nil
+	}
+	name := first.instance.Address.Name + "_" + rest.Root()
+	if first.instance.Downloaded() || len(module) == 0 || s.Now.Config.Module(module.Key()).Variables[name] != nil {
+		return nil, errShared
+	}
+	edits, err := s.passInput(settings, name, why)
+	text := "var." + name
+	if expr != nil {
+		text = fmt.Sprintf("%s != null ? %[1]s : %s", text, original)
+	}
+	variable := fmt.Sprintf("%s\nvariable %q {\n  default = null\n}\n", commentLine(why), name)
+	return append(slices.Concat(edits, set(text)), Edit{File: block.File.Name, Start: atEnd, End: atEnd, Text: variable}), err
+}
+
+// passInput has each module call pass the value for its instances.
+func (s *Situation) passInput(settings []setting, name, why string) (edits []Edit, err error) {
+	var calls []*config.Block
+	values := map[*config.Block]map[plan.Key]plan.Value{}
+	for _, one := range settings {
+		module := one.instance.Address.Module
+		parent, last := module[:len(module)-1], module[len(module)-1]
+		call := s.Now.Config.Module(parent.Key()).Calls[last.Name]
+		if values[call] == nil {
+			calls, values[call] = append(calls, call), map[plan.Key]plan.Value{}
+		}
+		if earlier, given := values[call][last.Key]; call.Syntax == nil || given && !earlier.Equal(one.value) {
+			return nil, errShared
+		}
+		values[call][last.Key] = one.value
+	}
+	for _, call := range calls {
+		edits = append(edits, addMember(call, name, name+" = "+byKey(values[call], "null"), why)...)
+	}
+	return edits, nil
+}
+
+// byKey spells an expression that gives each key its value, and the rest otherwise.
+func byKey(values map[plan.Key]plan.Value, otherwise string) string {
+	if value, single := values[""]; single {
+		return value.String()
+	}
+	selector, fields := "each.key", map[string]plan.Value{}
+	for key, value := range values {
+		if _, isIndex := key.Index(); isIndex {
+			selector = "count.index"
+		}
+		fields[key.Name()] = value
+	}
+	return fmt.Sprintf("lookup(%s, %s, %s)", plan.Object(fields), selector, otherwise)
+}
+
+// operand spells an expression so that it can stand inside another.
+func operand(expr config.Expr) string {
+	text := expr.Text()
+	if _, isConditional := expr.Expression.(*hclsyntax.ConditionalExpr); isConditional {
+		return "(" + text + ")"
+	}
+	if strings.HasPrefix(text, "<<") {
+		return "(" + text + "\n)"
+	}
+	return text
+}

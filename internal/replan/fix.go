@@ -1,0 +1,361 @@
+package replan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/fix"
+	"github.com/planblame/planblame/internal/lockfile"
+	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/replan/scratch"
+)
+
+// Fix is how the search for one problem ended.
+type Fix struct {
+	Targets []fix.Target
+	// Found is nil if no candidate is left.
+	Found    *fix.Candidate
+	Rejected []Rejection
+	// Held means that Found is the user's to choose, and its address was not named.
+	Held bool
+
+	// queue holds the candidates that are still to be tried, the current one first.
+	queue []*fix.Candidate
+	named bool
+}
+
+// Rejection is a candidate that failed.
+type Rejection struct {
+	*fix.Candidate
+	Why string
+}
+
+// Fixes is the outcome of a search.
+type Fixes struct {
+	Case  *diagnose.Case
+	Fixes []*Fix
+	// Proved means that the engine planned with each fix that was found.
+	Proved bool
+	// Files holds the new contents that --write saves, by name in the case's folder.
+	Files map[string][]byte
+	// After is the judged plan with Files in place.
+	After *diagnose.Case
+	// Remaining holds what nobody is known to have asked for in After.
+	Remaining []*blame.Judgement
+	Plans     int
+
+	originals *originals
+}
+
+// Original returns a file as the fixes found it, or nil if there was none.
+func (r *Fixes) Original(name string) []byte {
+	content, _ := r.originals.ReadFile(name)
+	return content
+}
+
+// originals is the folder as the configuration was parsed from it, whatever
+// happens to the files meanwhile.
+type originals struct{ config.Overlay }
+
+func (o *originals) ReadFile(name string) ([]byte, error) {
+	content, err := o.Overlay.ReadFile(name)
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		o.Contents[name] = content
+	}
+	return content, err
+}
+
+// search looks for the fixes of one case.
+type search struct {
+	bench     *Bench
+	control   *diagnose.Case
+	situation *fix.Situation
+	files     *originals
+	// kept holds the repository's overrides for downloaded modules, by key.
+	kept  map[string][]byte
+	fixes []*Fix
+	// trials remembers each experiment by its files.
+	trials map[string]*trial
+}
+
+// Fix plans the configuration, with the kept overrides installed, and looks for
+// a proved fix for what nobody asked for. With names it looks only at those.
+func (b *Bench) Fix(ctx context.Context, kept map[string][]byte, names []plan.Address) (*Fixes, error) {
+	in, _, err := b.Run(ctx, scratch.Experiment{Label: "the configuration as it is", ModuleFiles: moduleFiles(kept)}, 3)
+	if err != nil {
+		return nil, err
+	}
+	control, err := b.session.Diagnose(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	s, err := newSearch(b, control, names)
+	if err != nil {
+		return nil, err
+	}
+	s.kept = kept
+	// The choices come second, so that what is written was planned without them.
+	written, err := s.settle(ctx, func(f *Fix) bool { return !f.isChoice() })
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range s.fixes {
+		f.Held = f.isChoice()
+	}
+	if _, err := s.settle(ctx, func(f *Fix) bool { return f.Held }); err != nil {
+		return nil, err
+	}
+	result := &Fixes{Case: control, Fixes: s.fixes, Proved: true, Files: written.files, After: written.judged, Plans: b.Plans(), originals: s.files}
+	result.Remaining = slices.DeleteFunc(slices.Clone(written.judged.Judgements), func(j *blame.Judgement) bool { return !s.unwanted(j) })
+	return result, nil
+}
+
+// Unproved takes the first candidate for each problem, where no plan can be made.
+// Each is held unless its address is named.
+func Unproved(c *diagnose.Case, names []plan.Address) (*Fixes, error) {
+	s, err := newSearch(nil, c, names)
+	if err != nil {
+		return nil, err
+	}
+	var chosen []*Fix
+	for _, f := range s.fixes {
+		// Setting a new default seldom helps, and only a plan can tell.
+		for len(f.queue) > 1 && f.Targets[0].Reason() == blame.DefaultAdded && f.queue[0].Caveat == "" {
+			f.queue = f.queue[1:]
+		}
+		if f.Held = !f.named; f.current() != nil {
+			if f.Found = f.current(); f.named {
+				chosen = append(chosen, f)
+			}
+		}
+	}
+	result := &Fixes{Case: c, Fixes: s.fixes, After: c, originals: s.files}
+	result.Remaining = slices.DeleteFunc(slices.Clone(c.Judgements), func(j *blame.Judgement) bool { return !s.unwanted(j) })
+	result.Files, err = fix.Apply(s.files, editsOf(chosen))
+	return result, err
+}
+
+func newSearch(b *Bench, c *diagnose.Case, names []plan.Address) (*search, error) {
+	if c.Dir == "" {
+		return nil, fmt.Errorf("the configuration cannot be read. %s", strings.Join(c.Notes, " "))
+	}
+	s := &search{bench: b, control: c, trials: map[string]*trial{}}
+	s.files = &originals{config.Overlay{Contents: map[string][]byte{}, Below: c.Config().Files}}
+	for _, file := range c.Config().OwnFiles() {
+		_, _ = s.files.ReadFile(file.Name)
+	}
+	_, _ = s.files.ReadFile(lockfile.Name)
+	s.situation = &fix.Situation{Plan: c.Plan, Now: c.Evidence.Now, BaseProviders: BaseProviders(c), IsSecret: c.Secrets.Holds}
+	if c.Baseline != nil && len(c.Baseline.Versions) > 0 && c.Baseline.Oldest().Files != nil {
+		s.situation.BaseLock, _ = c.Baseline.Oldest().Files.ReadFile(lockfile.Name)
+	}
+	var targets []fix.Target
+	for _, j := range c.Judgements {
+		if t, ok := fix.TargetOf(j); ok && s.unwanted(j) && j.Change.Deposed == "" && s.selected(t, names) {
+			targets = append(targets, t)
+		}
+	}
+	for _, name := range names {
+		if _, parses := name.Parse(); !s.inPlan(name) && (parses || !strings.HasPrefix(string(name), "module.")) {
+			return nil, fmt.Errorf("the plan has nothing at %s; give an address as `planblame explain --run` shows it", name)
+		}
+	}
+	for _, problem := range s.situation.Problems(targets) {
+		f := &Fix{Targets: problem.Targets, queue: problem.Candidates}
+		f.named = !slices.ContainsFunc(f.Targets, func(t fix.Target) bool { return !isNamed(t, names) })
+		s.fixes = append(s.fixes, f)
+	}
+	return s, nil
+}
+
+// fixSelects reports whether a name stands for an address: as itself, its block or its module.
+func fixSelects(name, address plan.Address) bool {
+	rest, ok := strings.CutPrefix(string(address.Canonical()), string(name.Canonical()))
+	return name == address.Block() || ok && (rest == "" || rest[0] == '[' || rest[0] == '.')
+}
+
+// isNamed is stricter than fixSelects: a whole module's name makes no choice.
+func isNamed(t fix.Target, names []plan.Address) bool {
+	return slices.ContainsFunc(names, func(name plan.Address) bool {
+		instance, parses := name.Parse()
+		return parses && instance.Type != "module" && (fixSelects(name, t.Change.Address) || t.Cause == blame.AddressChanged && fixSelects(name, t.Other))
+	})
+}
+
+// selected reports whether the names ask for a target, or for what follows from it.
+func (s *search) selected(t fix.Target, names []plan.Address) bool {
+	return len(names) == 0 || slices.ContainsFunc(s.control.Judgements, func(j *blame.Judgement) bool {
+		// Half of a move is no fix.
+		joined := j.Cause == blame.AddressChanged && t.Cause == blame.AddressChanged &&
+			(j.Other == t.Change.Address.Canonical() || j.Change.Address.Block() == t.Change.Address.Block())
+		return (j == t.Judgement || j.Root.Canonical() == t.Change.Address.Canonical() || joined) &&
+			slices.ContainsFunc(names, func(name plan.Address) bool { return fixSelects(name, j.Change.Address) })
+	})
+}
+
+func (s *search) inPlan(name plan.Address) bool {
+	p := s.control.Plan
+	return slices.ContainsFunc(p.Unchanged, func(address plan.Address) bool { return fixSelects(name, address) }) ||
+		slices.ContainsFunc(p.Changes, func(change *plan.Change) bool { return fixSelects(name, change.Address) })
+}
+
+// unwanted reports whether a change holds anything that nobody is known to have
+// asked for. What differs only by the copy's path is not in the user's plan.
+func (s *search) unwanted(j *blame.Judgement) bool {
+	if _, ok := fix.TargetOf(j); !ok && j.Verdict == blame.Requested {
+		return false
+	}
+	if root := judgementAt(s.control, j.Root); root != nil && root.Root == "" && s.onlyInCopy(root) {
+		return false
+	}
+	return !s.onlyInCopy(j)
+}
+
+func (s *search) onlyInCopy(j *blame.Judgement) bool {
+	if s.bench == nil {
+		return false
+	}
+	found := false
+	for _, a := range j.Attributes {
+		before, after := a.Before.Reveal().String(), a.After.Reveal().String()
+		switch {
+		case before != after && before == strings.ReplaceAll(after, s.bench.Root(), ""):
+			found = true
+		case !a.After.Has(plan.KindUnknown):
+			return false
+		}
+	}
+	return found
+}
+
+// current returns the candidate to try, or nil.
+func (f *Fix) current() *fix.Candidate {
+	for len(f.queue) > 0 && f.queue[0].Impossible != "" {
+		f.reject("not tried: " + f.queue[0].Impossible)
+	}
+	if len(f.queue) == 0 {
+		return nil
+	}
+	return f.queue[0]
+}
+
+func (f *Fix) reject(why string) {
+	f.Rejected, f.queue, f.Found = append(f.Rejected, Rejection{f.queue[0], why}), f.queue[1:], nil
+}
+
+func (f *Fix) isChoice() bool { return f.current() != nil && f.current().Choice != "" && !f.named }
+
+func editsOf(batch []*Fix) (edits []fix.Edit) {
+	for _, f := range batch {
+		edits = append(edits, f.current().Edits...)
+	}
+	return edits
+}
+
+// settle plans the current candidates of the chosen problems together, on top of
+// those found earlier, and replaces each that fails until one plan proves them all.
+func (s *search) settle(ctx context.Context, chosen func(*Fix) bool) (*trial, error) {
+	settled := slices.DeleteFunc(slices.Clone(s.fixes), func(f *Fix) bool { return f.Found == nil })
+	for {
+		open := s.compatible(settled, chosen)
+		t, faults, err := s.examine(ctx, settled, open)
+		if err != nil {
+			return nil, err
+		}
+		if len(faults) == 0 {
+			for _, f := range open {
+				f.Found = f.current()
+			}
+			return t, nil
+		}
+		for _, f := range open {
+			if fault, failed := faults[f]; failed {
+				f.reject(fault.why)
+				s.widen(f, fault.uncovered)
+			}
+		}
+	}
+}
+
+// compatible returns the chosen problems whose candidates can be written together.
+func (s *search) compatible(settled []*Fix, chosen func(*Fix) bool) (open []*Fix) {
+	for _, f := range s.fixes {
+		for f.current() != nil && f.Found == nil && chosen(f) {
+			_, err := fix.Apply(s.files, editsOf(slices.Concat(settled, open, []*Fix{f})))
+			if err == nil {
+				open = append(open, f)
+				break
+			}
+			if errors.Is(err, fix.ErrConflict) {
+				err = errors.New("it edits the same place as another fix; write that one, then run fix again")
+			}
+			f.reject("not tried: " + err.Error())
+		}
+	}
+	return open
+}
+
+// widen starts again with the differences that a replacement had hidden.
+func (s *search) widen(f *Fix, uncovered map[plan.Address][]blame.Attribute) {
+	if len(uncovered) == 0 {
+		return
+	}
+	for i, t := range f.Targets {
+		f.Targets[i].Unwanted = slices.Concat(t.Unwanted, uncovered[t.Change.Address.Canonical()])
+	}
+	f.queue = slices.DeleteFunc(s.situation.Propose(f.Targets), func(c *fix.Candidate) bool {
+		return slices.ContainsFunc(f.Rejected, func(r Rejection) bool { return r.Summary == c.Summary })
+	})
+}
+
+// examine plans a batch and returns the candidates that failed. When the engine
+// does not say whose fault a failure is, it plans half of the batch.
+func (s *search) examine(ctx context.Context, settled, open []*Fix) (*trial, map[*Fix]fault, error) {
+	t, err := s.try(ctx, slices.Concat(settled, open))
+	if err != nil || len(open) == 0 {
+		return t, nil, err
+	}
+	faults, stray := s.faultsIn(t, slices.Concat(settled, open))
+	for _, f := range settled {
+		if spoiled, failed := faults[f]; failed {
+			stray = spoiled.why
+			delete(faults, f)
+		}
+	}
+	if len(faults) > 0 || stray == "" {
+		return t, faults, nil
+	}
+	// A provider's version reaches every object, so it is the first suspect.
+	for _, f := range open {
+		if f.current().Provider != "" || len(open) == 1 {
+			faults[f] = fault{why: stray}
+		}
+	}
+	if len(faults) > 0 {
+		return t, faults, nil
+	}
+	half := len(open) / 2
+	if _, faults, err = s.examine(ctx, settled, open[:half]); err != nil || len(faults) > 0 {
+		return t, faults, err
+	}
+	if _, faults, err = s.examine(ctx, slices.Concat(settled, open[:half]), open[half:]); err == nil && len(faults) == 0 {
+		faults = map[*Fix]fault{open[half]: {why: stray}}
+	}
+	return t, faults, err
+}
+
+// moduleFiles puts kept overrides where `patch` would.
+func moduleFiles(kept map[string][]byte) map[string]map[string][]byte {
+	files := map[string]map[string][]byte{}
+	for key, content := range kept {
+		files[key] = map[string][]byte{fix.InstalledName(key): content}
+	}
+	return files
+}

@@ -34,7 +34,7 @@ func TestAuditForeseesTheNotebooks(t *testing.T) {
 	s.useHTTPBackend()
 	defer s.untouched()()
 	// A plan would fail now.
-	s.env = append(s.env, "GOOGLE_OAUTH_ACCESS_TOKEN=", "TF_CLI_ARGS_plan=-no-such-flag")
+	s.env = append(s.env, "TF_CLI_ARGS_plan=-no-such-flag")
 
 	risks := s.risks()
 
@@ -51,11 +51,14 @@ func TestAuditWriteAvertsTheConnectorIncident(t *testing.T) {
 	s := applied(t, vpcConnector, terraform)
 	wantRisk(t, s.risks(), held)
 	editStorefront(s)
+	// Pinning min_throughput, at this variable, would change the network too.
+	s.write("floor.tf", "variable \"floor\" {\n  default = null\n}\n")
+	s.edit("main.tf", connectorRange, connectorRange+"  min_throughput = var.floor\n")
+	s.edit("main.tf", "auto_create_subnetworks = false", "auto_create_subnetworks = false\n  description = var.floor")
 	state, writes := s.read(stateFile), s.cloud.Writes()
 
-	s.run("planblame", "audit", "--write").says(t, 0, "+ max_throughput = 1000", "proved")
+	s.run("planblame", "audit", "--write").says(t, 0, "+ max_throughput = 1000", "min_throughput of "+connector+" with it, the plan is not as it was")
 
-	t.Log(s.must("git", "diff"))
 	if slices.Contains(s.risks(), held) || state != s.read(stateFile) || writes != s.cloud.Writes() {
 		t.Error("the default is still a risk, or the state or the cloud was written")
 	}
@@ -70,7 +73,7 @@ func TestAuditWriteAvertsTheConnectorIncident(t *testing.T) {
 func TestAuditWriteLeavesAChangingDefaultAlone(t *testing.T) {
 	t.Parallel()
 	s := stage(t, vpcConnector, tofu)
-	s.run("planblame", "audit", "--write").says(t, 0, "max_throughput of "+connector+" today's plan changes it")
+	s.run("planblame", "audit", "--write").says(t, 0, "max_throughput of "+connector+" today's plan changes it", "the default is 300 already")
 	if strings.Contains(s.read("main.tf"), "max_throughput") {
 		t.Error("max_throughput was written")
 	}

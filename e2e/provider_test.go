@@ -22,13 +22,12 @@ func (s *stack) decode(v any, wantExit int, args ...string) result {
 // says checks the exit code, and that the output has each phrase, however it is wrapped.
 func (r result) says(t *testing.T, exit int, phrases ...string) {
 	t.Helper()
-	t.Log("\n" + r.stderr + r.stdout)
 	if r.exit != exit {
-		t.Errorf("exit %d, want %d", r.exit, exit)
+		t.Errorf("exit %d, want %d\n%s%s", r.exit, exit, r.stderr, r.stdout)
 	}
 	for _, phrase := range phrases {
 		if !strings.Contains(strings.Join(strings.Fields(r.stdout+" "+r.stderr), " "), phrase) {
-			t.Errorf("the output lacks %q", phrase)
+			t.Errorf("the output lacks %q:\n%s%s", phrase, r.stderr, r.stdout)
 		}
 	}
 }

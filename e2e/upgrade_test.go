@@ -89,12 +89,13 @@ func TestUpgradeCountsAnUpdateThatBecomesAReplacement(t *testing.T) {
 	}
 }
 
-func TestUpgradeNamesWhatItCures(t *testing.T) {
+func TestAuditAndUpgradeLeaveATerragruntUnitUntouched(t *testing.T) {
 	t.Parallel()
 	s := applied(t, valkeyTerragrunt, terragrunt)
 	s.offerGoogle("7.13.0")
 	defer s.untouched()()
 
+	wantRisk(t, s.risks(), "google_memorystore_instance.this desired_auto_created_endpoints open-to-fill")
 	got, exit := s.report("upgrade", "google", "7.13.0")
 	if diff := cmp.Diff([]string{"replace google_memorystore_instance.this unrequested"}, actionsOf(got.Upgrade.Cured)); diff != "" || exit != 0 {
 		t.Errorf("exit %d; cured (-want +got):\n%s", exit, diff)

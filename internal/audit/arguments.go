@@ -91,6 +91,9 @@ func (x *examination) unset(argument facts.Argument, path plan.Path, stored []pl
 				risk.current = plan.Sensitive(risk.current)
 			}
 			risk.Value = risk.current.String()
+			if risk.current.IsScalar() && argument.Default.IsScalar() && risk.current.Text() != argument.Default.Text() {
+				risk.Default = x.Secrets.Redact(argument.Default.String())
+			}
 		}
 		x.add(risk, path)
 	}

@@ -56,6 +56,8 @@ type Risk struct {
 	Kind     Kind   `json:"kind"`
 	// Value is what the object has for a ProviderDefault, as HCL.
 	Value string `json:"value,omitzero"`
+	// Default is set when the provider's default is not that value any more.
+	Default string `json:"default,omitzero"`
 	// Source is the data source or function that feeds the argument.
 	Source   string `json:"source,omitzero"`
 	Location string `json:"location,omitzero"`
@@ -115,12 +117,12 @@ var kinds = map[Kind]struct {
 	likelihood      int
 	heading, advice string
 }{
-	UnstableFunction: {32, "Computed anew on every run:", "Keep the value in a time_static or random resource, or add it to ignore_changes."},
-	MovingLookup:     {16, "Fed by a look-up that moves:", "Write the value out and update it on purpose, or add it to ignore_changes."},
-	DeferredRead:     {12, "Unknown whenever what its data source waits for has a change pending:", "Drop the depends_on, and pass the data source its arguments through local values."},
+	UnstableFunction: {32, "Computed anew on every run:", "Keep a time or an id in a time_static or random resource."},
+	MovingLookup:     {16, "Fed by a look-up that moves:", "Write out what a moving look-up returns, or add the argument to ignore_changes."},
+	DeferredRead:     {12, "Unknown whenever what its data source waits for has a change pending:", "Drop a data source's depends_on, and pass it its arguments through local values."},
 	MachineDependent: {8, "Differs from one machine to the next:", "Use paths relative to path.module."},
-	ProviderDefault:  {4, "Held only by a provider default, which a release may move:", "Write the value out; `planblame audit --write` does that."},
-	Lookup:           {2, "Fed by a look-up, whose answer may change:", "Write the value out if the answer is not yours to control."},
-	OpenToFill:       {1, "Unset, and replaces it if a read begins to return a value:", "Set it where it applies, and gate each apply with `planblame check`."},
+	ProviderDefault:  {4, "Held only by a provider default, which a release may move:", "Write the defaults out with `planblame audit --write`."},
+	Lookup:           {2, "Fed by a look-up, whose answer may change:", "Write out what a look-up returns if others can change it."},
+	OpenToFill:       {1, "Unset; it is replaced if a read begins to return a value for one:", "Set the unset arguments that apply to you, and gate each apply with `planblame check`."},
 	UnlockedProvider: {0, "No committed lock file holds it, so any init may bring a release with other defaults.", "Run init, and commit .terraform.lock.hcl."},
 }

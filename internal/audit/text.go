@@ -105,11 +105,7 @@ func (p *page) unlocked(risks []Risk) {
 func (p *page) entry(e *entry) {
 	p.gap()
 	p.say(0, "%s", e.name())
-	place := e.risks[0].Location
-	if instance := e.risks[0].instance; instance != nil {
-		place = instance.Location.String()
-	}
-	p.say(2, "%s: %s.", place, e.risks[0].describe())
+	p.say(2, "%s: %s.", e.risks[0].instance.Location, e.risks[0].describe())
 	for risks := e.risks; len(risks) > 0; {
 		kind := risks[0].Kind
 		p.say(2, "%s", kinds[kind].heading)
@@ -119,6 +115,8 @@ func (p *page) entry(e *entry) {
 			case risk.Kind != kind:
 			case risk.Source != "":
 				p.say(4, "%s, from %s", risk.Argument, risk.Source)
+			case risk.Default != "":
+				p.say(4, "%s = %s, but the default is %s already; see `planblame fix`", risk.Argument, risk.Value, risk.Default)
 			case risk.Value != "":
 				p.say(4, "%s = %s", risk.Argument, risk.Value)
 			default:
@@ -182,8 +180,7 @@ func (p *page) advice(entries []*entry) {
 	p.gap()
 	p.say(0, "What to do:")
 	for _, kind := range shown {
-		p.say(2, "%s", kinds[kind].heading)
-		p.say(4, "%s", kinds[kind].advice)
+		p.WriteString("  - " + strings.Join(report.Wrap(kinds[kind].advice, width-4), "\n    ") + "\n")
 	}
 }
 
@@ -192,8 +189,10 @@ func (p *page) pins(r Report) {
 		p.gap()
 		p.say(0, "Written, and proved to leave the plan as it was:")
 	}
-	for _, pin := range r.Pinned {
-		p.say(2, "%s, in %s", pin.Address, pin.File)
+	for i, pin := range r.Pinned {
+		if i == 0 || pin.Address != r.Pinned[i-1].Address || pin.File != r.Pinned[i-1].File {
+			p.say(2, "%s, in %s", pin.Address, pin.File)
+		}
 		p.say(4, "+ %s = %s", pin.Argument, pin.Value)
 	}
 	if len(r.NotPinned) > 0 {

@@ -14,6 +14,7 @@ import (
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/provider"
+	"github.com/planblame/planblame/internal/replan"
 	"github.com/planblame/planblame/internal/report"
 )
 
@@ -83,15 +84,12 @@ func (a *app) audit(ctx context.Context, f *flags, open diagnose.OpenProber) (r 
 	if err != nil {
 		return r, err
 	}
-	state, err := workspace.PullState(ctx, f.planFlags...)
-	if failure, ok := errors.AsType[*engine.Error](err); ok && failure.NeedsInit() {
-		err = fmt.Errorf("%w\nRun `%s init` in the configuration's folder first", err, workspace.Name)
-	}
+	session := &diagnose.Session{Options: f.Options}
+	defer session.Close()
+	state, err := a.stateForAudit(ctx, f, session, workspace)
 	if err != nil {
 		return r, err
 	}
-	session := &diagnose.Session{Options: f.Options}
-	defer session.Close()
 	c, err := session.Survey(ctx, workspace, state)
 	if err != nil {
 		return r, err
@@ -101,6 +99,23 @@ func (a *app) audit(ctx context.Context, f *flags, open diagnose.OpenProber) (r 
 		return r, err
 	}
 	return audit.Report{Risks: audit.Find(evidence), Notes: notes}, nil
+}
+
+// stateForAudit pulls the state. Terragrunt rewrites its cache whatever it is
+// asked, so a unit's is pulled in a copy.
+func (a *app) stateForAudit(ctx context.Context, f *flags, session *diagnose.Session, workspace *engine.Workspace) ([]byte, error) {
+	if workspace.IsTerragrunt() {
+		bench, err := replan.Open(ctx, session, workspace, replan.Options{PlanFlags: f.planFlags, Progress: a.progress})
+		if err != nil {
+			return nil, err
+		}
+		return bench.State(), bench.Close()
+	}
+	state, err := workspace.PullState(ctx, f.planFlags...)
+	if failure, ok := errors.AsType[*engine.Error](err); ok && failure.NeedsInit() {
+		err = fmt.Errorf("%w\nRun `%s init` in the configuration's folder first", err, workspace.Name)
+	}
+	return state, err
 }
 
 func (a *app) pinDefaults(ctx context.Context, f *flags, open diagnose.OpenProber) (audit.Report, error) {

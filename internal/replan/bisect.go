@@ -88,12 +88,12 @@ func (b *Bench) Bisect(ctx context.Context, target plan.Address, options BisectO
 // findProvider returns the address of the target's provider.
 func (s *bisection) findProvider(today *scratch.Result) (string, error) {
 	address, locked := "", today.Providers
-	if slices.ContainsFunc(s.control.Plan.Unchanged, func(a plan.Address) bool { return covers(s.target, a) }) ||
+	if slices.ContainsFunc(s.control.Plan.Unchanged, func(a plan.Address) bool { return standsFor(s.target, a) }) ||
 		protected(s.target, today.Diagnostics) != "" {
 		address = planjson.StateProviders(s.State())[s.target.Block()]
 	}
 	for _, change := range s.control.Plan.Changes {
-		if covers(s.target, change.Address) {
+		if standsFor(s.target, change.Address) {
 			address = strings.ToLower(change.Provider)
 		}
 	}

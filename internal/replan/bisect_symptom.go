@@ -17,8 +17,8 @@ type symptom struct {
 	paths []plan.Path
 }
 
-// covers reports whether target is the address, or its block with no key.
-func covers(target, address plan.Address) bool {
+// standsFor reports whether target is the address, or its block with no key.
+func standsFor(target, address plan.Address) bool {
 	address = address.Canonical()
 	instance, _ := address.Parse()
 	instance.Key = ""
@@ -30,7 +30,7 @@ func covers(target, address plan.Address) bool {
 func findSymptom(target plan.Address, judgements []*blame.Judgement, stopped []engine.Diagnostic) *symptom {
 	var worst *blame.Judgement
 	for _, j := range judgements {
-		if covers(target, j.Change.Address) && j.Change.Deposed == "" && (worst == nil || j.Verdict > worst.Verdict ||
+		if standsFor(target, j.Change.Address) && j.Change.Deposed == "" && (worst == nil || j.Verdict > worst.Verdict ||
 			j.Verdict == worst.Verdict && j.Change.Action.Destroys() && !worst.Change.Action.Destroys()) {
 			worst = j
 		}
@@ -57,7 +57,7 @@ func findSymptom(target plan.Address, judgements []*blame.Judgement, stopped []e
 func protected(target plan.Address, stopped []engine.Diagnostic) plan.Address {
 	for _, d := range stopped {
 		_, named, _ := strings.Cut(strings.Join(strings.Fields(d.Detail), " "), " ")
-		if address, _, _ := strings.Cut(named, " has "); covers(target, plan.Address(address)) {
+		if address, _, _ := strings.Cut(named, " has "); standsFor(target, plan.Address(address)) {
 			return plan.Address(address).Canonical()
 		}
 	}

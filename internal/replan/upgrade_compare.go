@@ -19,9 +19,11 @@ func compareUpgrade(control, upgraded *diagnose.Case, upgrade *report.Upgrade) r
 		p.Changes = append(p.Changes, upgraded.ReportChange(j))
 	}
 	upgrade.Existing = ungated(control, sorted.existing)
-	// What a stopped plan leaves out is not cured.
 	if p.Error == "" {
 		upgrade.Cured = ungated(control, sorted.cured)
+	} else {
+		// What a stopped plan leaves out is not cured.
+		p.Error = "prevent_destroy stopped the plan with this version, so changes may be missing; mend what would be destroyed and run this again"
 	}
 	switch {
 	case upgrade.From == upgrade.To:

@@ -103,5 +103,5 @@ func (b Bisection) conclusion() string {
 	case len(b.Skipped) > 0:
 		return "Every version that could be tried does this. See `planblame explain --run` for the cause."
 	}
-	return "Every version does this, so no upgrade brought it. See `planblame explain --run` for the cause."
+	return "Every version does this, as far back as your registry or mirror goes. See `planblame explain --run` for the cause."
 }

@@ -50,7 +50,8 @@ func (s summary) tally() string {
 		where += " from the upgrade"
 	}
 	switch {
-	case len(s.items) == 0 && s.Failed():
+	case len(s.items) == 0 && (s.Failed() || s.Blocked()):
+		// A version that rejects the configuration made no plan.
 		return ""
 	case len(s.items) == 0:
 		return "No changes" + where + "."

@@ -71,11 +71,19 @@ func diffText(out *strings.Builder, findings []facts.Finding) {
 	for _, section := range sections(findings) {
 		fmt.Fprintf(out, "%s:\n", section.title)
 		for _, f := range section.findings {
-			fmt.Fprintf(out, "  %s [%s]\n      %s\n", report.Printable(subject(f)), f.Kind, report.Printable(describe(f, plan.Value.String)))
+			fmt.Fprintf(out, "  %s [%s]\n", report.Printable(subject(f)), f.Kind)
+			writeWrapped(out, "      ", describe(f, plan.Value.String))
 		}
 		out.WriteByte('\n')
 	}
-	fmt.Fprintln(out, summary(findings))
+	writeWrapped(out, "", summary(findings))
+}
+
+func writeWrapped(out *strings.Builder, indent, text string) {
+	const width = 80
+	for _, line := range report.Wrap(text, width-len(indent)) {
+		fmt.Fprintln(out, indent+line)
+	}
 }
 
 func diffMarkdown(out *strings.Builder, findings []facts.Finding) {

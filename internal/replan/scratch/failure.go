@@ -56,7 +56,7 @@ var (
 	crash          = regexp.MustCompile(`(?i)plugin did not respond|plugin crashed|failed to load plugin schemas|failed to instantiate provider|unrecognized remote plugin|incompatible API version`)
 	newerState     = regexp.MustCompile(`(?i)newer provider version|newer version of the provider|previously saved state|unable to upgrade resource state|failed to decode resource`)
 	installTrouble = regexp.MustCompile(`(?i)^(failed to (query|install|download|resolve|validate installed)|error while installing|incompatible provider|could not retrieve|invalid provider registry|unreadable module|module not found|error accessing remote module|unresolvable module)`)
-	rejection      = regexp.MustCompile(`(?i)^(unsupported|missing|invalid|incorrect|conflicting|duplicate|reference to|insufficient|too (many|few)|not enough|unclosed|unterminated|argument or block|expected |value for unconfigurable|attribute redefined|cycle|call to unknown|error in function)`)
+	rejection      = regexp.MustCompile(`(?i)^("[\w.]+"|unsupported|missing|invalid|incorrect|conflicting|duplicate|reference to|insufficient|too (many|few)|not enough|unclosed|unterminated|argument or block|expected |value for unconfigurable|attribute redefined|cycle|call to unknown|error in function)`)
 	preventDestroy = regexp.MustCompile(`(?i)instance cannot be destroyed`)
 )
 

@@ -1,0 +1,123 @@
+package bugreport
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/report"
+)
+
+func (s *subject) title() string {
+	title := report.CodeSpan(s.instance.Type) + " is " + participle(s.change.Action)
+	if len(s.attributes) > 0 {
+		title += " because of " + s.arguments()
+	}
+	return title
+}
+
+func participle(action plan.Action) string {
+	return cmp.Or(map[plan.Action]string{
+		plan.Create: "created", plan.Update: "updated", plan.Replace: "replaced", plan.Delete: "destroyed", plan.Forget: "forgotten",
+	}[action], "changed")
+}
+
+func (s *subject) symptom() string {
+	j := s.judgement
+	cause := fmt.Sprintf("`%s`. %s", j.Likeliest(), s.page().Summary())
+	var text string
+	switch j.Verdict {
+	case blame.Requested:
+		text = "The change was asked for. Its cause is " + cause
+	case blame.Unrequested:
+		text = "Nobody asked for this change, and the plan was expected to leave the object alone. The cause is " + cause
+	default:
+		text = "The evidence does not show whether somebody asked for this change. The likeliest cause is " + cause
+	}
+	followers := 0
+	for _, other := range s.Judgements {
+		if other.Root != "" && other.Root.Canonical() == s.change.Address.Canonical() {
+			followers++
+		}
+	}
+	if followers > 0 {
+		text += fmt.Sprintf("\n\nOther changes in the plan that follow from it: %d.", followers)
+	}
+	return text
+}
+
+func (s *subject) steps() string {
+	was, now := s.Evidence.ProviderVersions(s.change)
+	steps := []string{"Apply the configuration."}
+	switch cause := s.judgement.Likeliest(); {
+	case s.owner() == nobody:
+		return ""
+	case cause == blame.ImportGap:
+		steps = []string{"Create the object outside the configuration, and import it."}
+	case cause == blame.ModuleChanged:
+		steps = []string{"Apply with the earlier version of the module.", "Upgrade the module, and leave its inputs as they are."}
+	case was != "" && was != now:
+		steps = []string{"Apply the configuration with provider " + report.CodeSpan(was) + ".", "Upgrade the provider to " + report.CodeSpan(now) + "."}
+	case cause == blame.DefaultAdded, cause == blame.DefaultChanged:
+		steps = []string{"Apply the configuration with an earlier version of the provider.", "Upgrade the provider."}
+	}
+	var list strings.Builder
+	for i, step := range append(steps, "Plan, with no other edit.") {
+		fmt.Fprintf(&list, "%d. %s\n", i+1, step)
+	}
+	return list.String() + "\nThese steps follow from the evidence; they were not run on a new object."
+}
+
+func (s *subject) tried() string {
+	var tried []string
+	if s.Evidence.Base != nil {
+		tried = append(tried, "The configuration was compared by value with an earlier version of it.")
+	}
+	if s.judgement.Recurring {
+		tried = append(tried, "The change was applied, and came back.")
+	}
+	trials := cmp.Or(s.Evidence.Trials, &blame.Trials{})
+	if trials.BaseConfig != nil {
+		tried = append(tried, "The earlier configuration was planned with today's providers: "+s.outcomeIn(trials.BaseConfig))
+	}
+	if trials.BaseProviders != nil {
+		tried = append(tried, "Today's configuration was planned with the earlier providers: "+s.outcomeIn(trials.BaseProviders))
+	}
+	for _, a := range s.attributes {
+		if probed, ok := s.Evidence.Defaults[s.key(a)]; ok {
+			tried = append(tried, fmt.Sprintf("Asked for the default of %s, the earlier provider gives %s and today's gives %s.",
+				report.CodeSpan(s.shownPath(a.Path).String()), report.CodeSpan(s.shown(a.Path, probed.Was).String()), report.CodeSpan(s.shown(a.Path, probed.Now).String())))
+		}
+	}
+	if trials.BaseConfig == nil && trials.BaseProviders == nil {
+		tried = append(tried, "No other configuration or version was planned for this report.")
+	}
+	return "- " + strings.Join(tried, "\n- ")
+}
+
+// counterpart returns the object's change in another plan, or nil.
+func (s *subject) counterpart(trial *plan.Plan) *plan.Change {
+	at := slices.IndexFunc(trial.Changes, func(c *plan.Change) bool { return c.Address.Canonical() == s.change.Address.Canonical() })
+	if at < 0 {
+		return nil
+	}
+	return trial.Changes[at]
+}
+
+func (s *subject) outcomeIn(trial *plan.Plan) string {
+	if other := s.counterpart(trial); other != nil {
+		return "the object is " + participle(other.Action) + "."
+	}
+	return "the object does not change."
+}
+
+func (s *subject) remedy() string {
+	if s.owner() == nobody {
+		return ""
+	}
+	// A tracker shows each line break.
+	return strings.ReplaceAll(s.page().Remedy(), "\n", " ")
+}

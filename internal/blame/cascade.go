@@ -25,7 +25,7 @@ func (a *attribute) cascade() *Finding {
 	if pending == no && !a.followsKnownChange(roots) {
 		return nil
 	}
-	f := a.cascadeOf(a.sameInstance(roots), a.Path.String())
+	f := a.cascadeOf(a.sameInstance(roots), a.Path.String(), a.Difference)
 	if f.Verdict != Requested {
 		return f
 	}
@@ -105,12 +105,13 @@ func (a *attribute) sameInstance(roots config.Reads) config.Reads {
 	return narrowed
 }
 
-// cascadeOf takes the worst verdict among roots. It returns nil if there are none.
-func (j *judge) cascadeOf(roots config.Reads, what string) *Finding {
+// cascadeOf takes the worst verdict among roots. It returns nil if there are
+// none. The reader's own difference, if given, tells which part of a map it reads.
+func (j *judge) cascadeOf(roots config.Reads, what string, reader ...plan.Difference) *Finding {
 	var worst *Finding
 	for _, read := range roots {
 		root := j.judgement(j.Worlds.Change(read.Address))
-		source := root.findingFor(read.Name)
+		source := root.findingFor(read.Name, reader)
 		if worst != nil && source.Verdict <= worst.Verdict {
 			continue
 		}
@@ -132,11 +133,16 @@ func participle(action plan.Action) string {
 
 // findingFor returns the finding that holds for whoever reads that attribute.
 // Of an update that mixes verdicts, a computed attribute has the worst.
-func (j *Judgement) findingFor(name string) Finding {
+func (j *Judgement) findingFor(name string, reader []plan.Difference) Finding {
 	if j.Change.Action != plan.Update {
 		return j.Finding
 	}
 	named := slices.DeleteFunc(slices.Clone(j.Attributes), func(a Attribute) bool { return a.Path.Root() != name })
+	if copied := slices.DeleteFunc(slices.Clone(named), func(a Attribute) bool {
+		return len(reader) == 0 || !a.Before.Equal(reader[0].Before) || !a.After.Equal(reader[0].After)
+	}); len(copied) > 0 {
+		named = copied
+	}
 	if len(named) == 0 {
 		named = j.Attributes
 	}

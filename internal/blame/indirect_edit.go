@@ -80,7 +80,7 @@ func (a *attribute) sideEffectOfSibling() edit {
 		if old.Presence == config.Absent {
 			continue
 		}
-		if file := a.editedFileAmong(a.now.Arguments().Value, revision); file != "" {
+		if file, _ := a.editedFileAmong(a.now.Arguments().Value, revision); file != "" {
 			return doubt(stepProve, "%s was edited, and the provider may compute %s from it.", file, a.Path).at(config.Location{File: file, Line: 1})
 		}
 		// A plain value does not come from a sibling unless the provider computes it.
@@ -93,11 +93,11 @@ func (a *attribute) sideEffectOfSibling() edit {
 
 // editedFileAmong returns a file or folder that one of the values names, and
 // whose content differs from the revision's.
-func (j *judge) editedFileAmong(values plan.Value, revision *Revision) string {
+func (j *judge) editedFileAmong(values plan.Value, revision *Revision) (file string, certain bool) {
 	for value := range values.Scalars() {
-		if edited := j.Now.EditedFile(revision.Config, value.Text()); edited != "" && (j.Base.Untracked == nil || !j.Base.Untracked(edited)) {
-			return edited
+		if edited, certain := j.Now.EditedFile(revision.Config, value.Text()); edited != "" && (j.Base.Untracked == nil || !j.Base.Untracked(edited)) {
+			return edited, certain
 		}
 	}
-	return ""
+	return "", false
 }

@@ -102,7 +102,11 @@ func (s *subject) editedQuestion(before, after plan.Value) *Finding {
 		if old.Presence == config.Absent {
 			continue
 		}
-		if file := s.editedFileAmong(now.Value, revision); file != "" {
+		file, certain := s.editedFileAmong(now.Value, revision)
+		if file != "" && !certain {
+			return undecided(OnBase, fmt.Sprintf("%s reads %s, which the base lacks.", s.address, file), stepReview, ConfigEdit, InputChanged, RunnerDiffers)
+		}
+		if file != "" {
 			return found(Requested, ConfigEdit, OnBase, fmt.Sprintf("%s was edited, and %s reads it.", file, s.address)).at(config.Location{File: file, Line: 1})
 		}
 		was := old.Arguments().Value

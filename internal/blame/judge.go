@@ -119,7 +119,7 @@ func (s *subject) decide() (*Finding, []Attribute) {
 
 func (s *subject) conclude() *Judgement {
 	f, attributes := s.decide()
-	judgement := &Judgement{Change: s.change, Finding: *f, Attributes: attributes}
+	judgement := &Judgement{Change: s.change, Finding: *f, Differences: s.differences, Attributes: attributes}
 	if judgement.Location == (config.Location{}) {
 		judgement.Location = s.now.Location
 	}

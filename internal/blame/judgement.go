@@ -53,6 +53,8 @@ type Attribute struct {
 type Judgement struct {
 	Change *plan.Change
 	Finding
+	// Differences is Change.Differences(), worked out once.
+	Differences []plan.Difference
 	// Attributes leaves out what differs only because the object is made anew.
 	Attributes []Attribute
 	// Affected objects refer to a destroyed one and are not in the plan.

@@ -14,6 +14,9 @@ func (a *attribute) locateEdit(old *config.Instance) (location config.Location, 
 	now, was := a.now.Origins(a.path), old.Origins(a.path)
 	if len(now) > 0 {
 		last := now[len(now)-1]
+		if len(was) == 0 && !now[0].Downloaded {
+			return now[0].Expr.Location(), false
+		}
 		if len(was) == 0 || !last.Downloaded && !sameText(last.Expr, was[len(was)-1].Expr) {
 			return ownLocation(now, was), len(last.Rest) > 0 && a.written.Value.IsNull()
 		}
@@ -52,9 +55,6 @@ func ownLocation(now, was []config.Origin) config.Location {
 		}
 		if i < len(was) {
 			return lineOfChange(origin.Expr, was[i].Expr)
-		}
-		if len(was) == 0 {
-			return now[0].Expr.Location()
 		}
 		return origin.Expr.Location()
 	}

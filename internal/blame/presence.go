@@ -154,12 +154,12 @@ func (s *subject) locatePresenceEdit(old *config.Instance) config.Location {
 	if location, ok := s.now.Beyond(old); ok {
 		return location
 	}
-	if origins := s.now.KeyOrigins(); len(origins) > 0 && s.now.Presence == config.Present {
-		if last := origins[len(origins)-1]; len(last.Rest) == 0 && !last.Downloaded && s.instance.Key != "" && len(origins) > 1 {
-			if _, isIndex := s.instance.Key.Index(); !isIndex {
-				return last.Expr.Location()
-			}
+	if now, was := s.now.RepeatOrigins(old), old.RepeatOrigins(s.now); len(now) > 0 && len(was) > 0 && !sameText(now[len(now)-1].Expr, was[len(was)-1].Expr) {
+		if len(was) > len(now) && len(now[len(now)-1].Rest) > 0 {
+			// The entry is gone, so this is where it was.
+			return ownLocation(was, nil)
 		}
+		return ownLocation(now, was)
 	}
 	definitions := s.now.RepeatDefinitions()
 	if location, ok := firstEdited(definitions, old.RepeatDefinitions()); ok {

@@ -37,17 +37,20 @@ func (i *Instance) Definitions(path plan.Path) []Definition {
 func (i *Instance) RepeatDefinitions() []Definition {
 	w := definitionWalk{seen: map[string]bool{}}
 	for _, repeater := range slices.Backward(i.repeaters) {
-		w.visit(repeater.scope.path.Prefix()+"repeat", repeater)
+		w.visit(repeater.scope.path.Prefix()+"repeat", repeater.site)
 	}
 	return w.found
 }
 
-// KeyOrigins follows the innermost for_each to the entry for this instance.
-func (i *Instance) KeyOrigins() []Origin {
-	if len(i.repeaters) == 0 {
-		return nil
+// RepeatOrigins follows the outermost count or for_each that has the instance in
+// one of the two versions and not in the other.
+func (i *Instance) RepeatOrigins(other *Instance) []Origin {
+	for _, repeater := range i.repeaters {
+		if repeater.length == max(i.missedAt, other.missedAt) {
+			return follow(repeater.site)
+		}
 	}
-	return follow(i.repeaters[len(i.repeaters)-1])
+	return nil
 }
 
 // Fingerprint sums up all that the argument at path is computed from, for when

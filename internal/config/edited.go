@@ -42,32 +42,36 @@ func (i *Instance) OnlyLineEndingsEdited(old *Instance, name string) bool {
 const maxPathLength = 1024
 
 // EditedFile takes spelled for the path of a file or folder that a provider
-// reads, and returns a file there that differs from the old configuration's.
-func (e *Evaluator) EditedFile(old *Evaluator, spelled string) string {
+// reads, and returns a file there that differs from the old configuration's. It is
+// not certain of one that the old configuration lacks, which may be a build's output.
+func (e *Evaluator) EditedFile(old *Evaluator, spelled string) (edited string, certain bool) {
 	if len(spelled) > maxPathLength || strings.ContainsAny(spelled, "\n:*") || strings.Trim(spelled, "./") == "" {
-		return ""
+		return "", false
 	}
 	name := e.files.resolve(spelled)
 	now, was := e.Config.Files, old.Config.Files
 	if path.IsAbs(spelled) && strings.HasPrefix(name, "../") {
-		return ""
+		return "", false
 	}
 	names := []string{""}
 	if _, err := now.ReadFile(name); err != nil {
 		if names = Walk(now, name); len(names) == 0 {
-			return ""
+			return "", false
 		}
 		names = slices.Concat(names, Walk(was, name))
 	}
 	for _, file := range names {
 		file = path.Join(name, file)
 		a, _ := now.ReadFile(file)
-		b, _ := was.ReadFile(file)
-		if stripCR(string(a)) != stripCR(string(b)) {
-			return file
+		b, err := was.ReadFile(file)
+		// Another stack's state changes by its applies, not by edits.
+		if stripCR(string(a)) != stripCR(string(b)) && !strings.Contains(path.Base(file), ".tfstate") {
+			if edited = file; err == nil {
+				return edited, true
+			}
 		}
 	}
-	return ""
+	return edited, edited != "" && len(Walk(was, name)) > 0
 }
 
 // HasCRLF reports whether a file has Windows line endings.

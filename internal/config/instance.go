@@ -39,10 +39,16 @@ type Instance struct {
 	// declared holds the calls on the way, then the block, as far as they are declared.
 	declared []*Block
 	// repeaters holds those counts and for_eaches, outermost first.
-	repeaters []site
+	repeaters []repeater
 	// missedAt is the length of the shortest prefix of the address, in module
 	// calls and then the resource, that does not exist.
 	missedAt int
+}
+
+// repeater is a count or for_each, with the length of the address that it repeats.
+type repeater struct {
+	site
+	length int
 }
 
 // Instance looks an address up. It never returns nil.
@@ -61,7 +67,7 @@ func (e *Evaluator) Instance(address plan.Instance) *Instance {
 			presence, i.Location, i.declared = r.presence(key), block.Location, append(i.declared, block)
 			if r.expr != nil {
 				repeats = append(repeats, cty.True.WithMarks(r.marks))
-				i.repeaters = append(i.repeaters, site{scope: i.scope, expr: *r.expr, rest: stepOf(key)})
+				i.repeaters = append(i.repeaters, repeater{site{scope: i.scope, expr: *r.expr, rest: stepOf(key)}, depth + 1})
 			}
 		}
 		if presence != Present && i.Presence != Absent {

@@ -26,7 +26,7 @@ func Fingerprint(j *blame.Judgement) string {
 	if c.Before.IsNull() {
 		fmt.Fprintln(sum, c.After)
 	}
-	for _, d := range c.Differences() {
+	for _, d := range j.Differences {
 		if !d.Forces && (d.After.Kind() == plan.KindUnknown || d.Before.Equivalent(d.After)) {
 			continue
 		}

@@ -21,13 +21,25 @@ func (c *Change) Differences() []Difference {
 		return nil
 	}
 	d := differ{forcing: c.Forcing}
-	d.fields(nil, c.Before, c.After)
+	d.fields(make(Path, 0, 8), c.Before, c.After)
 	for _, path := range c.Remarked {
 		if !slices.ContainsFunc(d.found, func(found Difference) bool { return found.Path.Overlaps(path) }) {
 			d.add(path, Sensitive(c.Before.At(path)), Sensitive(c.After.At(path)), true)
 		}
 	}
 	return d.found
+}
+
+// NoteMarks fills Remarked. Call it before hiding more than the engine did.
+func (c *Change) NoteMarks() {
+	if c.Action != Update || c.Remarked != nil || !c.Before.Has(KindSensitive) && !c.After.Has(KindSensitive) {
+		return
+	}
+	for _, d := range c.Differences() {
+		if d.MarksOnly {
+			c.Remarked = append(c.Remarked, d.Path)
+		}
+	}
 }
 
 type differ struct {

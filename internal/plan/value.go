@@ -153,16 +153,25 @@ func (v Value) Map(f func(Step, Value) Value) Value {
 	if v.kind != KindList && v.kind != KindObject {
 		return v
 	}
-	items := make([]Value, len(v.items))
-	for i, item := range v.items {
+	original := v.items
+	for i, item := range original {
 		step := Index(i)
 		if v.kind == KindObject {
 			step = Attr(v.keys[i])
 		}
-		items[i] = f(step, item)
+		// Most calls change nothing, so the copy is made at the first change.
+		if mapped := f(step, item); !mapped.isIdentical(item) {
+			if &v.items[0] == &original[0] {
+				v.items = slices.Clone(original)
+			}
+			v.items[i] = mapped
+		}
 	}
-	v.items = items
 	return v
+}
+
+func (v Value) isIdentical(other Value) bool {
+	return v.kind == other.kind && v.text == other.text && len(v.items) == len(other.items) && (len(v.items) == 0 || &v.items[0] == &other.items[0])
 }
 
 // Reveal strips the sensitive marks at every depth, for comparing and never
@@ -179,7 +188,12 @@ func (v Value) Reveal() Value {
 
 // Has reports whether v is or holds a value of that kind, hidden or not.
 func (v Value) Has(kind Kind) bool {
-	return v.kind == kind || slices.ContainsFunc(v.items, func(item Value) bool { return item.Has(kind) })
+	for i := range v.items {
+		if item := &v.items[i]; item.kind == kind || len(item.items) > 0 && item.Has(kind) {
+			return true
+		}
+	}
+	return v.kind == kind
 }
 
 // Scalars yields every boolean, number and string in v that is not hidden.
@@ -266,7 +280,16 @@ func UnionKeys(a, b Value) []string {
 	if slices.Equal(a.keys, b.keys) {
 		return a.keys
 	}
-	keys := slices.Concat(a.keys, b.keys)
-	slices.Sort(keys)
-	return slices.Compact(keys)
+	x, y := a.keys, b.keys
+	keys := make([]string, 0, max(len(x), len(y)))
+	for len(x) > 0 && len(y) > 0 {
+		order := strings.Compare(x[0], y[0])
+		if keys = append(keys, min(x[0], y[0])); order <= 0 {
+			x = x[1:]
+		}
+		if order >= 0 {
+			y = y[1:]
+		}
+	}
+	return append(append(keys, x...), y...)
 }

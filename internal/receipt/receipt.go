@@ -31,6 +31,8 @@ type Receipt struct {
 	Serial    uint64 `json:"serial"`
 	// Partial means that some planned changes were not applied, or left out.
 	Partial bool `json:"partial,omitzero"`
+	// Outstanding lists the objects whose change was requested and not applied.
+	Outstanding []plan.Address `json:"outstanding,omitzero"`
 	// KeyID tells whether a key is the one that the keyed digests were made with.
 	KeyID string `json:"key_id,omitzero"`
 

@@ -1,6 +1,7 @@
 package receipt
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/planblame/planblame/internal/plan"
@@ -38,15 +39,20 @@ func (r *Receipt) AddObject(address plan.Address, state, arguments plan.Value) {
 	object.ID = r.idDigest(state)
 }
 
-// AddUnapplied records an object whose planned change was not applied. It keeps
-// what an earlier receipt, which may be nil, knew of the arguments.
-func (r *Receipt) AddUnapplied(address plan.Address, state plan.Value, earlier *Receipt) {
-	object := Object{Unapplied: true}
-	if earlier != nil && earlier.KeyID == r.KeyID && earlier.Objects[address] != nil {
-		object = *earlier.Objects[address]
+// AddUnapplied records an object that the apply left out. What an earlier
+// receipt, which may be nil, knew of its arguments is kept if they are still the
+// same or their change is Outstanding. Anything else would pass for an edit later.
+func (r *Receipt) AddUnapplied(address plan.Address, state, arguments plan.Value, earlier *Receipt) {
+	r.AddObject(address, state, arguments)
+	object := r.Objects[address]
+	today := object.Arguments
+	object.Arguments, object.Unapplied, r.Partial = nil, true, true
+	if earlier == nil || earlier.KeyID != r.KeyID || earlier.Objects[address] == nil || earlier.Objects[address].Unapplied {
+		return
 	}
-	object.ID = r.idDigest(state)
-	r.Objects[address], r.Partial = &object, true
+	if old := earlier.Objects[address]; slices.Contains(r.Outstanding, address) || reflect.DeepEqual(old.Arguments, today) {
+		object.Arguments, object.Applied, object.Unapplied = old.Arguments, old.Applied, false
+	}
 }
 
 // AddApplied records that a difference was applied to an object added before.

@@ -25,13 +25,7 @@ func (s *Set) Conceal(p *plan.Plan) {
 	}
 	changes := slices.Concat(p.Changes, p.Reads, slices.Collect(maps.Values(p.Drift)))
 	for _, change := range changes {
-		if change.Action == plan.Update && change.Remarked == nil && plan.List(change.Before, change.After).Has(plan.KindSensitive) {
-			for _, d := range change.Differences() {
-				if d.MarksOnly {
-					change.Remarked = append(change.Remarked, d.Path)
-				}
-			}
-		}
+		change.NoteMarks()
 		change.Before, change.After = ByName(change.Before, named), ByName(change.After, named)
 		s.addMarked(change.Before)
 		s.addMarked(change.After)
@@ -69,7 +63,6 @@ func ByName(value plan.Value, named func(string) bool) plan.Value {
 	if len(value.Items()) == 0 {
 		return value
 	}
-	label := value.Field("name").Text() + value.Field("key").Text()
 	return value.Map(func(step plan.Step, item plan.Value) plan.Value {
 		switch {
 		case item.IsEmpty():
@@ -79,7 +72,7 @@ func ByName(value plan.Value, named func(string) bool) plan.Value {
 				return plan.Sensitive(item)
 			}
 			return ByName(item, named)
-		case named(step.Name), step.Name == "value" && named(label):
+		case named(step.Name), step.Name == "value" && named(value.Field("name").Text()+value.Field("key").Text()):
 			return plan.Sensitive(item)
 		}
 		return item

@@ -34,7 +34,12 @@ func Name(name string) bool {
 // SureName is the stricter Name for sources that do mark what is sensitive,
 // where a bare "key" is more often a label's or a KMS key's name.
 func SureName(name string) bool {
-	return slices.ContainsFunc(secretEndings, func(ending string) bool { return endsInLetters(name, ending) })
+	for _, ending := range secretEndings {
+		if endsInLetters(name, ending) {
+			return true
+		}
+	}
+	return false
 }
 
 // endsInLetters compares from the end, without case, digits or separators.

@@ -12,10 +12,10 @@ const noOp plan.Action = "no-op"
 // entry is one element of resource_changes or resource_drift, values undecoded.
 type entry struct {
 	plan.Change
-	mode                            string
-	previous                        plan.Address
-	before, after, unknown          []byte
-	beforeSensitive, afterSensitive []byte
+	mode                                     string
+	previous                                 plan.Address
+	before, after                            []byte
+	unknown, beforeSensitive, afterSensitive *mask
 }
 
 func (d *document) plannedChange() {
@@ -37,7 +37,7 @@ func (d *document) plannedChange() {
 	case e.Action == noOp:
 		p.Unchanged = append(p.Unchanged, address)
 		if e.beforeSensitive != nil {
-			d.masks[address] = e.beforeSensitive
+			d.unchangedMasks[address] = e.beforeSensitive
 		}
 	default:
 		p.Changes = append(p.Changes, e.decode())
@@ -131,7 +131,7 @@ func pathOf(steps plan.Value) (path plan.Path) {
 
 func (e *entry) decode() *plan.Change {
 	change := e.Change
-	change.Before = overlay(decode(e.before), decode(e.beforeSensitive), markSensitive)
-	change.After = overlay(overlay(decode(e.after), decode(e.unknown), markUnknown), decode(e.afterSensitive), markSensitive)
+	change.Before = e.beforeSensitive.apply(decode(e.before), markSensitive)
+	change.After = e.afterSensitive.apply(e.unknown.apply(decode(e.after), markUnknown), markSensitive)
 	return &change
 }

@@ -14,9 +14,9 @@ type document struct {
 	*walker
 	plan          *plan.Plan
 	formatVersion string
-	// masks holds before_sensitive of unchanged objects, which older engines
+	// unchangedMasks holds before_sensitive of unchanged objects, which older engines
 	// fill more fully than the state's own masks.
-	masks          map[plan.Address][]byte
+	unchangedMasks map[plan.Address]*mask
 	sensitiveNames map[string]bool
 	// outlines shares the resources of a module that is called many times.
 	outlines map[string]map[string]*plan.OutlineResource
@@ -29,7 +29,7 @@ func readDocument(w *walker) (*plan.Plan, error) {
 			Drift: map[plan.Address]*plan.Change{}, MovedFrom: map[plan.Address]plan.Address{},
 			State: &plan.State{Objects: map[plan.Address]*plan.StateObject{}}, Variables: map[string]plan.Variable{},
 		},
-		masks: map[plan.Address][]byte{}, sensitiveNames: map[string]bool{},
+		unchangedMasks: map[plan.Address]*mask{}, sensitiveNames: map[string]bool{},
 		outlines: map[string]map[string]*plan.OutlineResource{},
 	}
 	has := map[string]bool{}
@@ -116,9 +116,9 @@ func (d *document) finish() {
 			p.Variables[name] = plan.Variable{Value: variable.Value, Sensitive: true}
 		}
 	}
-	for address, mask := range d.masks {
+	for address, m := range d.unchangedMasks {
 		if object := p.State.Object(address); object != nil {
-			object.Source.(*storedObject).hide(mask)
+			object.Source.(*storedObject).hide(m)
 		}
 	}
 	for _, change := range p.Changes {

@@ -161,7 +161,7 @@ func (w *walker) stateInstance(objects map[plan.Key]*plan.StateObject) {
 			// The whole top-level attribute is hidden, which errs on the safe side.
 			for _, path := range w.value().Items() {
 				if root := path.At(plan.Path{plan.Index(0), plan.Attr("value")}); root.Kind() == plan.KindString {
-					source.hide([]byte("{" + strconv.Quote(root.Text()) + ":true}"))
+					source.hide(&mask{plan.Object(map[string]plan.Value{root.Text(): plan.Bool(true)})})
 				}
 			}
 		case "dependencies":

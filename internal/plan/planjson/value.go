@@ -24,12 +24,29 @@ func decode(checked []byte) (value plan.Value) {
 	return value
 }
 
-// mask returns the next value's bytes, or nil if it marks nothing.
-func (w *walker) mask() []byte {
-	if raw := w.raw(); bytes.Contains(raw, []byte("true")) {
-		return bytes.Clone(raw)
+// mask mirrors a value, with true where that is unknown or sensitive.
+type mask struct{ plan.Value }
+
+// mask returns the next value as a mask, or nil if it marks nothing.
+func (w *walker) mask() *mask {
+	raw := w.raw()
+	if !bytes.Contains(raw, []byte("true")) {
+		return nil
 	}
-	return nil
+	if w.masks == nil {
+		w.masks = map[string]*mask{}
+	}
+	if w.masks[string(raw)] == nil {
+		w.masks[string(raw)] = &mask{decode(raw)}
+	}
+	return w.masks[string(raw)]
+}
+
+func (m *mask) apply(value plan.Value, mark func(plan.Value) plan.Value) plan.Value {
+	if m == nil {
+		return value
+	}
+	return overlay(value, m.Value, mark)
 }
 
 func marks(mask plan.Value) bool {
@@ -71,26 +88,52 @@ func markSensitive(value plan.Value) plan.Value {
 // storedObject is a plan.ObjectSource that holds the object's JSON.
 type storedObject struct {
 	values []byte
-	masks  [][]byte
+	masks  []*mask
 }
 
-func (o *storedObject) hide(mask []byte) {
-	if mask != nil && !slices.ContainsFunc(o.masks, func(known []byte) bool { return bytes.Equal(known, mask) }) {
-		o.masks = append(o.masks, mask)
+func (o *storedObject) hide(m *mask) {
+	if m != nil && !slices.Contains(o.masks, m) {
+		o.masks = append(o.masks, m)
 	}
 }
 
 func (o *storedObject) Values() plan.Value {
 	value := decode(o.values)
-	for _, mask := range o.masks {
-		value = overlay(value, decode(mask), markSensitive)
+	for _, m := range o.masks {
+		value = m.apply(value, markSensitive)
 	}
 	return value
 }
 
 func (o *storedObject) Field(name string) (value plan.Value) {
+	// Searching for the name is several times faster than walking to it.
+	key := []byte(`"` + name + `":`)
+	if at := bytes.Index(o.values, key); at > 0 && isTopLevel(o.values[:at]) {
+		_ = walkBytes(o.values[at+len(key):], func(w *walker) { value = w.value() })
+		return value
+	}
 	_ = walkBytes(o.values, func(w *walker) { w.member(name, func() { value = w.value() }) })
 	return value
+}
+
+// isTopLevel reports whether the start of an object's JSON ends outside every
+// string and every nested value.
+func isTopLevel(start []byte) bool {
+	depth, inString := 0, false
+	for i := 0; i < len(start); i++ {
+		switch c := start[i]; {
+		case c == '"':
+			inString = !inString
+		case inString && c == '\\':
+			i++
+		case inString:
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			depth--
+		}
+	}
+	return depth == 1 && !inString
 }
 
 func (o *storedObject) Secrets() (secrets []plan.Value) {
@@ -98,20 +141,15 @@ func (o *storedObject) Secrets() (secrets []plan.Value) {
 		secrets = append(secrets, value)
 		return value
 	}
-	for _, raw := range o.masks {
-		mask := decode(raw)
-		if mask.Kind() != plan.KindObject {
+	for _, m := range o.masks {
+		if m.Kind() != plan.KindObject {
 			return []plan.Value{decode(o.values)}
 		}
-		_ = walkBytes(o.values, func(w *walker) {
-			w.object(func(name []byte) {
-				if inner := mask.Field(string(name)); marks(inner) {
-					overlay(w.value(), inner, collect)
-				} else {
-					w.skip()
-				}
-			})
-		})
+		for name, inner := range m.Fields() {
+			if marks(inner) {
+				overlay(o.Field(name), inner, collect)
+			}
+		}
 	}
 	return secrets
 }

@@ -2,7 +2,9 @@ package planjson
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -16,20 +18,28 @@ var errShape = errors.New("a field has the wrong type")
 type walker struct {
 	dec *jsontext.Decoder
 	err error
+
+	// items and names are stacks, so that each collection is allocated once.
+	items []plan.Value
+	names []byte
+	// shapes shares the keys of objects of one type, by their concatenation.
+	shapes map[string][]string
+	// masks shares each distinct mask, decoded.
+	masks map[string]*mask
 }
 
 // Checking names for repeats would double the time to read a plan.
 var lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
 
-var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+var walkers = sync.Pool{New: func() any { return &walker{dec: new(jsontext.Decoder)} }}
 
-// walkBytes walks JSON that has been read, and so checked, before.
+// walkBytes walks JSON that is in memory.
 func walkBytes(data []byte, visit func(*walker)) error {
-	dec := decoders.Get().(*jsontext.Decoder)
-	defer decoders.Put(dec)
-	dec.Reset(bytes.NewBuffer(data), lenient...)
-	w := walker{dec: dec}
-	visit(&w)
+	w := walkers.Get().(*walker)
+	defer walkers.Put(w)
+	w.dec.Reset(bytes.NewBuffer(data), lenient...)
+	w.err, w.masks = nil, nil
+	visit(w)
 	return w.err
 }
 
@@ -138,17 +148,11 @@ func (w *walker) isTrue() bool { return string(w.raw()) == "true" }
 func (w *walker) value() plan.Value {
 	switch w.dec.PeekKind() {
 	case '{':
-		var keys []string
-		var items []plan.Value
-		w.object(func(name []byte) {
-			keys = append(keys, string(name))
-			items = append(items, w.value())
-		})
-		return plan.ObjectOf(keys, items)
+		return w.objectValue()
 	case '[':
-		var items []plan.Value
-		w.array(func() { items = append(items, w.value()) })
-		return plan.List(items...)
+		start := len(w.items)
+		w.array(w.push)
+		return plan.List(w.pop(start)...)
 	case '"':
 		return plan.String(w.text())
 	case 't', 'f':
@@ -159,6 +163,44 @@ func (w *walker) value() plan.Value {
 		w.skip()
 		return plan.Value{}
 	}
+}
+
+func (w *walker) push() {
+	item := w.value()
+	w.items = append(w.items, item)
+}
+
+func (w *walker) pop(start int) (items []plan.Value) {
+	if len(w.items) > start {
+		items = slices.Clone(w.items[start:])
+	}
+	w.items = w.items[:start]
+	return items
+}
+
+// maxShapes bounds the memory that shared keys keep.
+const maxShapes = 4096
+
+func (w *walker) objectValue() plan.Value {
+	start, namesStart := len(w.items), len(w.names)
+	w.object(func(name []byte) {
+		w.names = append(binary.AppendUvarint(w.names, uint64(len(name))), name...)
+		w.push()
+	})
+	shape := w.names[namesStart:]
+	w.names = w.names[:namesStart]
+	keys, known := w.shapes[string(shape)]
+	if !known {
+		for rest := shape; len(rest) > 0; {
+			length, size := binary.Uvarint(rest)
+			keys, rest = append(keys, string(rest[size:][:length])), rest[size:][length:]
+		}
+		if w.shapes == nil || len(w.shapes) > maxShapes {
+			w.shapes = map[string][]string{}
+		}
+		w.shapes[string(shape)] = keys
+	}
+	return plan.ObjectOf(keys, w.pop(start))
 }
 
 func unquote(quoted []byte) []byte {

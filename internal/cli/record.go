@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/planblame/planblame/internal/atomicfile"
+	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/plan/planjson"
+)
+
+func (a *app) recordCommand() *cobra.Command {
+	var f flags
+	cmd := &cobra.Command{
+		Use:   "record [PLAN] [flags] [-- PLAN-FLAGS]",
+		Short: "Write the receipt after an apply that something else ran",
+		Long: `Write the receipt after a successful apply that something else ran. Give the
+plan that was applied. Without one, the folder is planned once to learn its
+variables, so pass the same ones as to the apply.`,
+		Example: "  terraform apply tfplan && planblame record tfplan",
+	}
+	f.add(cmd, folderFlags, []string{"saved-plan", "receipt"})
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		args, err := f.parse(a, cmd, args)
+		if err != nil {
+			return err
+		}
+		f.run = len(args) == 0
+		sources, err := a.sources(&f, args)
+		if err != nil {
+			return err
+		}
+		inputs, err := a.read(cmd.Context(), &f, sources[0])
+		if err != nil {
+			return fmt.Errorf("%s: %w", sources[0].Name, err)
+		}
+		if in := inputs[0]; len(sources)+len(inputs) > 2 || in.Plan == nil || in.Plan.Text != nil || in.Plan.Errored || in.Failure != "" {
+			return errors.New("record needs one plan that succeeded, saved or as JSON; give the plan that was applied, or none")
+		}
+		session := &diagnose.Session{Options: f.Options}
+		defer session.Close()
+		c, err := session.Diagnose(cmd.Context(), inputs[0])
+		if err != nil {
+			return err
+		}
+		return a.recordCase(cmd.Context(), &f, c)
+	}
+	return cmd
+}
+
+func (a *app) recordCase(ctx context.Context, f *flags, c *diagnose.Case) error {
+	recorder, err := c.Recorder()
+	if err != nil {
+		return err
+	}
+	workspace, err := a.workspace(ctx, f, cmp.Or(c.Dir, f.Dir), engine.Hint{Name: c.Plan.Engine})
+	if err != nil {
+		return err
+	}
+	return a.record(ctx, workspace, f, recorder, func(state *plan.State, change *plan.Change) bool {
+		// Whether an object exists shows in the state. Any other change is taken
+		// for applied, so that it is never called requested again.
+		exists := state.Object(change.Address.Canonical()) != nil
+		return exists == !change.After.IsNull()
+	})
+}
+
+// record pulls the state and writes the receipt.
+func (a *app) record(ctx context.Context, workspace *engine.Workspace, f *flags, recorder *diagnose.Recorder, applied func(*plan.State, *plan.Change) bool) error {
+	pulled, err := workspace.PullState(ctx, f.planFlags...)
+	if err != nil {
+		return fmt.Errorf("cannot pull the state: %s", recorder.Secrets.Redact(err.Error()))
+	}
+	if len(pulled) == 0 {
+		return errors.New("the workspace has no state, so there is nothing to record; apply first")
+	}
+	state, err := planjson.ReadState(pulled)
+	if err != nil {
+		return err
+	}
+	if planned := recorder.Plan.State; planned.Lineage != "" && planned.Serial > 0 && planned.Lineage != state.Lineage {
+		return errors.New("the plan was made for another state than this workspace's; give the plan that was applied here")
+	}
+	content, err := recorder.Receipt(state, func(change *plan.Change) bool { return applied(state, change) }).Marshal()
+	if err == nil {
+		err = atomicfile.Write(recorder.ReceiptPath(), content)
+	}
+	if err == nil {
+		a.progress("Wrote the receipt %s", recorder.ReceiptPath())
+	}
+	return err
+}

@@ -1,0 +1,64 @@
+package plan_test
+
+import (
+	"testing"
+	"unicode/utf8"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planblame/planblame/internal/plan"
+)
+
+func TestParseAddress(t *testing.T) {
+	for address, block := range map[plan.Address]plan.Address{
+		`module.a["x.y]"].module.b[0].data.t.n["k\""]`: "module.a.module.b.data.t.n", "t.n.3": "t.n", "module.module.t.n": "module.module.t.n",
+	} {
+		if _, ok := address.Parse(); !ok || address.Block() != block {
+			t.Errorf("%s: ok %t, block %s", address, ok, address.Block())
+		}
+	}
+	for _, address := range []plan.Address{"", "t", "t.n[", "t..n", "t[0].n", "a.b.c"} {
+		if _, ok := address.Parse(); ok {
+			t.Errorf("%q parses", address)
+		}
+	}
+}
+
+func FuzzAddress(f *testing.F) {
+	f.Add(`module.a["$${x}"].t.n[0]`)
+	f.Fuzz(func(t *testing.T, text string) {
+		if canonical := plan.Address(text).Canonical(); utf8.ValidString(text) && canonical.Block() != plan.Address(text).Block() {
+			t.Errorf("%q and %q are in different blocks", text, canonical)
+		}
+	})
+}
+
+func TestQuoteKeepsTextText(t *testing.T) {
+	for _, text := range []string{"${var.x}", "%{ if }", "a\"b\\c\nd", "\x1b[31m\u202e", "$5 and 100%"} {
+		expr, diagnostics := hclsyntax.ParseExpression([]byte(plan.Quote(text)), "", hcl.InitialPos)
+		if diagnostics.HasErrors() {
+			t.Fatal(diagnostics)
+		}
+		if value, _ := expr.Value(nil); !value.RawEquals(cty.StringVal(text)) {
+			t.Errorf("%q comes back as %#v", text, value)
+		}
+	}
+}
+
+func TestDifferencesDoNotPairSetElementsOrEnterSecrets(t *testing.T) {
+	rule := func(port string) plan.Value { return plan.Object(map[string]plan.Value{"port": plan.Number(port)}) }
+	c := plan.Change{
+		Before: plan.Object(map[string]plan.Value{"rule": plan.List(rule("1"), rule("2")), "env": rule("3"), "n": plan.Number("1.50")}),
+		After:  plan.Object(map[string]plan.Value{"rule": plan.List(rule("2"), rule("4")), "env": plan.Sensitive(rule("5")), "n": plan.Number("1.5")}),
+	}
+	got := c.Differences()
+	if len(got) != 2 || got[0].Path.String() != "env" || got[0].Before.String() != "(sensitive value)" || got[1].Path.String() != "rule" {
+		t.Errorf("got %v", got)
+	}
+	c.Forcing = []plan.Path{{plan.Attr("rule"), plan.Index(1), plan.Attr("port")}}
+	if got := c.Differences(); len(got) != 3 || got[1].Forces || !got[2].Forces {
+		t.Errorf("along a forcing path got %v", got)
+	}
+}

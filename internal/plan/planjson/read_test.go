@@ -1,0 +1,88 @@
+package planjson_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/plan/planjson"
+)
+
+func TestReadAgreesWithTerraformJSON(t *testing.T) {
+	paths, _ := filepath.Glob("../../../testdata/cases/*/plan*.json")
+	if len(paths) == 0 {
+		t.Fatal("no cases")
+	}
+	for _, path := range paths {
+		content, _ := os.ReadFile(path)
+		var oracle tfjson.Plan
+		plans, err := planjson.Read(bytes.NewReader(content))
+		if err != nil || oracle.UnmarshalJSON(content) != nil {
+			t.Fatalf("%s: %v", path, err)
+		}
+		want := slices.DeleteFunc(oracle.ResourceChanges, func(c *tfjson.ResourceChange) bool { return c.Mode != "managed" || c.Change.Actions.NoOp() })
+		if got := plans[0]; len(got.Changes) != len(want) || len(got.Drift) != len(oracle.ResourceDrift) || got.Partial {
+			t.Fatalf("%s: %d changes, want %d; partial %t", path, len(got.Changes), len(want), got.Partial)
+		}
+		for i, got := range plans[0].Changes {
+			encoded, _ := json.Marshal(want[i].Change.Before)
+			before, _ := planjson.ParseValue(encoded)
+			if string(got.Address) != want[i].Address || (got.Action == plan.Replace) != want[i].Change.Actions.Replace() ||
+				len(got.Forcing) != len(want[i].Change.ReplacePaths) || !got.Before.Equal(before) {
+				t.Errorf("%s: %s differs from the oracle's", path, got.Address)
+			}
+			for name, value := range before.Fields() {
+				if object := plans[0].State.Object(got.Address); !object.Source.Field(name).Equal(value) {
+					t.Errorf("%s: the state's %s of %s differs", path, name, got.Address)
+				}
+			}
+		}
+	}
+}
+
+const sample = `{"format_version":"0.1","terraform_version":"0.12.31","planned_values":{},
+"resource_changes":[{"address":"module.m.t.n[1]","mode":"managed","change":{"actions":["create","delete"],
+ "before":{"n":9007199254740993,"l":[1]},"after":{"l":[null]},"after_unknown":{"n":true,"l":[true]},"before_sensitive":{"l":true}}}],
+"prior_state":{"values":{"root_module":{"child_modules":[{"resources":[{"address":"t.n","index":1,"tainted":true,"values":{"a":{"id":"inner"},"id":"outer"}}],"address":"module.m"}]}}}}`
+
+func TestReadOldPlan(t *testing.T) {
+	plans, err := planjson.Read(strings.NewReader(sample))
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := plans[0].Changes[0]
+	if got := c.Before.String() + c.After.String(); got != "{ l = (sensitive value), n = 9007199254740993 }{ l = [(known after apply)], n = (known after apply) }" {
+		t.Errorf("got %s", got)
+	}
+	if id := plans[0].State.Object(c.Address).Source.Field("id").Text(); !c.CreateFirst || c.Reason != plan.Tainted || id != "outer" {
+		t.Errorf("create first %t, reason %q, id %q", c.CreateFirst, c.Reason, id)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(sample)
+	f.Add(`{"version":4,"resources":[{"instances":[{"attributes":{"a":1}}]}]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		plans, err := planjson.Read(strings.NewReader(text))
+		if (err == nil) == (len(plans) == 0) {
+			t.Fatalf("%d plans with error %v", len(plans), err)
+		}
+		for _, p := range plans {
+			for _, change := range p.Changes {
+				change.Differences()
+			}
+			for _, object := range p.State.Objects {
+				object.Source.Values()
+				object.Source.Secrets()
+			}
+		}
+		_, _ = planjson.ReadState([]byte(text))
+	})
+}

@@ -73,7 +73,7 @@ func newSubject(c *diagnose.Case, j *blame.Judgement) *subject {
 	s := &subject{Case: c, judgement: j, change: j.Change, aliases: alias.New()}
 	s.instance, _ = j.Change.Address.Parse()
 	s.instance.Type = cmp.Or(s.instance.Type, j.Change.Type, "unknown_type")
-	s.written = c.Evidence.Now.Instance(s.instance)
+	s.written = declared(c.Evidence, s.instance)
 	s.attributes = slices.DeleteFunc(slices.Clone(j.Attributes), func(a blame.Attribute) bool { return !a.Decides })
 	if len(s.attributes) == 0 {
 		s.attributes = j.Attributes
@@ -93,6 +93,20 @@ func newSubject(c *diagnose.Case, j *blame.Judgement) *subject {
 	}
 	s.aliases.Own(s.instance.Name + " " + s.instance.Key.Name())
 	return s
+}
+
+// declared looks an instance up in today's configuration, or in the base if it is gone.
+func declared(e blame.Evidence, instance plan.Instance) *config.Instance {
+	now := e.Now.Instance(instance)
+	if now.Presence != config.Absent || e.Base == nil {
+		return now
+	}
+	for _, revision := range e.Base.Revisions {
+		if revision.Config != nil && revision.Config.Instance(instance).Presence != config.Absent {
+			return revision.Config.Instance(instance)
+		}
+	}
+	return now
 }
 
 // shown returns the value at path as the report may show it. Every value

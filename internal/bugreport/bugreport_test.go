@@ -139,3 +139,12 @@ func TestAPrivateModulesUpgrade(t *testing.T) {
 		t.Errorf("the report shows a marked number:\n%s", report)
 	}
 }
+
+func TestARemovedObjectsBlockComesFromTheBase(t *testing.T) {
+	const dir = "../../testdata/cases/local-tenant-keys"
+	for _, report := range reports(t, dir+"/plan.json", diagnose.Options{Dir: dir + "/now", BaseDir: dir + "/base"}) {
+		if checkReport(t, report, "byte_length"); strings.Contains(report, "b64_std") {
+			t.Errorf("the block sets a computed attribute:\n%s", report)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,6 +67,7 @@ func (a *app) bugReport(ctx context.Context, f *flags, address plan.Address, arg
 			chosen = j
 		}
 	}
+	chosen.Change.Address = cmp.Or(chosen.Change.Address, address)
 	if root := bugreport.Root(c, chosen); root != chosen {
 		a.progress("%s", c.Secrets.Redact(fmt.Sprintf("%s follows from %s, so the report is about that.", chosen.Change.Address, root.Change.Address)))
 	}

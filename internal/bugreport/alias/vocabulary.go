@@ -32,5 +32,6 @@ standard premium basic free shared dedicated small medium large xlarge micro nan
 read write create update delete get put post list only full static dynamic immediate pending reboot active inactive running stopped ready
 system assigned local remote linux windows ubuntu debian postgres postgresql mysql redis valkey aurora python nodejs java docker kubernetes
 mon tue wed thu fri sat sun daily weekly monthly hourly cron rate minute hour day utc mi gi mb gb tb cpu memory sum average minimum maximum
+alias amz server side encryption cloudfront origin access secure transport port host path header content cache control
 us eu asia europe a an and the of for to in is by with from provisioned sensitive
 `

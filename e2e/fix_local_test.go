@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/planblame/planblame/e2e/toolchain"
+	"github.com/planblame/planblame/internal/replan"
 )
 
 // localFixStack applies files that need no cloud, lets event happen, and commits both.
@@ -136,11 +137,11 @@ resource "local_file" "key" {
 	s.wantFixed(nil, 4)
 }
 
-// Twenty changes of several kinds, of which one has a candidate that the engine rejects.
+// Twenty changes of several kinds, of which one needs a second candidate.
 func TestFixBatchesIndependentChanges(t *testing.T) {
 	t.Parallel()
 	var b strings.Builder
-	for i := range 10 {
+	for i := range 12 {
 		fmt.Fprintf(&b, "resource \"random_id\" \"stamp%d\" {\r\n  byte_length = 4\r\n  keepers = { at = timestamp() }\r\n}\r\n", i)
 	}
 	for i := range 4 {
@@ -153,11 +154,67 @@ func TestFixBatchesIndependentChanges(t *testing.T) {
 	s := localFixStack(t, func(s *stack) { s.write("main.tf", b.String()) }, func(s *stack) {
 		s.write("main.tf", strings.ReplaceAll(b.String(), `"old`, `"new`))
 	})
-	if n := len(s.plan()); n < 20 {
-		t.Fatalf("the plan has %d changes, want 20 or more", n)
-	}
 	s.wantFixed(nil, 6)
 	if text := s.read("main.tf"); strings.Count(text, "\n") != strings.Count(text, "\r\n") {
 		t.Errorf("the line endings are mixed:\n%q", text)
 	}
+}
+
+func TestFixMendsAPlanThatPreventDestroyStops(t *testing.T) {
+	t.Parallel()
+	s := localFixStack(t, func(s *stack) {
+		s.write("main.tf", `resource "random_id" "key" {
+  byte_length = 4
+  keepers     = { at = timestamp() }
+  lifecycle { prevent_destroy = true }
+}
+resource "terraform_data" "note" { input = "old ${random_id.key.hex}" }
+`)
+	}, func(s *stack) { s.edit("main.tf", "old", "new") })
+	s.wantFixed(map[string]string{"terraform_data.note": "update"}, 4)
+}
+
+func TestFixPairsLookAlikesByNameWhenAsked(t *testing.T) {
+	t.Parallel()
+	s := localFixStack(t, func(s *stack) {
+		s.write("keys/main.tf", "resource \"random_id\" \"a\" { byte_length = 4 }\nresource \"random_id\" \"b\" { byte_length = 4 }\n")
+		s.write("main.tf", `module "old" { source = "./keys" }`)
+	}, func(s *stack) { s.edit("main.tf", "old", "new") })
+	s.wantFixed(nil, 4, "module.new.random_id.a", "module.new.random_id.b")
+	s.wantText("main.tf", "from = module.old.random_id.b\n  to   = module.new.random_id.b")
+}
+
+func TestFixWritesNothingUnprovedUnasked(t *testing.T) {
+	t.Parallel()
+	s := localFixStack(t, func(s *stack) {
+		s.write("main.tf", "variable \"secret\" { sensitive = true }\nresource \"terraform_data\" \"run\" { triggers_replace = uuid() }\n")
+		s.env = append(s.env, "TF_VAR_secret=only-in-the-service")
+	}, func(*stack) {})
+	s.plan()
+	s.env = s.env[:len(s.env)-1]
+	got := s.wantUntouched(2, "--write", "--plan", "plan.json")
+	if len(got.Fixes) != 1 || got.Fixes[0].Status != replan.FixUnproved || got.Fixes[0].Diff == "" {
+		t.Errorf("fixes = %+v, want one that is unproved", got.Fixes)
+	}
+}
+
+// Keying the shards breaks an output in JSON, and the engine's error names no candidate.
+func TestFixSavesTheRestOfARejectedBatch(t *testing.T) {
+	t.Parallel()
+	s := localFixStack(t, func(s *stack) {
+		s.write("outputs.tf.json", `{"output": {"first": {"value": "${random_id.shard[0].hex}"}}}`)
+		s.write("main.tf", `locals { shards = ["a", "b", "c"] }
+resource "random_id" "shard" {
+  count       = length(local.shards)
+  prefix      = local.shards[count.index]
+  byte_length = 4
+}
+resource "terraform_data" "run" { triggers_replace = uuid() }
+`)
+	}, func(s *stack) { s.edit("main.tf", `"a", `, "") })
+	got, exit := s.fix("--write")
+	if exit != 2 || len(got.Fixes) != 2 || len(got.Fixes[0].Rejected) != 1 || !strings.HasPrefix(got.Fixes[0].Rejected[0].Why, "the engine stops") {
+		t.Errorf("exit %d with %+v, want 2 and a first fix that the engine rejects", exit, got.Fixes)
+	}
+	s.wantPlan(map[string]string{"random_id.shard[0]": "replace", "random_id.shard[1]": "replace", "random_id.shard[2]": "delete"})
 }

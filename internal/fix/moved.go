@@ -1,10 +1,13 @@
 package fix
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
@@ -24,17 +27,44 @@ func (s *Situation) moves(targets []Target) []*Candidate {
 	var edits []Edit
 	var taken []plan.Address
 	for _, t := range targets {
-		if t.Other == "" || t.Change.Action != plan.Delete || slices.Contains(taken, t.Other) {
+		if t.Change.Action != plan.Delete {
 			continue
 		}
 		from, _ := t.Change.Address.Parse()
-		to := s.instance(t.Other)
-		edits, taken = append(edits, s.movedBlock(from, to)), append(taken, t.Other)
+		if to := cmp.Or(t.Other, s.successor(from, targets)); to != "" && !slices.Contains(taken, to) {
+			edits, taken = append(edits, s.movedBlock(from, s.instance(to))), append(taken, to)
+		}
 	}
 	if edits == nil {
 		return []*Candidate{c.attempt(nil, errors.New("no deleted object pairs with exactly one that is created"))}
 	}
 	return []*Candidate{c.attempt(edits, nil)}
+}
+
+// successor pairs objects whose values do not tell them apart: by their name in
+// another module, or by their place in the list that a for_each is made of.
+func (s *Situation) successor(from plan.Instance, targets []Target) plan.Address {
+	var found []plan.Address
+	for _, t := range targets {
+		to := s.instance(t.Change.Address)
+		if t.Change.Action == plan.Create && to.Address.Resource() == from.Resource() && (to.Address.Key == from.Key || s.takesPlace(to, from.Key)) {
+			found = append(found, to.Address.Address())
+		}
+	}
+	if len(found) != 1 {
+		return ""
+	}
+	return found[0]
+}
+
+func (s *Situation) takesPlace(to *config.Instance, old plan.Key) bool {
+	index, numbered := old.Index()
+	if !numbered || to.Block == nil || to.Block.Arguments["for_each"] == nil {
+		return false
+	}
+	call, ok := to.Block.Arguments["for_each"].Expression.(*hclsyntax.FunctionCallExpr)
+	return ok && call.Name == "toset" && len(call.Args) == 1 &&
+		plan.NameKey(s.Now.Evaluate(to.Address.Module, call.Args[0]).At(plan.Path{plan.Index(index)}).Text()) == to.Address.Key
 }
 
 // movedBlock writes a move in the innermost module of the user's that holds both

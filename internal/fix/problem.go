@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/config"
@@ -148,6 +149,9 @@ func (s *Situation) Propose(targets []Target) (candidates []*Candidate) {
 		candidates = slices.Concat(s.settings(targets), s.rollBack(targets))
 	}
 	for _, c := range candidates {
+		if at := slices.IndexFunc(c.Edits, func(edit Edit) bool { return strings.HasPrefix(edit.File, "../") }); at >= 0 {
+			c.Caveat = strings.TrimSpace(c.Caveat + " Other configurations that use " + c.Edits[at].File + " were not planned.")
+		}
 		for _, t := range targets {
 			c.Choice = cmp.Or(c.Choice, t.Choice())
 		}

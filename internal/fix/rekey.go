@@ -20,6 +20,8 @@ type counted struct {
 	// name is how its module refers to it, and list what count is the length of.
 	name string
 	list config.Expr
+	// condition is set for a count of the form "condition ? length(list) : 0".
+	condition string
 }
 
 func (c counted) key() string { return c.module.Key() + " " + c.list.Text() }
@@ -48,7 +50,11 @@ func (s *Situation) countedOn(address plan.Address) (counted, bool) {
 		if _, numbered := c.step(address).Index(); !numbered || c.block == nil || c.block.Syntax == nil || c.block.Arguments["count"] == nil {
 			continue
 		}
-		count := c.block.Arguments["count"]
+		count := *c.block.Arguments["count"]
+		spelled := func(part hcl.Expression) string { return config.Expr{Expression: part, File: count.File}.Text() }
+		if choice, ok := count.Expression.(*hclsyntax.ConditionalExpr); ok && spelled(choice.FalseResult) == "0" {
+			c.condition, count.Expression = spelled(choice.Condition), choice.TrueResult
+		}
 		if call, ok := count.Expression.(*hclsyntax.FunctionCallExpr); ok && call.Name == "length" && len(call.Args) == 1 {
 			c.list = config.Expr{Expression: call.Args[0], File: count.File}
 			return c, true
@@ -161,17 +167,28 @@ func (k keying) keyOf(item string) string {
 	return item + strings.TrimPrefix(plan.Path{plan.Attr("_"), plan.Attr(k.field)}.String(), "_")
 }
 
+// filter spells the clause of a for expression that stands for a block's condition.
+func (c counted) filter() string {
+	if c.condition == "" {
+		return ""
+	}
+	return " if " + c.condition
+}
+
+func (k keying) forEach(c counted) string {
+	if k.plain && c.condition == "" {
+		return "toset(" + k.list + ")"
+	}
+	return fmt.Sprintf("{ for item in %s : %s => item%s }", k.list, k.keyOf("item"), c.filter())
+}
+
 // rewrite turns the blocks' counts into for_each, and keeps what every
 // expression in the module means.
 func (k keying) rewrite(module *config.Module, blocks []counted) (edits []Edit) {
-	forEach := "toset(" + k.list + ")"
-	if !k.plain {
-		forEach = fmt.Sprintf("{ for item in %s : %s => item }", k.list, k.keyOf("item"))
-	}
 	for _, one := range blocks {
 		if count := one.block.Syntax.Body.Attributes["count"]; count != nil {
 			edits = append(edits, explain(one.block.File, count.SrcRange, "Keyed by item, so that a change to the list does not shift the others (planblame)")...)
-			edits = append(edits, replace(one.block.File, count.SrcRange, "for_each = "+forEach))
+			edits = append(edits, replace(one.block.File, count.SrcRange, "for_each = "+k.forEach(one)))
 		}
 	}
 	for _, file := range module.Files {
@@ -191,8 +208,8 @@ func (k keying) rewrite(module *config.Module, blocks []counted) (edits []Edit) 
 
 func (k keying) rewriteBlock(file *config.File, block *hclsyntax.Block, rekeyed bool, blocks []counted) (edits []Edit) {
 	text := func(r hcl.Range) string { return string(r.SliceBytes(file.Source)) }
-	isRekeyed := func(name string) bool {
-		return slices.ContainsFunc(blocks, func(one counted) bool { return one.name == name })
+	named := func(name string) int {
+		return slices.IndexFunc(blocks, func(one counted) bool { return one.name == name })
 	}
 	var done []hcl.Range
 	if dependsOn := block.Body.Attributes["depends_on"]; dependsOn != nil {
@@ -213,7 +230,7 @@ func (k keying) rewriteBlock(file *config.File, block *hclsyntax.Block, rekeyed 
 			case !rekeyed || text(node.Key.Range()) != "count.index":
 			case collection == k.list:
 				set(hcl.RangeBetween(node.Collection.Range(), node.BracketRange), "each.value")
-			case isRekeyed(collection):
+			case named(collection) >= 0:
 				set(hcl.RangeBetween(node.Collection.Range(), node.BracketRange), collection+"[each.key]")
 			}
 		case *hclsyntax.FunctionCallExpr:
@@ -227,8 +244,8 @@ func (k keying) rewriteBlock(file *config.File, block *hclsyntax.Block, rekeyed 
 			head := hcl.RangeBetween(node.Traversal[0].SourceRange(), node.Traversal[1].SourceRange())
 			if name := text(head); rekeyed && name == "count.index" {
 				set(head, "index("+k.list+", each.value)")
-			} else if isRekeyed(name) {
-				set(head, fmt.Sprintf("[for item in %s : %s[%s]]", k.list, name, k.keyOf("item")))
+			} else if at := named(name); at >= 0 {
+				set(head, fmt.Sprintf("[for item in %s : %s[%s]%s]", k.list, name, k.keyOf("item"), blocks[at].filter()))
 			}
 		}
 		return nil

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/plan/planjson"
 )
 
 // respell makes a computed expression, whose value is now, give want, and keeps
@@ -19,6 +21,13 @@ func respell(expr config.Expr, now, want plan.Value, why string) ([]Edit, error)
 	}
 	if now.Kind() == plan.KindList {
 		return reorderItems(expr, now, want, why)
+	}
+	if call, ok := expr.Expression.(*hclsyntax.FunctionCallExpr); ok && call.Name == "jsonencode" && len(call.Args) == 1 {
+		has, _ := planjson.ParseValue([]byte(now.Text()))
+		wanted, _ := planjson.ParseValue([]byte(want.Text()))
+		if edits, err := respellInside(config.Expr{Expression: call.Args[0], File: expr.File}, has, wanted, why); err != nil || edits != nil {
+			return edits, err
+		}
 	}
 	text, ok := respelled(expr, now, want)
 	if !ok {
@@ -75,4 +84,40 @@ func reorderItems(expr config.Expr, now, want plan.Value, why string) ([]Edit, e
 		edits = append(edits, replace(expr.File, item.Range(), config.Expr{Expression: items[from], File: expr.File}.Text()))
 	}
 	return edits, nil
+}
+
+// respellInside edits only the parts of a written-out document that differ.
+func respellInside(expr config.Expr, now, want plan.Value, why string) (edits []Edit, err error) {
+	items, _ := hcl.ExprList(expr.Expression)
+	_, isObject := expr.Expression.(*hclsyntax.ObjectConsExpr)
+	inside := func(part hcl.Expression, step plan.Step) {
+		var more []Edit
+		at, failure := plan.Path{step}, errComputed
+		if part != nil {
+			more, failure = respellInside(config.Expr{Expression: part, File: expr.File}, now.At(at), want.At(at), why)
+		} else if now.At(at).IsNull() {
+			more, failure = setInside(expr, at, want.At(at), why)
+		}
+		edits, err = append(edits, more...), cmp.Or(err, failure)
+	}
+	switch {
+	case now.Equal(want):
+	case want.IsNull():
+		err = errComputed
+	case isObject && want.Kind() == plan.KindObject:
+		for _, key := range plan.UnionKeys(now, want) {
+			if !now.Field(key).Equal(want.Field(key)) {
+				inside(field(expr.Expression, key), plan.Attr(key))
+			}
+		}
+	case isBlocks(want) && len(items) == len(want.Items()):
+		for i, item := range items {
+			inside(item, plan.Index(i))
+		}
+	case isLiteral(expr.Expression):
+		return setLiteral(expr, want, why)
+	default:
+		return respell(expr, now, want, why)
+	}
+	return edits, err
 }

@@ -101,10 +101,14 @@ func (b *Bench) Fix(ctx context.Context, kept map[string][]byte, names []plan.Ad
 		return nil, err
 	}
 	s.kept = kept
-	// The choices come second, so that what is written was planned without them.
-	written, err := s.settle(ctx, func(f *Fix) bool { return !f.isChoice() })
-	if err != nil {
-		return nil, err
+	// What reaches furthest comes late, when it may no longer be needed. The
+	// choices come last, so that what is written was planned without them.
+	var written *trial
+	for _, chosen := range []func(*Fix) bool{(*Fix).isLocal, func(f *Fix) bool { return !f.isChoice() }} {
+		if written, err = s.settle(ctx, chosen); err != nil {
+			return nil, err
+		}
+		s.dropSolved(written)
 	}
 	for _, f := range s.fixes {
 		f.Held = f.isChoice()
@@ -163,7 +167,7 @@ func newSearch(b *Bench, c *diagnose.Case, names []plan.Address) (*search, error
 		}
 	}
 	for _, name := range names {
-		if _, parses := name.Parse(); !s.inPlan(name) && (parses || !strings.HasPrefix(string(name), "module.")) {
+		if !s.inPlan(name) && c.Failure == "" {
 			return nil, fmt.Errorf("the plan has nothing at %s; give an address as `planblame explain --run` shows it", name)
 		}
 	}
@@ -173,66 +177,6 @@ func newSearch(b *Bench, c *diagnose.Case, names []plan.Address) (*search, error
 		s.fixes = append(s.fixes, f)
 	}
 	return s, nil
-}
-
-// fixSelects reports whether a name stands for an address: as itself, its block or its module.
-func fixSelects(name, address plan.Address) bool {
-	rest, ok := strings.CutPrefix(string(address.Canonical()), string(name.Canonical()))
-	return name == address.Block() || ok && (rest == "" || rest[0] == '[' || rest[0] == '.')
-}
-
-// isNamed is stricter than fixSelects: a whole module's name makes no choice.
-func isNamed(t fix.Target, names []plan.Address) bool {
-	return slices.ContainsFunc(names, func(name plan.Address) bool {
-		instance, parses := name.Parse()
-		return parses && instance.Type != "module" && (fixSelects(name, t.Change.Address) || t.Cause == blame.AddressChanged && fixSelects(name, t.Other))
-	})
-}
-
-// selected reports whether the names ask for a target, or for what follows from it.
-func (s *search) selected(t fix.Target, names []plan.Address) bool {
-	return len(names) == 0 || slices.ContainsFunc(s.control.Judgements, func(j *blame.Judgement) bool {
-		// Half of a move is no fix.
-		joined := j.Cause == blame.AddressChanged && t.Cause == blame.AddressChanged &&
-			(j.Other == t.Change.Address.Canonical() || j.Change.Address.Block() == t.Change.Address.Block())
-		return (j == t.Judgement || j.Root.Canonical() == t.Change.Address.Canonical() || joined) &&
-			slices.ContainsFunc(names, func(name plan.Address) bool { return fixSelects(name, j.Change.Address) })
-	})
-}
-
-func (s *search) inPlan(name plan.Address) bool {
-	p := s.control.Plan
-	return slices.ContainsFunc(p.Unchanged, func(address plan.Address) bool { return fixSelects(name, address) }) ||
-		slices.ContainsFunc(p.Changes, func(change *plan.Change) bool { return fixSelects(name, change.Address) })
-}
-
-// unwanted reports whether a change holds anything that nobody is known to have
-// asked for. What differs only by the copy's path is not in the user's plan.
-func (s *search) unwanted(j *blame.Judgement) bool {
-	if _, ok := fix.TargetOf(j); !ok && j.Verdict == blame.Requested {
-		return false
-	}
-	if root := judgementAt(s.control, j.Root); root != nil && root.Root == "" && s.onlyInCopy(root) {
-		return false
-	}
-	return !s.onlyInCopy(j)
-}
-
-func (s *search) onlyInCopy(j *blame.Judgement) bool {
-	if s.bench == nil {
-		return false
-	}
-	found := false
-	for _, a := range j.Attributes {
-		before, after := a.Before.Reveal().String(), a.After.Reveal().String()
-		switch {
-		case before != after && before == strings.ReplaceAll(after, s.bench.Root(), ""):
-			found = true
-		case !a.After.Has(plan.KindUnknown):
-			return false
-		}
-	}
-	return found
 }
 
 // current returns the candidate to try, or nil.
@@ -251,6 +195,23 @@ func (f *Fix) reject(why string) {
 }
 
 func (f *Fix) isChoice() bool { return f.current() != nil && f.current().Choice != "" && !f.named }
+
+// isLocal reports whether the current candidate concerns its own objects alone.
+func (f *Fix) isLocal() bool {
+	return !f.isChoice() && f.current().Provider == "" && f.Targets[0].Reason() != blame.DeferredRead
+}
+
+// dropSolved forgets the open problems that the other fixes have made go away.
+func (s *search) dropSolved(t *trial) {
+	left := byAddress(t.judged)
+	s.fixes = slices.DeleteFunc(s.fixes, func(f *Fix) bool {
+		solved := f.Found == nil && !slices.ContainsFunc(f.Targets, func(target fix.Target) bool { return left[keyOf(target.Change)] != nil })
+		if solved {
+			s.control.Note("The change to %s goes away with the other fixes.", f.Targets[0].Change.Address)
+		}
+		return solved
+	})
+}
 
 func editsOf(batch []*Fix) (edits []fix.Edit) {
 	for _, f := range batch {

@@ -3,6 +3,7 @@ package replan
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -140,6 +141,9 @@ func (p *proof) checkTarget(f *Fix, t fix.Target) {
 		case !a.Decides && left.Change.Action != plan.Update:
 		case a.Verdict == blame.Requested, a.Root != "", isAmong(a, t.Attributes, t.Unwanted) && left.Change.Action == t.Change.Action:
 			explained = true
+		case left.Change.Action == plan.Update && isUsers(a) && a.After.Equivalent(t.Change.After.At(a.Path)):
+			// The replacement would have done this too, and it is not ours to hide.
+			explained = true
 		case a.Cause != blame.ProviderUnknowns:
 			uncovered = append(uncovered, a)
 		}
@@ -161,6 +165,11 @@ func (p *proof) checkTarget(f *Fix, t fix.Target) {
 		}
 		p.faults[f] = known
 	}
+}
+
+// isUsers reports whether only the user may decide to fix a difference.
+func isUsers(a blame.Attribute) bool {
+	return fix.Target{Judgement: &blame.Judgement{Finding: a.Finding}}.Choice() != ""
 }
 
 func overlaps(attributes []blame.Attribute, path plan.Path) bool {
@@ -192,6 +201,8 @@ func (p *proof) checkKept(j *blame.Judgement) {
 	}
 	switch {
 	case owner != nil && owner.current().Moves:
+	case j.Change.Action == plan.Create && slices.Contains(slices.Collect(maps.Values(p.moved)), address):
+		// An object that exists has been moved there.
 	case j.Verdict == blame.Requested && (left == nil || left.Change.Action != j.Change.Action):
 		// Moving a list's instances gives a new one its key.
 		if owners := p.owners(j.Change.Address, p.batch); j.Change.Action != plan.Create || len(owners) == 0 || !owners[0].current().Moves {

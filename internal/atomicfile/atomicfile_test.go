@@ -1,0 +1,46 @@
+package atomicfile_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/planblame/planblame/internal/atomicfile"
+)
+
+func TestWriteKeepsTheLinkAndTheMode(t *testing.T) {
+	dir := t.TempDir()
+	target, link := filepath.Join(dir, "target"), filepath.Join(dir, "link")
+	if err := errors.Join(os.WriteFile(target, []byte("old"), 0o600), os.Symlink("target", link)); err != nil {
+		t.Skip(err)
+	}
+	before, _ := os.Stat(target)
+	if err := atomicfile.Write(link, []byte("new")); err != nil {
+		t.Fatal(err)
+	}
+	content, _ := os.ReadFile(target)
+	after, _ := os.Stat(target)
+	if _, err := os.Readlink(link); err != nil || string(content) != "new" || after.Mode() != before.Mode() {
+		t.Errorf("got %q with mode %v; link: %v", content, after.Mode(), err)
+	}
+}
+
+func TestReplaceRefusesAChangedFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "new", "file")
+	if err := atomicfile.Replace(path, []byte{}, []byte("x")); !errors.Is(err, atomicfile.ErrChanged) {
+		t.Errorf("a deleted file: got %v", err)
+	}
+	if err := atomicfile.Replace(path, nil, []byte("one")); err != nil {
+		t.Fatal(err)
+	}
+	for _, expected := range [][]byte{nil, []byte("other")} {
+		if err := atomicfile.Replace(path, expected, []byte("two")); !errors.Is(err, atomicfile.ErrChanged) {
+			t.Errorf("expecting %q: got %v", expected, err)
+		}
+	}
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	if content, _ := os.ReadFile(path); string(content) != "one" || len(entries) != 1 {
+		t.Errorf("got %q among %d files", content, len(entries))
+	}
+}

@@ -1,0 +1,78 @@
+package replan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/fix"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// fixSelects reports whether a name stands for an address: as itself, its block or its module.
+func fixSelects(name, address plan.Address) bool {
+	rest, ok := strings.CutPrefix(string(address.Canonical()), string(name.Canonical()))
+	return name == address.Block() || ok && (rest == "" || rest[0] == '[' || rest[0] == '.')
+}
+
+// isNamed is stricter than fixSelects: a whole module's name makes no choice.
+func isNamed(t fix.Target, names []plan.Address) bool {
+	return slices.ContainsFunc(names, func(name plan.Address) bool {
+		instance, parses := name.Parse()
+		return parses && instance.Type != "module" && (fixSelects(name, t.Change.Address) || isMove(t.Judgement) && (fixSelects(name, t.Other) || sameName(name, t.Change.Address)))
+	})
+}
+
+// selected reports whether the names ask for a target, or for what follows from it.
+func (s *search) selected(t fix.Target, names []plan.Address) bool {
+	return len(names) == 0 || slices.ContainsFunc(s.control.Judgements, func(j *blame.Judgement) bool {
+		// Half of a move is no fix.
+		joined := isMove(t.Judgement) && (t.Other == j.Change.Address.Canonical() || isMove(j) && (j.Other == t.Change.Address.Canonical() || sameName(j.Change.Address, t.Change.Address)))
+		return (j == t.Judgement || j.Root.Canonical() == t.Change.Address.Canonical() || joined) &&
+			slices.ContainsFunc(names, func(name plan.Address) bool { return fixSelects(name, j.Change.Address) })
+	})
+}
+
+func (s *search) inPlan(name plan.Address) bool {
+	p := s.control.Plan
+	return slices.ContainsFunc(p.Unchanged, func(address plan.Address) bool { return fixSelects(name, address) }) ||
+		slices.ContainsFunc(p.Changes, func(change *plan.Change) bool { return fixSelects(name, change.Address) })
+}
+
+// unwanted reports whether a change holds anything that nobody is known to have
+// asked for. What differs only by the copy's path is not in the user's plan.
+func (s *search) unwanted(j *blame.Judgement) bool {
+	if _, ok := fix.TargetOf(j); !ok && j.Verdict == blame.Requested {
+		return false
+	}
+	if root := judgementAt(s.control, j.Root); root != nil && root.Root == "" && s.onlyInCopy(root) {
+		return false
+	}
+	return !s.onlyInCopy(j)
+}
+
+func (s *search) onlyInCopy(j *blame.Judgement) bool {
+	if s.bench == nil {
+		return false
+	}
+	found := false
+	for _, a := range j.Attributes {
+		before, after := a.Before.Reveal().String(), a.After.Reveal().String()
+		switch {
+		case before != after && before == strings.ReplaceAll(after, s.bench.Root(), ""):
+			found = true
+		case !a.After.Has(plan.KindUnknown):
+			return false
+		}
+	}
+	return found
+}
+
+func isMove(j *blame.Judgement) bool { return j.Likeliest() == blame.AddressChanged }
+
+// sameName compares two addresses without their modules and keys.
+func sameName(a, b plan.Address) bool {
+	one, _ := a.Parse()
+	other, _ := b.Parse()
+	return one.Resource() == other.Resource()
+}

@@ -8,6 +8,7 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - errorlint
     - gocritic
     - misspell
@@ -16,6 +17,39 @@ linters:
     - unconvert
     - unparam
   settings:
+    depguard:
+      rules:
+        no-io:
+          files: ["**/internal/blame/**", "**/internal/gate/**", "**/internal/fix/**", "**/internal/receipt/**", "!$test"]
+          deny:
+            - { pkg: "os", desc: takes values and returns values }
+            - { pkg: "net/http", desc: takes values and returns values }
+            - { pkg: "io/fs", desc: takes values and returns values }
+            - { pkg: "github.com/planblame/planblame/internal/baseline", desc: takes values and returns values }
+            - { pkg: "github.com/planblame/planblame/internal/engine", desc: takes values and returns values }
+            - { pkg: "github.com/planblame/planblame/internal/input", desc: takes values and returns values }
+            - { pkg: "github.com/planblame/planblame/internal/atomicfile", desc: takes values and returns values }
+            - { pkg: "github.com/planblame/planblame/internal/report", desc: takes values and returns values }
+        evidence:
+          files: ["**/internal/plan/**", "**/internal/config/**", "**/internal/secret/**", "**/internal/receipt/**", "**/internal/baseline/**", "**/internal/apilog/**", "**/internal/engine/**", "**/internal/provider/**", "**/internal/report/**", "**/internal/forge/**", "**/internal/input/**", "!$test"]
+          deny:
+            - { pkg: "github.com/planblame/planblame/internal/blame", desc: comes before judging or after it }
+            - { pkg: "github.com/planblame/planblame/internal/gate", desc: comes before judging or after it }
+            - { pkg: "github.com/planblame/planblame/internal/fix", desc: comes before judging or after it }
+        blame:
+          files: ["**/internal/blame/**", "!$test"]
+          deny:
+            - { pkg: "github.com/planblame/planblame/internal/gate", desc: blame comes first }
+            - { pkg: "github.com/planblame/planblame/internal/fix", desc: blame comes first }
+        inner:
+          files: ["**/internal/**", "!**/internal/cli/**", "!**/internal/replan/**", "!**/internal/bugreport/**", "!$test"]
+          deny:
+            - { pkg: "github.com/planblame/planblame/internal/diagnose", desc: only commands and experiments drive a diagnosis }
+            - { pkg: "github.com/planblame/planblame/internal/replan", desc: only commands and experiments drive a diagnosis }
+        cli:
+          files: ["**/internal/**", "!$test"]
+          deny:
+            - { pkg: "github.com/planblame/planblame/internal/cli", desc: nothing imports the commands }
     nolintlint:
       require-explanation: true
       require-specific: true

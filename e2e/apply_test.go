@@ -140,6 +140,9 @@ func TestTheReceiptKnowsVariables(t *testing.T) {
 	if !strings.Contains(strings.Join(stale.Notes, " "), "stale") {
 		t.Errorf("the receipt is not called stale: %q", stale.Notes)
 	}
+	if fromJSON, _ := s.report("explain", "plan.json"); !strings.Contains(strings.Join(fromJSON.Notes, " "), "stale") {
+		t.Errorf("with JSON alone the receipt is not called stale: %q", fromJSON.Notes)
+	}
 	s.must("planblame", "record", "--", "-var=size=medium", "-var=zone=b")
 	wantVerdict(t, explain("-var=size=huge", "-var=zone=b"), "terraform_data.sized", "requested")
 }

@@ -16,8 +16,8 @@ func weighAPIOverrode(a *attribute) weight {
 	case !swapped || a.before.Kind() == plan.KindSensitive:
 		return when(a.shape() == likeness.Respelled, remote)
 	case a.refreshMoved == yes:
-		// What forces a replacement cannot have been changed in place.
-		return max(possible, when(a.Forces, probable))
+		// Little of what forces a replacement can be changed in place.
+		return max(possible, when(a.Forces, likely))
 	case a.configured == no, a.refreshMoved == maybe:
 		return plausible
 	}

@@ -83,6 +83,9 @@ func (a *attribute) findEdit() edit {
 	if direct.state != unedited {
 		return direct
 	}
+	if a.Plan.Variables == nil && len(a.written.Reads.Of(config.ReadsVariable)) > 0 && a.contradictsFiles() {
+		return doubt(stepVarFile, "The plan was made with other variables than the files give.")
+	}
 	if a.wasLeftUnapplied() {
 		return doubt(stepNameBase, "The last apply left this object out, so what was last applied to it is not known.")
 	}

@@ -5,6 +5,11 @@ import "testing"
 func TestAnEditIsRequested(t *testing.T) {
 	tell(t,
 		story{
+			name: "guessed edit of a name that the API resolves", want: "requested config-edit",
+			base: thing(`image = "os/debian-11"`), now: thing(`image = "os/debian-12"`), history: []string{},
+			changes: []change{replace("image", `{"image":"https://api/os/images/debian-11-v3"}`, `{"image":"os/debian-12"}`)},
+		},
+		story{
 			name: "literal", want: "requested config-edit",
 			base:    thing(`size = 1`),
 			now:     thing(`size = 2`),
@@ -26,7 +31,7 @@ func TestAnEditIsRequested(t *testing.T) {
 			name: "value that the provider hashes", want: "requested config-edit",
 			base:    thing(`script = "a"`),
 			now:     thing(`script = "b"`),
-			changes: []change{replace("script", `{"script":"9f8e"}`, `{"script":"1a2b"}`)},
+			changes: []change{replace("script", `{"script":"9f8e9f8e9f8e9f8e9f8e9f8e9f8e9f8e"}`, `{"script":"1a2b1a2b1a2b1a2b1a2b1a2b1a2b1a2b"}`)},
 		},
 		story{
 			name: "its own for_each entry", want: "requested config-edit",
@@ -127,6 +132,16 @@ func TestWhatOnlyLooksLikeAnEditIsNot(t *testing.T) {
 
 func TestDoubtGivesUnknown(t *testing.T) {
 	tell(t,
+		story{
+			name: "edit that holds for another workspace", want: "unknown config-edit",
+			base: thing(`size = 1`), now: thing(`size = 2`),
+			changes: []change{replace("size", `{"size":70}`, `{"size":50}`)},
+		},
+		story{
+			name: "guessed edit of a name that the API has resolved already", want: "unknown config-edit",
+			base: thing(`image = "os/debian-11"`), now: thing(`image = "os/debian-12"`), history: []string{},
+			changes: []change{replace("image", `{"image":"https://api/os/images/debian-12-v3"}`, `{"image":"os/debian-12"}`)},
+		},
 		story{
 			name: "no base", want: "unknown config-edit",
 			base:    thing(`size = 2`),

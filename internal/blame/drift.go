@@ -16,10 +16,12 @@ func weighDrift(a *attribute) weight {
 	case a.relation.Alike(), a.refreshMoved == no, a.before.Kind() == plan.KindSensitive:
 		// An earlier apply may have stored what was changed outside.
 		return remote
+	case a.refreshMoved == yes && a.shape() == likeness.Swapped:
+		return probable
 	case a.Forces:
-		return possible
+		return max(possible, when(a.shape() == likeness.Swapped, plausible))
 	case a.refreshMoved == yes:
-		return max(likely, when(a.shape() == likeness.Swapped, probable))
+		return likely
 	}
 	return max(plausible, when(a.shape() != likeness.Gained, likely))
 }

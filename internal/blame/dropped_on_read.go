@@ -18,7 +18,7 @@ func weighDroppedOnRead(a *attribute) weight {
 		return ruledOut
 	case a.configured == no, a.configured == maybe && looksLikeDefault(a.after):
 		return max(plausible, when(a.refreshMoved == yes && a.before.IsEmpty() || a.configured == maybe, likely))
-	case a.refreshMoved == yes && !a.Forces && (a.before.Kind() != plan.KindString || len(a.Path) > 1 && !a.Path[len(a.Path)-2].IsIndex):
+	case a.refreshMoved == yes && !a.Forces && (a.before.Kind() != plan.KindString || strings.Contains(a.after.Text(), " ") || len(a.Path) > 1 && !a.Path[len(a.Path)-2].IsIndex):
 		// It was returned until now, and somebody can switch it off.
 		return plausible
 	}

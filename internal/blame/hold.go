@@ -13,13 +13,13 @@ import (
 // makes the difference. old is nil when the earlier value is a receipt's.
 func (a *attribute) holdAgainstState(s sides, old *config.Instance) edit {
 	whole := a.Plan.Text == nil || s.now.IsScalar()
-	follows := whole && likeness.Fits(s.now, s.after)
+	follows := whole && a.planFollowsFiles()
 	switch {
 	case old != nil && a.movedIntoDownload(old):
 		return doubt(stepReview, swappedSentence)
 	case a.readsForgottenVariable() != "":
 		return doubt(stepReview, "var.%s had a value at the last apply and is now empty or at its default, as when a file or a secret is missing.", a.readsForgottenVariable())
-	case whole && !follows && !s.was.IsNull() && (likeness.Fits(s.was, s.after) || s.now.IsScalar() && likeness.FitsExactly(s.was, s.before) && !s.after.IsNull()):
+	case whole && !follows && (!s.was.IsNull() && likeness.Fits(s.was, s.after) || a.contradictsFiles()):
 		return doubt(stepReview, "%s was edited, but the plan does not have the value that the files give. Was the plan made from them?", a.Path)
 	case a.relation.Alike() && a.shape() != likeness.Same && (s.was.IsNull() || whole && !likeness.FitsExactly(s.was, s.before)):
 		return doubt(stepNameBase, "%s was edited, but the object already has the new value in another spelling or order.", a.Path)
@@ -32,13 +32,25 @@ func (a *attribute) holdAgainstState(s sides, old *config.Instance) edit {
 			return removal
 		}
 	}
-	if old != nil && a.isShaky(old) && a.refreshMoved != yes && (follows || a.moduleMove().moved == yes) && !likeness.Fits(s.was, s.before) {
+	if old != nil && a.isShaky(old) && a.refreshMoved != yes && (follows || a.moduleMove().moved == yes) && !s.startsFromBase() {
 		return doubt(stepProve, "%s differs from the base, but the object does not have the base's value either.", a.Path)
 	}
-	if a.Base.Guessed && old != nil {
+	if a.Base.Guessed {
 		return a.holdGuess(s, follows)
 	}
 	return edit{state: edited}
+}
+
+// planFollowsFiles reports whether the planned value is the one that the files give.
+func (a *attribute) planFollowsFiles() bool {
+	return likeness.Fits(a.written.Value, a.to) ||
+		len(a.written.Reads.Of(config.ReadsObject)) > 0 && likeness.Fits(a.whenPlanned.Instance(a.instance).Argument(a.path).Value, a.to)
+}
+
+// contradictsFiles reports whether the plan has another plain value than the
+// files give, as with another workspace's. A provider may store a hash, though.
+func (a *attribute) contradictsFiles() bool {
+	return a.written.Value.IsScalar() && a.to.IsScalar() && !hashText.MatchString(a.to.Text()) && !a.relation.InDocument && !a.planFollowsFiles()
 }
 
 // isOwnArgument tells an argument or block from a key of a map, which has no default.
@@ -67,7 +79,7 @@ func (a *attribute) holdGuess(s sides, follows bool) edit {
 		return doubt(stepNameBase, "%s was edited, but the refresh moved it too, and the base is only a guess.", a.Path)
 	}
 	// Where the provider stores a hash or another form, nothing can be held.
-	if !follows || s.now.IsNull() || likeness.Fits(s.was, s.before) {
+	if !follows || s.now.IsNull() || s.startsFromBase() {
 		return edit{state: edited}
 	}
 	for revision := range a.Base.history {
@@ -83,6 +95,19 @@ func (a *attribute) holdGuess(s sides, follows bool) edit {
 		}
 	}
 	return doubt(stepNameBase, "%s was edited, but the object has neither the old value nor the new one, so the edit may have been applied already.", a.Path)
+}
+
+// startsFromBase reports whether the object has the base's value, or what the API
+// made of that rather than of the new one, as an image family becomes an image.
+func (s sides) startsFromBase() bool {
+	if likeness.Fits(s.was, s.before) {
+		return true
+	}
+	was, now, object := words(s.was), words(s.now), words(s.before)
+	lacks := func(all []string) func(string) bool {
+		return func(word string) bool { return !slices.Contains(all, word) }
+	}
+	return len(was) > 1 && len(object) > len(was) && !slices.ContainsFunc(was, lacks(object)) && slices.ContainsFunc(now, lacks(object))
 }
 
 // maySpellOutDefault reports whether a newly written value may be no more than

@@ -82,18 +82,20 @@ func (s *subject) withoutDifferences() *Finding {
 
 // attributes blames each difference that means something.
 func (s *subject) attributes() []Attribute {
-	var meant, incidental []*attribute
+	var meant []*attribute
+	var incidental []plan.Difference
 	for _, difference := range s.differences {
-		if s.isIncidental(difference) {
-			if !s.replaces() {
-				incidental = append(incidental, s.attribute(difference))
-			}
-		} else {
+		if !s.isIncidental(difference) {
 			meant = append(meant, s.attribute(difference))
+		} else if !s.replaces() || difference.Forces {
+			incidental = append(incidental, difference)
 		}
 	}
-	if len(meant) == 0 {
-		meant = incidental
+	// What is incidental counts only when nothing else accounts for the change.
+	if !slices.ContainsFunc(meant, func(a *attribute) bool { return a.Forces || !s.namesForcing() }) {
+		for _, difference := range incidental {
+			meant = append(meant, s.attribute(difference))
+		}
 	}
 	attributes := make([]Attribute, 0, len(meant))
 	for _, a := range meant {
@@ -110,7 +112,7 @@ func (s *subject) attributes() []Attribute {
 // attribute that is to be read again, or one zero value for another.
 func (s *subject) isIncidental(d plan.Difference) bool {
 	switch {
-	case d.Forces:
+	case slices.ContainsFunc(s.change.Forcing, func(forcing plan.Path) bool { return forcing.HasPrefix(d.Path) }):
 		return false
 	case d.MarksOnly:
 		return d.Before.IsEmpty()

@@ -27,9 +27,6 @@ func weighNormalized(a *attribute) weight {
 // resembles reports whether two texts share at least half the shorter's words,
 // as another name for the same thing tends to.
 func resembles(a, b plan.Value) bool {
-	words := func(value plan.Value) []string {
-		return strings.FieldsFunc(strings.ToLower(value.Text()), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	}
 	short, long := words(a), words(b)
 	if len(short) > len(long) {
 		short, long = long, short
@@ -40,6 +37,10 @@ func resembles(a, b plan.Value) bool {
 	}
 	shared := len(slices.DeleteFunc(slices.Clone(short), func(word string) bool { return !slices.Contains(long, word) }))
 	return 2*shared >= len(short) || strings.HasPrefix(a.Text(), "arn:") != strings.HasPrefix(b.Text(), "arn:")
+}
+
+func words(value plan.Value) []string {
+	return strings.FieldsFunc(strings.ToLower(value.Text()), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 func explainNormalized(a *attribute) string {

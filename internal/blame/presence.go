@@ -11,6 +11,11 @@ import (
 
 func (s *subject) creation() *Finding {
 	if drift := s.Plan.Drift[s.address]; drift != nil && drift.Action == plan.Delete {
+		if owner := s.ownerThatRemoves(drift.Before); owner != "" {
+			f := found(Unrequested, TwoOwners, OnPlan, fmt.Sprintf("The object is gone because %s manages the same thing, and each undoes the other.", owner))
+			f.Candidates = append(f.Candidates, Drift)
+			return f.involving(owner)
+		}
 		f := found(Unrequested, Drift, OnPlan, "The refresh did not find the object, so it was deleted outside and is made again.")
 		f.Candidates = append(f.Candidates, TwoOwners, RunnerDiffers)
 		return f

@@ -100,6 +100,28 @@ func (a *attribute) takesAway(other plan.Value) bool {
 	})
 }
 
+// ownerThatRemoves returns a resource that explains why an object is gone: an
+// authoritative policy around it, or another that writes the same file.
+func (s *subject) ownerThatRemoves(gone plan.Value) (owner plan.Address) {
+	id, file := gone.Field("id").Text(), gone.Field("filename").Text()
+	if s.Plan.State == nil || file == "" && !strings.Contains(s.resourceType(), "_iam_") {
+		return ""
+	}
+	for otherType, objects := range s.ownerIndex().byType {
+		if otherType != s.resourceType() && !related(otherType, s.resourceType()) {
+			continue
+		}
+		for _, other := range objects {
+			otherID := other.Source.Field("id").Text()
+			around := otherType != s.resourceType() && strings.Contains(otherType, "_iam_") && otherID != "" && strings.HasPrefix(id, otherID+"/")
+			if (around || file != "" && other.Source.Field("filename").Text() == file) && (owner == "" || other.Address < owner) {
+				owner = other.Address
+			}
+		}
+	}
+	return owner
+}
+
 func weighTwoOwners(a *attribute) weight {
 	if a.Plan.State != nil {
 		return when(a.otherOwner() != "", shown)

@@ -86,6 +86,9 @@ func (r *applyRun) apply(ctx context.Context) (err error) {
 	if r.workspace, err = r.app.workspace(ctx, &r.flags, r.Dir, engine.Hint{}); err != nil {
 		return err
 	}
+	if err := r.patch(r.Dir); err != nil {
+		return err
+	}
 	result, err := r.workspace.PlanToApply(ctx, r.planFlags, r.engineOutput())
 	in, err := fromEngine(r.workspace, result, err)
 	if err != nil {

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/plan/planjson"
 	"github.com/planblame/planblame/internal/receipt"
 )
 
@@ -49,6 +51,7 @@ func (c *Case) matchingReceipt() (*receipt.Receipt, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the receipt %s cannot be used: %w", shown, err)
 	}
+	c.identifyLocalState()
 	if mismatch := r.Mismatch(c.Plan, c.Config().Options().Workspace); mismatch != "" {
 		c.Note("The receipt %s %s. It was not used; `planblame record` after an apply writes a new one.", shown, mismatch)
 		return nil, nil
@@ -62,6 +65,23 @@ func (c *Case) matchingReceipt() (*receipt.Receipt, error) {
 		c.Note("The receipt has digests of secrets, which need the same %s as when it was written.", KeyVariable)
 	}
 	return r, nil
+}
+
+// identifyLocalState takes the lineage and serial that plan JSON lacks from the
+// state file, where the backend is the default one.
+func (c *Case) identifyLocalState() {
+	layout := engine.LayoutOf(c.Dir, c.session.Env)
+	if c.Plan.State == nil || c.Plan.State.Lineage != "" || exists(filepath.Join(layout.DataDir, "terraform.tfstate")) {
+		return
+	}
+	dir := layout.WorkDir
+	if layout.Workspace != "default" {
+		dir = filepath.Join(dir, "terraform.tfstate.d", layout.Workspace)
+	}
+	content, _ := os.ReadFile(filepath.Join(dir, "terraform.tfstate"))
+	if state, err := planjson.ReadState(content); err == nil {
+		c.Plan.State.Lineage, c.Plan.State.Serial = state.Lineage, state.Serial
+	}
 }
 
 // ReceiptInUse returns the receipt that matches the plan's state, whatever the base is.

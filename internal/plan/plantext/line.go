@@ -72,6 +72,10 @@ func cleanLine(number int, text string) (line, origin) {
 // isDebugLine spots, without a regular expression, the lines of TF_LOG that
 // are never part of a plan and can be most of a log.
 func isDebugLine(text string) bool {
+	// The setup-terraform wrapper repeats the whole plan on such a line.
+	if strings.HasPrefix(text, "::debug::") || strings.HasPrefix(text, "::set-output ") {
+		return true
+	}
 	stamp, rest, _ := strings.Cut(text, " ")
 	return stamp != "" && isDigit(stamp[0]) && (strings.HasPrefix(rest, "[DEBUG] ") || strings.HasPrefix(rest, "[TRACE] "))
 }

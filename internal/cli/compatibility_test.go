@@ -1,0 +1,42 @@
+package cli_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// The files in testdata/v1 are as the first release stored them. Never change them.
+func TestStoredFilesStillOpen(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/v1")); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
+
+	p := run(t, "", "check", "plan.json", "--saved-plan", "tfplan", "--policy", "policy.hcl", "--format", "json").report(t).Plans[0]
+	if p.Base == nil || p.Base.Kind != "receipt" || p.Changes[0].Verdict != "requested" {
+		t.Errorf("the receipt does not tell the changed variable: %+v", p)
+	}
+
+	if again := run(t, "", "check", "report.json", "--format", "json"); again.exit != 2 || again.stdout != read(t, "report.json") {
+		t.Errorf("the report does not come back whole: exit %d\n%s", again.exit, again.stdout)
+	}
+
+	write(t, ".terraform/modules/modules.json", `{"Modules":[{"Key":"cache","Source":"acme/cache/x","Dir":".terraform/modules/cache"}]}`)
+	write(t, ".terraform/modules/cache/main.tf", `resource "terraform_data" "this" {}`)
+	out := run(t, "", "patch")
+	if installed, _ := filepath.Glob(".terraform/modules/cache/*_override.tf"); len(installed) != 1 || !strings.Contains(read(t, installed[0]), "ignore_changes") {
+		t.Errorf("the kept override is not installed: %+v", out)
+	}
+}
+
+func TestANewerOrDamagedReceiptIsRefused(t *testing.T) {
+	for content, says := range map[string]string{`{"receipt_version":2}`: "upgrade planblame", `{"receipt_version":1,`: "damaged"} {
+		receipt := write(t, filepath.Join(t.TempDir(), "r.json"), content)
+		if out := run(t, "", "check", "testdata/v1/plan.json", "--receipt", receipt); out.exit != 1 || !strings.Contains(out.stderr, says) {
+			t.Errorf("%s: %+v", content, out)
+		}
+	}
+}

@@ -1,0 +1,5 @@
+variable "size" {}
+
+resource "terraform_data" "disk" {
+  triggers_replace = var.size
+}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -47,7 +46,7 @@ func Apply(files config.Files, edits []Edit) (map[string][]byte, error) {
 	contents := map[string][]byte{}
 	for name, edits := range byFile {
 		raw, err := files.ReadFile(name)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err != nil && slices.ContainsFunc(edits, func(edit Edit) bool { return edit.Start != atEnd }) {
 			return nil, err
 		}
 		edited, err := splice(textfile.Decode(raw), edits)

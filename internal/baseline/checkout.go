@@ -23,8 +23,8 @@ type Checkouts struct {
 
 // Open returns the checkout of an absolute folder, or nil outside git.
 func (c *Checkouts) Open(ctx context.Context, dir string) *Checkout {
-	if real, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = real
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
 	}
 	top := dir
 	for ; ; top = filepath.Dir(top) {

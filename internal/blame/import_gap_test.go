@@ -8,7 +8,7 @@ func TestImportGap(t *testing.T) {
 			name: "import block", want: "unrequested import-gap",
 			base:    `locals {}`,
 			now:     thing(`seed = "s"`),
-			changes: []change{change{address: "x_thing.a", action: "replace", forcing: "seed", importing: true, before: `{"seed":null}`, after: `{"seed":"s"}`}},
+			changes: []change{{address: "x_thing.a", action: "replace", forcing: "seed", importing: true, before: `{"seed":null}`, after: `{"seed":"s"}`}},
 		},
 		story{
 			name: "look-alike that was made by an apply", want: "unrequested dropped-on-read",

@@ -156,8 +156,7 @@ type giverIndex struct {
 func valueKey(value plan.Value) string {
 	if value = value.Reveal(); value.IsScalar() {
 		// A link and its short form end alike.
-		_, last, _ := cutLast(value.Text(), "/")
-		return last
+		return lastSegment(value.Text())
 	}
 	return ""
 }

@@ -28,7 +28,7 @@ func TestCheckFailsClosed(t *testing.T) {
 		"error between": {whole + "\nError: the other unit failed\n", "error message"},
 		"damaged zip":   {"PK\x03\x04 and no more", "not a saved plan"},
 		"prose":         {"It worked yesterday.\n", "no plan"},
-		"fragment":      {text[:strings.Index(text, "Plan:")], "not a whole plan"},
+		"fragment":      {strings.Split(text, "Plan:")[0], "not a whole plan"},
 		"too deep":      {`{"format_version":"1.2","variables":` + strings.Repeat(`{"a":`, 20_000), "nested"},
 	} {
 		out := run(t, c.input, "check")

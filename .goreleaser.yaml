@@ -2,14 +2,16 @@
 version: 2
 project_name: planblame
 
+env: [CGO_ENABLED=0]
+
 before:
   hooks:
-    # Not into dist/, which has to be empty when the build starts.
-    - go run ./scripts/manual .manual
+    # Not into dist/, which has to be empty when the build starts. With the
+    # build's own flags, so that the two share what is compiled.
+    - go run -trimpath ./scripts/manual .manual
 
 builds:
   - main: ./cmd/planblame
-    env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]

@@ -190,3 +190,17 @@ func TestApplyUnderTerragrunt(t *testing.T) {
 		t.Errorf("the replacement came back and is not recurring; notes: %q", again.Notes)
 	}
 }
+
+func TestAFailedPlanDoesNotShowASecret(t *testing.T) {
+	t.Parallel()
+	const canary = "S3CR3T-canary"
+	s := newStack(t, tofu)
+	s.write("main.tf", "variable \"pin\" { sensitive = true }\nresource \"terraform_data\" \"a\" { input = tonumber(nonsensitive(var.pin)) }\n")
+	s.init()
+	for _, command := range [][]string{{"check", "--run"}, {"fix"}} {
+		r := s.run("planblame", append(command, "--", "-var=pin="+canary)...)
+		if said := r.stdout + r.stderr; r.exit != 1 || strings.Contains(said, canary) || !strings.Contains(said, "(sensitive value)") {
+			t.Errorf("%s: exit %d\n%s", command[0], r.exit, said)
+		}
+	}
+}

@@ -90,7 +90,7 @@ func (r *applyRun) apply(ctx context.Context) (err error) {
 		return err
 	}
 	result, err := r.workspace.PlanToApply(ctx, r.planFlags, r.engineOutput())
-	in, err := fromEngine(r.workspace, result, err)
+	in, err := r.fromEngine(ctx, r.workspace, result, err)
 	if err != nil {
 		return err
 	}
@@ -162,7 +162,7 @@ func (r *applyRun) verifySettled(ctx context.Context) error {
 	r.progress("Planning again, to see what did not settle")
 	flags, _ := engine.ParseFlags(r.planFlags)
 	result, err := r.workspace.Plan(ctx, engine.Args(slices.DeleteFunc(flags, func(f engine.Flag) bool { return f.Name == "replace" })), nil)
-	in, err := fromEngine(r.workspace, result, err)
+	in, err := r.fromEngine(ctx, r.workspace, result, err)
 	if err != nil {
 		return fmt.Errorf("the plan was applied, but planning again failed: %w", err)
 	}

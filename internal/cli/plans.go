@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/plan/planfile"
@@ -47,7 +48,7 @@ func (a *app) read(ctx context.Context, f *flags, source input.Source) ([]*input
 		}
 		a.progress("Planning with %s %s", workspace.Name, workspace.Version)
 		result, err := workspace.Plan(ctx, f.planFlags, nil)
-		in, err := fromEngine(workspace, result, err)
+		in, err := f.fromEngine(ctx, workspace, result, err)
 		if err != nil {
 			return nil, err
 		}
@@ -95,7 +96,12 @@ func (p *lazyPipe) Read(buffer []byte) (int, error) {
 }
 
 // fromEngine reads the result of a plan. It closes the result only on an error.
-func fromEngine(workspace *engine.Workspace, result *engine.Result, err error) (*input.Input, error) {
+func (f *flags) fromEngine(ctx context.Context, workspace *engine.Workspace, result *engine.Result, err error) (*input.Input, error) {
+	if err != nil && workspace.Dir != "" {
+		session := &diagnose.Session{Options: f.Options}
+		defer session.Close()
+		err = session.RedactFailure(ctx, workspace, nil, f.planFlags, err)
+	}
 	if failure, ok := errors.AsType[*engine.Error](err); ok && failure.NeedsInit() {
 		return nil, fmt.Errorf("%w\nRun `%s init` in the configuration's folder first", err, workspace.Name)
 	}
@@ -129,7 +135,7 @@ func (a *app) show(ctx context.Context, f *flags, source input.Source, path stri
 		return nil, fmt.Errorf("%w; or give its JSON, from `terraform show -json FILE`, with --saved-plan FILE", err)
 	}
 	result, err := workspace.Show(ctx, path, f.planFlags...)
-	in, err := fromEngine(workspace, result, err)
+	in, err := f.fromEngine(ctx, workspace, result, err)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ import (
 
 // PinDefaults audits, and writes out the defaults that leave the plan as it is.
 func (b *Bench) PinDefaults(ctx context.Context, open diagnose.OpenProber) (r audit.Report, err error) {
-	control, _, err := b.planToday(ctx, 1)
+	control, _, err := b.Control(ctx, 1)
 	switch {
 	case err != nil:
 		return r, err

@@ -34,15 +34,16 @@ type Bench struct {
 	*scratch.Lab
 	Workspace *engine.Workspace
 
-	session  *diagnose.Session
-	progress func(format string, arguments ...any)
-	started  time.Time
-	probed   map[string]facts.Resource
+	session   *diagnose.Session
+	planFlags []string
+	progress  func(format string, arguments ...any)
+	started   time.Time
+	probed    map[string]facts.Resource
 }
 
 // Open makes the scratch copy.
 func Open(ctx context.Context, session *diagnose.Session, workspace *engine.Workspace, options Options) (*Bench, error) {
-	b := &Bench{Workspace: workspace, session: session, progress: options.Progress, started: time.Now(), probed: map[string]facts.Resource{}}
+	b := &Bench{Workspace: workspace, session: session, planFlags: options.PlanFlags, progress: options.Progress, started: time.Now(), probed: map[string]facts.Resource{}}
 	labOptions := scratch.Options{PlanFlags: options.PlanFlags, Include: session.Surroundings(workspace.Dir)}
 	if c := options.Case; c != nil {
 		labOptions.Include = slices.Concat(labOptions.Include, c.Scope().Files)
@@ -73,12 +74,12 @@ func outsideVariables(inputs config.Inputs) map[string]string {
 }
 
 // Run plans an experiment. left is the most experiments that may follow it. An
-// error from the engine is a *scratch.Failure.
+// error from the engine wraps a *scratch.Failure.
 func (b *Bench) Run(ctx context.Context, experiment scratch.Experiment, left int) (*input.Input, *scratch.Result, error) {
 	b.progress("Plan %d: %s (at most %d more, %s so far)", b.Plans()+1, experiment.Label, left, time.Since(b.started).Round(time.Second))
 	result, err := b.Plan(ctx, experiment)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, b.session.RedactFailure(ctx, b.Workspace, b.State(), b.planFlags, err)
 	}
 	in, err := input.FromEngine(result.JSON, result.SavedPlan)
 	if err != nil {
@@ -95,7 +96,7 @@ func (b *Bench) Run(ctx context.Context, experiment scratch.Experiment, left int
 func (b *Bench) Control(ctx context.Context, left int) (*diagnose.Case, *scratch.Result, error) {
 	in, result, err := b.Run(ctx, scratch.Experiment{Label: "the configuration as it is"}, left)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("%w\nThe configuration has to plan as it is. Mend that, or give the plan's flags after --", err)
 	}
 	c, err := b.session.Diagnose(ctx, in)
 	if err == nil && c.Dir == "" {

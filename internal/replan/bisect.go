@@ -54,7 +54,7 @@ const usualBudget = 24
 
 // Bisect finds the provider versions that make the change of one object.
 func (b *Bench) Bisect(ctx context.Context, target plan.Address, options BisectOptions) (report.Bisection, error) {
-	control, result, err := b.planToday(ctx, usualBudget)
+	control, result, err := b.Control(ctx, usualBudget)
 	if err != nil {
 		return report.Bisection{}, err
 	}

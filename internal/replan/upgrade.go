@@ -35,7 +35,7 @@ func ParseVersion(given string) (string, error) {
 // Upgrade plans with today's version of a provider and with another, which may
 // be Latest. The plan's changes are those that the other version adds.
 func (b *Bench) Upgrade(ctx context.Context, name, to string) (report.Plan, error) {
-	control, result, err := b.planToday(ctx, 1)
+	control, result, err := b.Control(ctx, 1)
 	if err != nil {
 		return report.Plan{}, err
 	}
@@ -65,19 +65,6 @@ func (b *Bench) Upgrade(ctx context.Context, name, to string) (report.Plan, erro
 		}
 	}
 	return compareUpgrade(control, upgraded, upgrade), ctx.Err()
-}
-
-// planToday is Control, with the secrets taken out of the engine's errors.
-func (b *Bench) planToday(ctx context.Context, left int) (*diagnose.Case, *scratch.Result, error) {
-	c, result, err := b.Control(ctx, left)
-	if _, failed := errors.AsType[*scratch.Failure](err); !failed {
-		return c, result, err
-	}
-	message := err.Error()
-	if surveyed, err := b.session.Survey(ctx, b.Workspace, b.State()); err == nil {
-		message = surveyed.Secrets.Redact(message)
-	}
-	return nil, nil, fmt.Errorf("%s\nThe configuration has to plan as it is. Mend that, or give the plan's flags after --", message)
 }
 
 func (b *Bench) releases(ctx context.Context, address string) ([]string, error) {

@@ -88,3 +88,12 @@ func TestBugReportNamesTheNearestAddress(t *testing.T) {
 		t.Errorf("got %+v", r)
 	}
 }
+
+func TestBugReportTellsWhatProvingShowed(t *testing.T) {
+	t.Parallel()
+	s := stage(t, vpnGateway, terraform)
+	report := s.must("planblame", "bug-report", "google_compute_ha_vpn_gateway.warehouse", "--run", "--prove")
+	if !strings.Contains(report, "with the earlier providers: the object does not change.") || neverReported.MatchString(report) {
+		t.Errorf("want the experiment's outcome, and nothing private:\n%s", report)
+	}
+}

@@ -84,7 +84,7 @@ func object(module, index, size, throughput int) string {
 	var b strings.Builder
 	name := fmt.Sprintf("svc-%04d-%d", module, index)
 	fmt.Fprintf(&b, `{"boot_disk":[{"auto_delete":true,"device_name":"persistent-disk-0","key_raw":"k3y-%s","params":[{"image":"https://api.example/v1/projects/images/global/images/base-v1","labels":{},"size":10}]}]`, name)
-	for field := range 15 {
+	for field := range 19 {
 		fmt.Fprintf(&b, `,"field_%02d_flag":false,"field_%02d_link":%s`, field, field, [...]string{`""`, `null`, `"https://api.example/v1/projects/acme/zones/a/things/` + name + `"`, `[]`, `"READY"`}[field%5])
 	}
 	fmt.Fprintf(&b, `,"id":"projects/acme/things/%s","labels":{"env":"prod","team":"platform"},"name":%q,"size":%d,"throughput":%d}`, name, name, size, throughput)

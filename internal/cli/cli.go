@@ -57,6 +57,9 @@ func (a *app) progress(format string, arguments ...any) {
 
 // Main runs the process's command line and returns its exit code.
 func Main() int {
+	if os.Getenv("GOGC") == "" {
+		paceCollector()
+	}
 	// Signals stay caught to the end, so that a second Ctrl-C cannot cut an apply
 	// off or leave a scratch copy behind.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

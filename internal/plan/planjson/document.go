@@ -76,7 +76,7 @@ func (d *document) section(name string) {
 	case "prior_state":
 		d.member("values", func() { d.member("root_module", func() { d.stateModule("") }) })
 	case "planned_values":
-		d.member("root_module", d.skipModule)
+		d.passOver()
 	case "configuration":
 		d.configuration()
 	case "errored":
@@ -90,16 +90,6 @@ func (d *document) section(name string) {
 	default:
 		d.skipLarge(1)
 	}
-}
-
-func (d *document) skipModule() {
-	d.object(func(name []byte) {
-		if string(name) == "child_modules" {
-			d.array(d.skipModule)
-		} else {
-			d.skipLarge(1)
-		}
-	})
 }
 
 func (d *document) output() {

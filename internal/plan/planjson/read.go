@@ -33,13 +33,13 @@ func Read(r io.Reader) ([]*plan.Plan, error) {
 		if !found {
 			return plans, nil
 		}
-		w := &walker{dec: jsontext.NewDecoder(in, lenient...)}
+		w := &walker{dec: jsontext.NewDecoder(in, lenient...), source: in}
 		p, err := readDocument(w)
 		if err != nil {
 			return nil, err
 		}
 		plans = append(plans, p)
-		r = io.MultiReader(bytes.NewReader(w.dec.UnreadBuffer()), in)
+		r = w.rest()
 	}
 }
 
@@ -92,11 +92,11 @@ func ignoreEOF(err error) error {
 // describe words a decoding error without quoting the input, which holds secrets.
 func describe(w *walker) error {
 	var syntax *jsontext.SyntacticError
-	switch offset := w.dec.InputOffset(); {
+	switch offset := w.passed + w.dec.InputOffset(); {
 	case errors.Is(w.err, io.ErrUnexpectedEOF):
 		return fmt.Errorf("the JSON is cut off after about %d bytes; check that the step which wrote it finished, then %s", offset, howToShow)
 	case errors.As(w.err, &syntax):
-		return fmt.Errorf("the JSON is damaged, or nested more than 10,000 deep, at byte %d; %s", syntax.ByteOffset, howToShow)
+		return fmt.Errorf("the JSON is damaged, or nested more than 10,000 deep, at byte %d; %s", w.passed+syntax.ByteOffset, howToShow)
 	case errors.Is(w.err, errShape):
 		return fmt.Errorf("the JSON does not have a plan's shape at byte %d; %s", offset, howToShow)
 	}

@@ -2,11 +2,13 @@ package planjson_test
 
 import (
 	"bytes"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/go-json-experiment/json"
 	tfjson "github.com/hashicorp/terraform-json"
@@ -85,4 +87,16 @@ func FuzzRead(f *testing.F) {
 		}
 		_, _ = planjson.ReadState([]byte(text))
 	})
+}
+
+func TestPlannedValuesMayHoldAnythingInAnyChunks(t *testing.T) {
+	text := strings.Replace(sample, `"planned_values":{}`, `"planned_values" : {"a":"}\\","b":["\"}{",{"c":"`+strings.Repeat(`\\\"}`, 40_000)+`"}]}`, 1)
+	for _, r := range []io.Reader{strings.NewReader(text + text), iotest.OneByteReader(strings.NewReader(text + text))} {
+		if plans, err := planjson.Read(r); err != nil || len(plans) != 2 || len(plans[1].Changes) != 1 {
+			t.Errorf("%d plans: %v", len(plans), err)
+		}
+	}
+	if _, err := planjson.Read(strings.NewReader(text[:1000])); err == nil || !strings.Contains(err.Error(), "cut off") {
+		t.Errorf("cut off inside planned_values: %v", err)
+	}
 }

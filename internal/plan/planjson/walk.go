@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"io"
 	"slices"
 	"sync"
 
@@ -18,6 +19,9 @@ var errShape = errors.New("a field has the wrong type")
 type walker struct {
 	dec *jsontext.Decoder
 	err error
+	// source is what dec reads, and passed counts the bytes before dec's first.
+	source io.Reader
+	passed int64
 
 	// items and names are stacks, so that each collection is allocated once.
 	items []plan.Value

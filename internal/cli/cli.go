@@ -95,7 +95,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		a.progress("planblame: interrupted")
 	default:
 		for line := range strings.Lines("planblame: " + err.Error()) {
-			a.progress("%s", strings.TrimSuffix(line, "\n"))
+			a.progress("%s", strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "  "))
 		}
 	}
 	return exitFailed
@@ -126,7 +126,7 @@ func (a *app) root() *cobra.Command {
 		Use:   "planblame",
 		Short: "Say who asked for each change in a Terraform or OpenTofu plan",
 		Long: `planblame says for each change in a Terraform or OpenTofu plan whether anybody
-asked for it and what caused it, and blocks the destruction that nobody asked for.
+asked for it and what caused it. It blocks destruction that nobody asked for.
 
 Exit codes: 0 fine, 1 could not do the job, 2 blocked.`,
 		Example:       "  terraform plan -out=tfplan\n  planblame check tfplan",

@@ -100,8 +100,8 @@ func repository(t testing.TB, name string) string {
 }
 
 func TestEveryHelpStartsWithAnExample(t *testing.T) {
-	for _, cmd := range cli.Root().Commands() {
-		help := run(t, "", cmd.Name(), "--help").stdout
+	for _, cmd := range append(cli.Root().Commands(), cli.Root()) {
+		help := run(t, "", append(strings.Fields(cmd.CommandPath())[1:], "--help")...).stdout
 		if !strings.HasPrefix(help, "Example:\n") {
 			t.Errorf("%s --help starts with %.30q", cmd.Name(), help)
 		}

@@ -62,7 +62,7 @@ func (t *fixText) fix(f replan.ReportedFix) {
 		t.line("    Unproved: %s", f.Summary)
 	default:
 		t.line("    Proved: %s", f.Summary)
-		t.line("      A full plan with it is rid of the above, keeps what was asked for, and has nothing new.")
+		t.line("      Planned with it: this is gone, requests are kept, nothing is new.")
 	}
 	if f.Caveat != "" {
 		t.line("      %s", f.Caveat)

@@ -56,7 +56,7 @@ func Read(source Source, stdin io.Reader, show Show) ([]*Input, error) {
 	if source.Path != "" {
 		file, err := os.Open(source.Path)
 		if err != nil {
-			return nil, fmt.Errorf("%w; check the path", err)
+			return nil, fmt.Errorf("%w; check the path", errors.Unwrap(err))
 		}
 		defer func() { _ = file.Close() }()
 		raw = file

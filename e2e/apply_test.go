@@ -204,3 +204,13 @@ func TestAFailedPlanDoesNotShowASecret(t *testing.T) {
 		}
 	}
 }
+
+func TestApplyPassesAfterTheFixIsWritten(t *testing.T) {
+	t.Parallel()
+	s := stage(t, vpcConnector, tofu)
+	s.must("planblame", "fix", "--write")
+	got, exit := s.report("apply", "--auto-approve")
+	if exit != 0 || len(got.Changes) != 2 {
+		t.Errorf("exit %d with %+v", exit, got.Changes)
+	}
+}

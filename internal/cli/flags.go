@@ -91,8 +91,8 @@ func (f *flags) parse(a *app, cmd *cobra.Command, args []string) ([]string, erro
 	if err := gate.CheckFailOn(cmp.Or(f.FailOn, gate.FailOnDestroy)); err != nil {
 		return nil, fmt.Errorf("--fail-on: %w", err)
 	}
-	// After "--", what starts with a dash is for the engine, and else it is a file name.
-	if dash := cmd.ArgsLenAtDash(); dash >= 0 && dash < len(args) && len(args[dash]) > 1 && args[dash][0] == '-' {
+	// After "--", what starts with a dash is for the engine, unless a file has that name.
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 && dash < len(args) && len(args[dash]) > 1 && args[dash][0] == '-' && !fileExists(args[dash]) {
 		args, f.planFlags = args[:dash], args[dash:]
 	}
 	given, err := engine.ParseFlags(f.planFlags)

@@ -55,7 +55,7 @@ func related(a, b string) bool {
 // with what this plan takes away.
 func (a *attribute) otherOwner() plan.Address {
 	id := a.change.Before.Field("id").Text()
-	if a.Plan.State == nil || id == "" || a.relation.Alike() || a.shape() == likeness.Pending {
+	if a.Plan.State == nil || id == "" || a.Forces && a.refreshMoved == no || a.relation.Alike() || a.shape() == likeness.Pending {
 		return ""
 	}
 	index := a.ownerIndex()

@@ -25,6 +25,13 @@ type Set struct {
 	// lengths lists, by their first bytes, the lengths of the secrets that are
 	// looked for inside text.
 	lengths map[[minInside]byte][]int
+	// starts is a bit set of their first two bytes, which spares most look-ups.
+	starts [1 << 16 / 64]uint64
+}
+
+func startBit(text string) (word int, bit uint64) {
+	pair := int(text[0])<<8 | int(text[1])
+	return pair / 64, 1 << (pair % 64)
 }
 
 // Add notes a secret, with the encodings in which it tends to reappear.
@@ -54,6 +61,8 @@ func (s *Set) add(text string) {
 	}
 	s.whole[text] = true
 	if len(text) >= minInside {
+		word, bit := startBit(text)
+		s.starts[word] |= bit
 		start := [minInside]byte([]byte(text[:minInside]))
 		if !slices.Contains(s.lengths[start], len(text)) {
 			s.lengths[start] = append(s.lengths[start], len(text))
@@ -91,6 +100,9 @@ func Marked(value plan.Value) (texts []string) {
 // match returns the length of the longest secret that text starts with.
 func (s *Set) match(text string) (longest int) {
 	if len(text) < minInside {
+		return 0
+	}
+	if word, bit := startBit(text); s.starts[word]&bit == 0 {
 		return 0
 	}
 	for _, length := range s.lengths[[minInside]byte([]byte(text[:minInside]))] {

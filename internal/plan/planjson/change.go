@@ -44,8 +44,8 @@ func (d *document) plannedChange() {
 	}
 }
 
-func (d *document) entry() *entry {
-	e := &entry{Change: plan.Change{Action: actionOf(nil)}}
+func (d *document) entry() entry {
+	e := entry{Change: plan.Change{Action: actionOf(nil)}}
 	d.object(func(name []byte) {
 		switch string(name) {
 		case "address":
@@ -53,17 +53,17 @@ func (d *document) entry() *entry {
 		case "previous_address":
 			e.previous = plan.Address(d.text())
 		case "mode":
-			e.mode = d.text()
+			e.mode = d.word()
 		case "type":
-			e.Type = d.text()
+			e.Type = d.word()
 		case "provider_name":
-			e.Provider = d.text()
+			e.Provider = d.word()
 		case "deposed":
 			e.Deposed = d.text()
 		case "action_reason":
 			e.Reason = plan.Reason(d.text())
 		case "change":
-			d.change(e)
+			d.change(&e)
 		default:
 			d.skip()
 		}

@@ -49,9 +49,9 @@ func (d *document) stateObject() *plan.StateObject {
 		case "address":
 			object.Address = plan.Address(d.text())
 		case "mode":
-			object.Data = d.text() == "data"
+			object.Data = d.word() == "data"
 		case "type":
-			object.Type = d.text()
+			object.Type = d.word()
 		case "index":
 			key = keyOf(d.value())
 		case "deposed_key":

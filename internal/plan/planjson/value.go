@@ -36,10 +36,12 @@ func (w *walker) mask() *mask {
 	if w.masks == nil {
 		w.masks = map[string]*mask{}
 	}
-	if w.masks[string(raw)] == nil {
-		w.masks[string(raw)] = &mask{decode(raw)}
+	m := w.masks[string(raw)]
+	if m == nil {
+		m = &mask{decode(raw)}
+		w.masks[string(raw)] = m
 	}
-	return w.masks[string(raw)]
+	return m
 }
 
 func (m *mask) apply(value plan.Value, mark func(plan.Value) plan.Value) plan.Value {

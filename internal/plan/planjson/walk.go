@@ -28,6 +28,7 @@ type walker struct {
 	names []byte
 	// shapes shares the keys of objects of one type, by their concatenation.
 	shapes map[string][]string
+	words  map[string]string
 	// masks shares each distinct mask, decoded.
 	masks map[string]*mask
 }
@@ -142,8 +143,24 @@ func (w *walker) text() string {
 	return ""
 }
 
+// word is text for a value that recurs, such as a type's name, and shares it.
+func (w *walker) word() string {
+	if w.dec.PeekKind() != '"' {
+		return w.text()
+	}
+	quoted := w.raw()
+	word, known := w.words[string(quoted)]
+	if !known && w.err == nil {
+		if word = string(unquote(quoted)); w.words == nil || len(w.words) > maxShapes {
+			w.words = map[string]string{}
+		}
+		w.words[string(quoted)] = word
+	}
+	return word
+}
+
 func (w *walker) texts() (all []string) {
-	w.array(func() { all = append(all, w.text()) })
+	w.array(func() { all = append(all, w.word()) })
 	return all
 }
 

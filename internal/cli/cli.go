@@ -120,8 +120,10 @@ Flags:
 {{.LocalFlags.FlagUsagesWrapped 80 | trimTrailingWhitespaces}}{{end}}
 `
 
+// Help lists the commands in the order in which people meet them.
+func init() { cobra.EnableCommandSorting = false }
+
 func (a *app) root() *cobra.Command {
-	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:   "planblame",
 		Short: "Say who asked for each change in a Terraform or OpenTofu plan",

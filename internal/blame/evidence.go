@@ -75,3 +75,20 @@ func (b *Base) history(yield func(*Revision) bool) {
 		}
 	}
 }
+
+// Locks returns the provider versions that may be the last applied: the
+// receipt's, or else those of each revision. A nil Base has none.
+func (b *Base) Locks() (locks []map[string]string) {
+	if b == nil {
+		return nil
+	}
+	if b.Receipt != nil {
+		return append(locks, b.Receipt.Providers)
+	}
+	for _, revision := range b.Revisions {
+		if revision.Config != nil {
+			locks = append(locks, revision.Config.Config.Providers)
+		}
+	}
+	return locks
+}

@@ -14,11 +14,12 @@ import (
 func (a *attribute) holdAgainstState(s sides, old *config.Instance) edit {
 	whole := a.Plan.Text == nil || s.now.IsScalar()
 	follows := whole && a.planFollowsFiles()
+	forgotten := a.forgottenVariable(a.written.Reads)
 	switch {
 	case old != nil && a.movedIntoDownload(old):
 		return doubt(stepReview, swappedSentence)
-	case a.readsForgottenVariable() != "":
-		return doubt(stepReview, "var.%s had a value at the last apply and is now empty or at its default, as when a file or a secret is missing.", a.readsForgottenVariable())
+	case forgotten != "":
+		return doubt(stepReview, forgottenSentence, forgotten)
 	case whole && !follows && (!s.was.IsNull() && likeness.Fits(s.was, s.after) || a.contradictsFiles()):
 		return doubt(stepReview, "%s was edited, but the plan does not have the value that the files give. Was the plan made from them?", a.Path)
 	case a.relation.Alike() && a.shape() != likeness.Same && (s.was.IsNull() || whole && !likeness.FitsExactly(s.was, s.before)):

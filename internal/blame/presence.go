@@ -42,7 +42,7 @@ func (s *subject) presence(planned config.Presence) *Finding {
 		return undecided(OnPlan, "", stepGiveBase, s.presenceCandidates(planned)...)
 	}
 	if name := s.forgottenVariable(s.now.Repeats); name != "" {
-		return undecided(OnBase, fmt.Sprintf("var.%s had a value at the last apply and is now empty or at its default, as when a file or a secret is missing.", name), stepReview, ConfigEdit)
+		return undecided(OnBase, fmt.Sprintf(forgottenSentence, name), stepReview, ConfigEdit)
 	}
 	if s.now.Presence == opposite(planned) {
 		if f := s.cascadeOf(s.changingReads(s.now.Repeats, maybe), "Its count or for_each"); f != nil {

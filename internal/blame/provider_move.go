@@ -51,15 +51,7 @@ func (s *subject) providerMove() providerMove {
 	if move.name == "terraform" {
 		return providerMove{name: move.name}
 	}
-	var locks []map[string]string
-	if s.receipt() != nil {
-		locks = append(locks, s.receipt().Providers)
-	} else {
-		for _, revision := range s.revisions() {
-			locks = append(locks, revision.Config.Config.Providers)
-		}
-	}
-	for _, lock := range locks {
+	for _, lock := range s.Base.Locks() {
 		if from := s.lockedVersion(lock); from != "" && move.to != "" {
 			if move.from, move.moved = from, answerOf(from != move.to); move.moved == yes {
 				break

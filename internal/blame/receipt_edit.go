@@ -103,7 +103,7 @@ func (j *judge) changedVariable(reads config.Reads) string {
 	return ""
 }
 
-func (a *attribute) readsForgottenVariable() string { return a.forgottenVariable(a.written.Reads) }
+const forgottenSentence = "var.%s had a value at the last apply and is now empty or at its default, as when a file or a secret is missing."
 
 // forgottenVariable returns a variable among reads that had a value at the last
 // apply, and is now empty or at its default with no edit of a file to say so.

@@ -112,7 +112,7 @@ func (e Expr) canonical() string {
 			b.WriteByte(0)
 		}
 	}
-	return strings.ReplaceAll(b.String(), "\r", "")
+	return stripCR(b.String())
 }
 
 // constant returns a literal string's or boolean's text, and else "".

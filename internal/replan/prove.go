@@ -86,20 +86,7 @@ func samePlan(c *diagnose.Case, control *plan.Plan) bool {
 
 // BaseProviders returns the base's version of each provider that has moved since.
 func BaseProviders(c *diagnose.Case) map[string]string {
-	base := c.Evidence.Base
-	if base == nil {
-		return nil
-	}
-	var locks []map[string]string
-	if base.Receipt != nil {
-		locks = append(locks, base.Receipt.Providers)
-	} else {
-		for _, revision := range base.Revisions {
-			if revision.Config != nil {
-				locks = append(locks, revision.Config.Config.Providers)
-			}
-		}
-	}
+	locks := c.Evidence.Base.Locks()
 	moved := map[string]string{}
 	for address, version := range c.Config().Providers {
 		for _, lock := range locks {

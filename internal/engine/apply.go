@@ -1,22 +1,12 @@
 package engine
 
 import (
-	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
-	"regexp"
 	"slices"
 )
-
-// Completion is a step that the engine said it finished. A replacement has two.
-type Completion struct {
-	Address string
-	// Step is "create", "update", "delete" or "import".
-	Step string
-	// Deposed marks the deletion of an object that was set aside by create_before_destroy.
-	Deposed bool
-}
 
 // Apply applies a plan and streams the engine's text to output. It returns
 // the completed steps, also beside an error. Cancelling ctx interrupts the
@@ -25,51 +15,67 @@ func (w *Workspace) Apply(ctx context.Context, plan *Result, output io.Writer) (
 	if plan.Failure != nil {
 		return nil, errors.New("planning failed, so this plan cannot be applied; fix its errors and plan again")
 	}
-	args := slices.Concat([]string{"apply", "-input=false"}, w.applyFlags(plan))
+	flags, err := w.applyFlags(plan)
+	if err != nil {
+		return nil, err
+	}
+	args := slices.Concat([]string{"apply"}, flags, []string{"-input=false"})
 	if !w.color {
 		args = append(args, "-no-color")
 	}
 	var progress completions
-	command := w.command(w.env, append(args, plan.SavedPlan)...)
+	command := w.command(w.env.Without("TF_CLI_ARGS=", "TF_CLI_ARGS_apply="), append(args, plan.SavedPlan)...)
 	command.Stdout, command.Stderr, command.Grace = tee(&progress, output), w.stderr, 0
-	err := w.run(ctx, "apply", command)
+	err = w.run(ctx, "apply", command)
 	return progress.steps, err
 }
 
-// applyFlags returns the plan's flags that a saved plan does not carry.
-// Ephemeral variables and encryption keys must be given again, but older
-// engines refuse every variable.
-func (w *Workspace) applyFlags(plan *Result) []string {
+// shaping lists the flags that decide what a plan holds. Beside a saved plan,
+// the engines ignore most of them without a word.
+var shaping = []string{
+	"destroy", "exclude", "exclude-file", "invoke", "refresh-only", "replace", "target", "target-file", "var", "var-file",
+}
+
+// checkApplyFlags refuses to plan when the environment would have the engine's
+// own apply plan something else.
+func (w *Workspace) checkApplyFlags(planFlags []string) error {
+	flags, err := w.EnvFlags("apply")
+	planned := w.pick(planFlags, shaping...)
+	for _, flag := range flags {
+		if flag.Name == "var" && w.applyTakesVariables() {
+			continue // It may be ephemeral. The engine refuses any other that differs.
+		}
+		if slices.Contains(shaping, flag.Name) && !slices.Contains(planned, flag.String()) {
+			return fmt.Errorf("TF_CLI_ARGS_apply has a -%s that the plan would lack, and a saved plan is applied as it is; "+
+				"give the same flag in TF_CLI_ARGS_plan or after --", flag.Name)
+		}
+	}
+	return err
+}
+
+// applyFlags returns the environment's flags for apply, and those of the plan
+// that a saved plan does not carry.
+func (w *Workspace) applyFlags(plan *Result) ([]string, error) {
+	hidden, err := w.EnvFlags("apply")
+	if err != nil {
+		return nil, err
+	}
+	variables := slices.Concat(w.pick(plan.flags, "var", "var-file"), Args(hidden, "var"))
+	hidden = slices.DeleteFunc(hidden, func(flag Flag) bool {
+		// These two would hide the completed steps.
+		return flag.Name == "json" || flag.Name == "concise" || slices.Contains(shaping, flag.Name)
+	})
 	given, _ := ParseFlags(plan.flags) // Planning has checked them.
-	flags := Args(given, "parallelism", "lock", "lock-timeout", "compact-warnings", "state")
-	encrypted := string(head(plan.SavedPlan, 1)) == "{"
-	if w.Name == Terraform && w.AtLeast("1.10") || w.Name == Tofu && (w.AtLeast("1.11") || encrypted) {
-		flags = append(flags, w.pick(plan.flags, "var", "var-file")...)
+	flags := slices.Concat(w.pick(nil, "state", "state-out", "backup"), Args(hidden),
+		Args(given, "parallelism", "lock", "lock-timeout", "compact-warnings", "state", "state-out", "backup"))
+	// Ephemeral variables and encryption keys must be given again.
+	if encrypted := string(head(plan.SavedPlan, 1)) == "{"; w.applyTakesVariables() || w.Name == Tofu && encrypted {
+		flags = append(flags, variables...)
 	}
-	return flags
+	return flags, nil
 }
 
-var (
-	completedLine = regexp.MustCompile(`^((?:[^\s"]|"(?:[^"\\]|\\.)*")+)( \(deposed object \w+\))?: (Creation|Modifications|Destruction|Import) complete`)
-	stepNames     = map[string]string{"Creation": "create", "Modifications": "update", "Destruction": "delete", "Import": "import"}
-)
-
-// completions picks the finished steps out of the engine's text.
-type completions struct {
-	steps   []Completion
-	partial []byte
-}
-
-func (c *completions) Write(p []byte) (int, error) {
-	c.partial = append(c.partial, p...)
-	for {
-		line, rest, whole := bytes.Cut(c.partial, []byte("\n"))
-		if !whole {
-			return len(p), nil
-		}
-		c.partial = rest
-		if match := completedLine.FindSubmatch(escapeCode.ReplaceAll(line, nil)); match != nil {
-			c.steps = append(c.steps, Completion{string(match[1]), stepNames[string(match[3])], match[2] != nil})
-		}
-	}
+// applyTakesVariables is false for the engines that refuse any beside a saved plan.
+func (w *Workspace) applyTakesVariables() bool {
+	return w.Name == Terraform && w.AtLeast("1.10") || w.Name == Tofu && w.AtLeast("1.11")
 }

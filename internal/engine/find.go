@@ -164,18 +164,6 @@ func isScript(path string) bool {
 	return string(head(path, 2)) == "#!"
 }
 
-// head returns up to size bytes from the start of a file.
-func head(path string, size int) []byte {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	start := make([]byte, size)
-	n, _ := file.Read(start)
-	return start[:n]
-}
-
 var versionLine = regexp.MustCompile(`(?m)^(Terraform|OpenTofu) v(\d+\.\d+\.\d+\S*)`)
 
 // identify asks a binary what it is. It runs in Dir, where version managers

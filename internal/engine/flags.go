@@ -2,10 +2,13 @@ package engine
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/mattn/go-shellwords"
+
+	"github.com/planblame/planblame/internal/engine/process"
 )
 
 // Flag is one of the engine's command-line flags, its name without dashes.
@@ -14,7 +17,7 @@ type Flag struct {
 }
 
 func (f Flag) String() string {
-	if f.Value == "" {
+	if f.Value == "" && !slices.Contains(valued, f.Name) {
 		return "-" + f.Name
 	}
 	return "-" + f.Name + "=" + f.Value
@@ -22,11 +25,12 @@ func (f Flag) String() string {
 
 // valued lists the flags whose value may be the next argument.
 var valued = []string{
-	"backend-config", "backup", "exclude", "exclude-file", "generate-config-out", "invoke", "json-into", "lock-timeout",
-	"out", "parallelism", "plugin-dir", "replace", "state", "state-out", "target", "target-file", "var", "var-file",
+	"backend-config", "backup", "deprecation", "exclude", "exclude-file", "from-module", "generate-config-out", "invoke",
+	"json-into", "lock-timeout", "lockfile", "out", "parallelism", "plugin-dir", "replace", "state", "state-out",
+	"target", "target-file", "test-directory", "var", "var-file",
 }
 
-// ParseFlags reads the arguments of plan or init, in any of their spellings.
+// ParseFlags reads the arguments of plan, apply or init, in any of their spellings.
 func ParseFlags(args []string) ([]Flag, error) {
 	var flags []Flag
 	for i := 0; i < len(args); i++ {
@@ -58,10 +62,12 @@ func Args(flags []Flag, names ...string) []string {
 }
 
 // EnvFlags returns what TF_CLI_ARGS and TF_CLI_ARGS_verb add to a subcommand.
-func (w *Workspace) EnvFlags(verb string) ([]Flag, error) {
+func (w *Workspace) EnvFlags(verb string) ([]Flag, error) { return envFlags(w.env, verb) }
+
+func envFlags(env process.Env, verb string) ([]Flag, error) {
 	var flags []Flag
 	for _, name := range []string{"TF_CLI_ARGS_" + verb, "TF_CLI_ARGS"} {
-		words, err := shellwords.Parse(w.env.Get(name))
+		words, err := shellwords.Parse(env.Get(name))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w; check its quotes", name, err)
 		}
@@ -72,6 +78,20 @@ func (w *Workspace) EnvFlags(verb string) ([]Flag, error) {
 		flags = append(flags, parsed...)
 	}
 	return flags, nil
+}
+
+// PluginDirs returns the folders that the environment gives init with
+// -plugin-dir, as seen from dir. They displace every other source of providers.
+func PluginDirs(dir string, env process.Env) (dirs []string) {
+	flags, _ := envFlags(env, "init") // Left for init to report.
+	for _, flag := range flags {
+		if flag.Name == "plugin-dir" && filepath.IsAbs(flag.Value) {
+			dirs = append(dirs, flag.Value)
+		} else if flag.Name == "plugin-dir" {
+			dirs = append(dirs, filepath.Join(dir, flag.Value))
+		}
+	}
+	return dirs
 }
 
 // EarlyVariables returns the -var and -var-file flags of a plan if the engine

@@ -38,6 +38,9 @@ func (w *Workspace) Plan(ctx context.Context, flags []string, output io.Writer) 
 
 // PlanToApply is Plan with the state locked meanwhile, as the engine's apply would.
 func (w *Workspace) PlanToApply(ctx context.Context, flags []string, output io.Writer) (*Result, error) {
+	if err := w.checkApplyFlags(flags); err != nil {
+		return nil, err
+	}
 	return w.plan(ctx, flags, output, true)
 }
 

@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/planblame/planblame/internal/engine/private"
 	"github.com/planblame/planblame/internal/lockfile"
@@ -124,23 +123,4 @@ func unpack(savedPlan, dir string) error {
 		return err
 	}
 	return DeclareProviders(dir, lock)
-}
-
-// DeclareProviders writes a configuration that needs the providers of a lock
-// file and nothing else.
-func DeclareProviders(dir string, lock []byte) error {
-	versions, err := lockfile.Parse(lock)
-	if err != nil {
-		return err
-	}
-	var entries []string
-	for address, version := range versions {
-		entries = append(entries, fmt.Sprintf("    p%d = { source = %q, version = %q }\n", len(entries), address, version))
-	}
-	text := "terraform {\n  required_providers {\n" + strings.Join(entries, "") + "  }\n}\n"
-	return errors.Join(
-		os.MkdirAll(dir, 0o700),
-		os.WriteFile(filepath.Join(dir, "main.tf"), []byte(text), 0o600),
-		os.WriteFile(filepath.Join(dir, lockfile.Name), lock, 0o600),
-	)
 }

@@ -35,12 +35,12 @@ func IsUnit(dir string) bool {
 }
 
 // terragruntEnv makes Terragrunt run one unit with the given engine, ask
-// nothing, and pass the engine's output through as it is.
+// nothing, and pass the engine's output through as it is. A filter implies --all.
 func terragruntEnv(env process.Env, binary string) process.Env {
 	if binary != "" {
 		env = env.With("TG_TF_PATH", binary)
 	}
-	return env.Without("TG_ALL=", "TG_GRAPH=", "TG_WORKING_DIR=", "TG_LOG_", "TERRAGRUNT_WORKING_DIR=", "TERRAGRUNT_TFPATH=", "TERRAGRUNT_LOG_").
+	return env.Without("TG_ALL=", "TG_GRAPH=", "TG_FILTER", "TG_WORKING_DIR=", "TG_LOG_", "TERRAGRUNT_WORKING_DIR=", "TERRAGRUNT_TFPATH=", "TERRAGRUNT_LOG_").
 		With("TG_NON_INTERACTIVE", "true").
 		With("TG_TF_FORWARD_STDOUT", "true").
 		With("TG_LOG_LEVEL", "warn").

@@ -4,6 +4,7 @@ package lockfile
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -67,6 +68,11 @@ func Pin(data []byte, address, version string) []byte {
 	}
 	return slices.Concat(data, []byte(block+newline))
 }
+
+var fullAddress = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_.:-]*/\w[\w-]*/\w[\w-]*$`)
+
+// IsAddress reports whether text is HOST/NAMESPACE/TYPE, and so safe in a path or URL.
+func IsAddress(text string) bool { return fullAddress.MatchString(text) }
 
 // Resolve returns the one address that name stands for. The name is a type
 // ("google"), a namespace and a type, or a full address.

@@ -1,13 +1,10 @@
 package versions
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -15,7 +12,6 @@ import (
 	"github.com/hashicorp/hcl/hcl/ast"
 	"github.com/hashicorp/hcl/hcl/parser"
 
-	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/engine/process"
 )
 
@@ -35,6 +31,9 @@ type cliConfig struct {
 	methods  []method
 	// tokens and registries are by host. A registry is set by a host block, in place of discovery.
 	tokens, registries map[string]string
+	// helper names the credentials_helper, if there is one.
+	helper     string
+	helperArgs []string
 }
 
 func readConfig(name string, env process.Env) (*cliConfig, error) {
@@ -64,56 +63,6 @@ func readConfig(name string, env process.Env) (*cliConfig, error) {
 	return config, nil
 }
 
-func hostKey(host string) string { return strings.TrimSuffix(strings.ToLower(host), ":443") }
-
-// configFiles returns the files that the engine reads, those that win last.
-func configFiles(name string, env process.Env) []string {
-	home, xdg := env.Get("HOME"), env.Get("XDG_CONFIG_HOME")
-	mains, dir := []string{filepath.Join(home, ".terraformrc")}, userDir(env)
-	if name == engine.Tofu {
-		mains = slices.Insert(mains, 0, filepath.Join(home, ".tofurc"))
-		if xdg != "" {
-			mains = append(mains, filepath.Join(xdg, "opentofu", "tofurc"))
-			dir = cmp.Or(firstExisting(dir), filepath.Join(xdg, "opentofu"))
-		}
-	}
-	if runtime.GOOS == "windows" {
-		mains = []string{filepath.Join(env.Get("APPDATA"), name+".rc"), filepath.Join(env.Get("APPDATA"), "terraform.rc")}
-	}
-	// A named file stands in for the whole folder.
-	if path := env.Get("TF_CLI_CONFIG_FILE", "TERRAFORM_CONFIG"); path != "" {
-		return []string{path}
-	}
-	var files []string
-	if main := firstExisting(mains...); main != "" {
-		files = append(files, main)
-	}
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if strings.HasSuffix(strings.TrimSuffix(entry.Name(), ".json"), ".tfrc") {
-			files = append(files, filepath.Join(dir, entry.Name()))
-		}
-	}
-	return files
-}
-
-func userDir(env process.Env) string {
-	if runtime.GOOS == "windows" {
-		return filepath.Join(env.Get("APPDATA"), "terraform.d")
-	}
-	return filepath.Join(env.Get("HOME"), ".terraform.d")
-}
-
-// firstExisting skips relative paths, which come from a variable that is not set.
-func firstExisting(paths ...string) string {
-	for _, path := range paths {
-		if _, err := os.Stat(path); err == nil && filepath.IsAbs(path) {
-			return path
-		}
-	}
-	return ""
-}
-
 // read takes in one file. The engines read it as HCL 1, which allows more than HCL 2.
 func (c *cliConfig) read(text []byte) error {
 	file, err := hcl.ParseBytes(text)
@@ -125,6 +74,9 @@ func (c *cliConfig) read(text []byte) error {
 		Hosts       map[string]struct {
 			Services map[string]any `hcl:"services"`
 		} `hcl:"host"`
+		Helpers map[string]struct {
+			Args []string `hcl:"args"`
+		} `hcl:"credentials_helper"`
 	}
 	if err := hcl.DecodeObject(&hosts, file); err != nil {
 		return err
@@ -134,6 +86,9 @@ func (c *cliConfig) read(text []byte) error {
 	}
 	for host, block := range hosts.Hosts {
 		c.registries[hostKey(host)], _ = block.Services[providersService].(string)
+	}
+	for name, block := range hosts.Helpers {
+		c.helper, c.helperArgs = name, block.Args
 	}
 	root, ok := file.Node.(*ast.ObjectList)
 	if !ok {
@@ -179,30 +134,4 @@ func (m method) serves(address, defaultHost string) bool {
 		return slices.EqualFunc(parts, strings.Split(address, "/"), func(part, actual string) bool { return part == "*" || part == actual })
 	}
 	return (len(m.Include) == 0 || slices.ContainsFunc(m.Include, matches)) && !slices.ContainsFunc(m.Exclude, matches)
-}
-
-// impliedMirrors returns the folders that the engine searches when there is no
-// provider_installation block.
-func impliedMirrors(name, dir string, env process.Env) []string {
-	home := env.Get("HOME")
-	dirs := []string{filepath.Join(dir, "terraform.d"), userDir(env)}
-	switch runtime.GOOS {
-	case "windows":
-		dirs = append(dirs, filepath.Join(env.Get("APPDATA"), "HashiCorp", "Terraform"))
-	case "darwin":
-		const support = "/Library/Application Support/io.terraform"
-		dirs = append(dirs, home+support, support)
-	default:
-		data := cmp.Or(env.Get("XDG_DATA_HOME"), filepath.Join(home, ".local", "share"))
-		for _, base := range slices.Concat([]string{data}, filepath.SplitList(cmp.Or(env.Get("XDG_DATA_DIRS"), "/usr/local/share:/usr/share"))) {
-			dirs = append(dirs, filepath.Join(base, "terraform"))
-		}
-	}
-	if data := env.Get("XDG_DATA_HOME"); name == engine.Tofu && data != "" {
-		dirs = append(dirs, filepath.Join(data, "opentofu"))
-	}
-	for i := range dirs {
-		dirs[i] = filepath.Join(dirs[i], "plugins")
-	}
-	return dirs
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/engine/process"
+	"github.com/planblame/planblame/internal/lockfile"
 )
 
 const platform = runtime.GOOS + "_" + runtime.GOARCH
@@ -31,13 +31,11 @@ type Options struct {
 	Env []string
 }
 
-var fullAddress = regexp.MustCompile(`^\w[\w.:-]*/\w[\w-]*/\w[\w-]*$`)
-
 // List returns the releases of a provider for this platform, oldest first and
 // without prereleases, from the sources that the CLI configuration names.
 // There is at least one, or an error.
 func List(ctx context.Context, address string, options Options) ([]string, error) {
-	if address = strings.ToLower(address); !fullAddress.MatchString(address) {
+	if address = strings.ToLower(address); !lockfile.IsAddress(address) {
 		return nil, fmt.Errorf("%q is not a provider's full address; write it as HOST/NAMESPACE/TYPE", address)
 	}
 	env := process.Inherit(options.Env)
@@ -45,7 +43,7 @@ func List(ctx context.Context, address string, options Options) ([]string, error
 	if err != nil {
 		return nil, err
 	}
-	remote := newClient(config, env)
+	remote := newClient(config, options.Engine, env)
 	defer remote.http.CloseIdleConnections()
 	var found, searched []string
 	for _, m := range config.methodsFor(address, options, env) {
@@ -57,8 +55,9 @@ func List(ctx context.Context, address string, options Options) ([]string, error
 			offered, err = remote.mirrored(ctx, m.URL, address)
 		case "direct":
 			offered, err = remote.registered(ctx, address)
-		default:
-			err = fmt.Errorf("planblame cannot list what a %q block offers; add a filesystem_mirror or network_mirror for it", m.kind)
+		default: // Such as oci_mirror. A list without its releases would mislead.
+			err = fmt.Errorf("the CLI configuration takes it from a block of type %q, which planblame cannot list; "+
+				"point TF_CLI_CONFIG_FILE at one with a registry, network_mirror or filesystem_mirror for it, or give `planblame upgrade` an exact version", m.kind)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("cannot list the versions of %s: %w", address, err)
@@ -79,11 +78,17 @@ func (c *cliConfig) methodsFor(address string, options Options, env process.Env)
 	if options.Engine == engine.Tofu {
 		defaultHost = "registry.opentofu.org"
 	}
+	var methods []method
+	for _, dir := range engine.PluginDirs("", env) {
+		methods = append(methods, method{kind: "filesystem_mirror", Path: dir})
+	}
+	if methods != nil {
+		return methods
+	}
 	if c.explicit {
 		return slices.DeleteFunc(slices.Clone(c.methods), func(m method) bool { return !m.serves(address, defaultHost) })
 	}
-	var methods []method
-	for _, dir := range impliedMirrors(options.Engine, "", env) {
+	for _, dir := range impliedMirrors(options.Engine, env) {
 		if len(inFolder(options.Dir, dir, address)) > 0 {
 			methods = append(methods, method{kind: "filesystem_mirror", Path: dir})
 		}

@@ -44,6 +44,7 @@ func (h *home) write(name, text string) {
 func (h *home) serve(token string, answers map[string]string) (host string) {
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		answer, ok := answers[r.URL.Path]
+		w.Header().Set("Content-Type", "application/json")
 		switch {
 		case strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ") != token:
 			w.WriteHeader(http.StatusUnauthorized)
@@ -97,8 +98,32 @@ func TestRegistry(t *testing.T) {
 	h.wantError(host+"/acme/missing", "no release")
 	h.wantError(anonymous+"/acme/a", "offers no provider registry")
 
-	h.write(".terraformrc", fmt.Sprintf(`host "registry.terraform.io" { services = { "providers.v1" = "https://%s/v1/" } }`, host))
-	h.want("terraform", "registry.terraform.io/acme/a", "1.9.0", "1.10.0")
+	h.write(".terraformrc", fmt.Sprintf(`host "café-a.example" { services = { "providers.v1" = "https://%s/v1/" } }`, host))
+	h.wantError("café-a.example/acme/a", "refused access")
+	h.env = append(h.env, "TF_TOKEN_xn____caf__a__dsa_example=S3CR3T")
+	h.want("terraform", "café-a.example/acme/a", "1.9.0", "1.10.0")
+}
+
+func TestPluginDirDisplacesEverySource(t *testing.T) {
+	h := newHome(t)
+	h.write("given/"+google+"/1.0.0/"+platform+"/x", "")
+	h.write(".terraform.d/plugins/"+google+"/2.0.0/"+platform+"/x", "")
+	h.env = append(h.env, "TF_CLI_ARGS_init=-upgrade -plugin-dir given")
+	h.want("terraform", google, "1.0.0")
+}
+
+func TestOCIMirror(t *testing.T) {
+	h := newHome(t)
+	h.write("mirror/"+google+"/1.0.0/"+platform+"/x", "")
+	h.write(".terraformrc", `provider_installation {
+  filesystem_mirror { path = "mirror" }
+  oci_mirror {
+    repository_template = "127.0.0.1/${hostname}/${namespace}/${type}"
+    exclude             = ["*/hashicorp/*"]
+  }
+}`)
+	h.want("tofu", google, "1.0.0")
+	h.wantError("registry.opentofu.org/acme/a", `"oci_mirror", which planblame cannot list`)
 }
 
 func TestMirrors(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -36,9 +37,11 @@ var errNotFound = errors.New("not found")
 type client struct {
 	http   *http.Client
 	config *cliConfig
+	engine string
+	env    process.Env
 }
 
-func newClient(config *cliConfig, env process.Env) *client {
+func newClient(config *cliConfig, engine string, env process.Env) *client {
 	proxy := (&httpproxy.Config{HTTPSProxy: env.Get("HTTPS_PROXY", "https_proxy"), NoProxy: env.Get("NO_PROXY", "no_proxy")}).ProxyFunc()
 	transport := &http.Transport{
 		Proxy:               func(r *http.Request) (*url.URL, error) { return proxy(r.URL) },
@@ -49,7 +52,9 @@ func newClient(config *cliConfig, env process.Env) *client {
 			transport.TLSClientConfig = &tls.Config{RootCAs: roots}
 		}
 	}
-	return &client{&http.Client{Transport: transport, Timeout: requestTimeout, CheckRedirect: checkRedirect}, config}
+	seconds, _ := strconv.Atoi(env.Get("TF_REGISTRY_CLIENT_TIMEOUT"))
+	timeout := max(requestTimeout, time.Duration(seconds)*time.Second)
+	return &client{&http.Client{Transport: transport, Timeout: timeout, CheckRedirect: checkRedirect}, config, engine, env}
 }
 
 // checkRedirect is stricter than net/http, which passes a token on to
@@ -64,10 +69,15 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-// registered asks the provider's own registry.
+// registered asks the provider's own registry. The token is that of the host in
+// the address, wherever that host says its registry is.
 func (c *client) registered(ctx context.Context, address string) ([]string, error) {
 	host, name, _ := strings.Cut(address, "/")
-	base, err := c.discover(ctx, host)
+	token, err := c.token(ctx, host)
+	if err != nil {
+		return nil, err
+	}
+	base, err := c.discover(ctx, host, token)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +91,7 @@ func (c *client) registered(ctx context.Context, address string) ([]string, erro
 			Platforms []target `json:"platforms"`
 		} `json:"versions"`
 	}
-	if _, err := c.get(ctx, base.JoinPath(name, "versions"), &answer); err != nil && !errors.Is(err, errNotFound) {
+	if _, err := c.get(ctx, base.JoinPath(name, "versions"), token, &answer); err != nil && !errors.Is(err, errNotFound) {
 		return nil, err
 	}
 	var found []string
@@ -93,13 +103,13 @@ func (c *client) registered(ctx context.Context, address string) ([]string, erro
 	return found, nil
 }
 
-func (c *client) discover(ctx context.Context, host string) (*url.URL, error) {
-	at := &url.URL{Scheme: "https", Host: host, Path: "/.well-known/terraform.json"}
+func (c *client) discover(ctx context.Context, host, token string) (*url.URL, error) {
+	at := &url.URL{Scheme: "https", Host: hostKey(host), Path: "/.well-known/terraform.json"}
 	service, configured := c.config.registries[hostKey(host)]
 	if !configured {
 		var services map[string]any
 		var err error
-		if at, err = c.get(ctx, at, &services); err != nil && !errors.Is(err, errNotFound) {
+		if at, err = c.get(ctx, at, token, &services); err != nil && !errors.Is(err, errNotFound) {
 			return nil, err
 		}
 		service, _ = services[providersService].(string)
@@ -118,10 +128,14 @@ func (c *client) mirrored(ctx context.Context, mirror, address string) ([]string
 	if err != nil {
 		return nil, errors.New("a network_mirror's url is not valid; correct it in the CLI configuration")
 	}
+	token, err := c.token(ctx, base.Host)
+	if err != nil {
+		return nil, err
+	}
 	var index struct {
 		Versions map[string]any `json:"versions"`
 	}
-	if _, err := c.get(ctx, base.JoinPath(address, "index.json"), &index); err != nil && !errors.Is(err, errNotFound) {
+	if _, err := c.get(ctx, base.JoinPath(address, "index.json"), token, &index); err != nil && !errors.Is(err, errNotFound) {
 		return nil, err
 	}
 	found := releases(slices.Collect(maps.Keys(index.Versions)))
@@ -132,7 +146,7 @@ func (c *client) mirrored(ctx context.Context, mirror, address string) ([]string
 			var release struct {
 				Archives map[string]any `json:"archives"`
 			}
-			if _, err := c.get(ctx, base.JoinPath(address, version+".json"), &release); err != nil && !errors.Is(err, errNotFound) {
+			if _, err := c.get(ctx, base.JoinPath(address, version+".json"), token, &release); err != nil && !errors.Is(err, errNotFound) {
 				return err
 			}
 			if release.Archives[platform] == nil {
@@ -145,9 +159,8 @@ func (c *client) mirrored(ctx context.Context, mirror, address string) ([]string
 	return slices.DeleteFunc(found, func(version string) bool { return version == "" }), err
 }
 
-// get decodes a JSON answer, and returns the address that gave it. A token
-// goes only to the host that it is for.
-func (c *client) get(ctx context.Context, address *url.URL, answer any) (*url.URL, error) {
+// get decodes a JSON answer, and returns the address that gave it.
+func (c *client) get(ctx context.Context, address *url.URL, token string, answer any) (*url.URL, error) {
 	shown := address.Scheme + "://" + address.Host + "/" + strings.TrimPrefix(address.EscapedPath(), "/")
 	if address.Scheme != "https" {
 		return nil, fmt.Errorf("%s is not https, which the engines require", shown)
@@ -156,7 +169,7 @@ func (c *client) get(ctx context.Context, address *url.URL, answer any) (*url.UR
 	if err != nil {
 		return nil, err
 	}
-	if token := c.config.tokens[hostKey(address.Host)]; token != "" {
+	if token != "" {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}
 	response, err := c.http.Do(request)
@@ -169,7 +182,7 @@ func (c *client) get(ctx context.Context, address *url.URL, answer any) (*url.UR
 	case http.StatusNotFound:
 		return nil, errNotFound
 	case http.StatusUnauthorized, http.StatusForbidden:
-		return nil, fmt.Errorf("%s refused access (%d); give a token for %s in TF_TOKEN_* or a credentials block", shown, status, address.Host)
+		return nil, fmt.Errorf("%s refused access (%d); check the token in TF_TOKEN_*, the credentials block or the credentials helper", shown, status)
 	default:
 		return nil, fmt.Errorf("%s answered with status %d; try again later", shown, status)
 	}

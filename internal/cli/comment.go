@@ -44,6 +44,8 @@ variables. The token comes from GITHUB_TOKEN, GH_TOKEN or GITLAB_TOKEN.`,
 		if err != nil {
 			return err
 		}
+		// The comment gives check's verdict.
+		refuseFragments(r)
 		var body strings.Builder
 		if err := report.Write(&body, r, "markdown", report.Options{Enforcing: true, Limit: target.BodyLimit(key)}); err != nil {
 			return err

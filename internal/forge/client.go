@@ -9,8 +9,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -71,33 +69,6 @@ func (c *client) checkRedirect(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-// refusal is an answer that is not a success.
-type refusal struct {
-	request string
-	status  int
-	message string
-	header  http.Header
-}
-
-func (r *refusal) Error() string {
-	return strings.TrimSuffix(fmt.Sprintf("%s gave %d %s: %s", r.request, r.status, http.StatusText(r.status), r.message), ": ")
-}
-
-// statusOf returns the status of a refusal, and 0 for any other error.
-func statusOf(err error) int {
-	if r, ok := errors.AsType[*refusal](err); ok {
-		return r.status
-	}
-	return 0
-}
-
-// isTransient reports whether the server or the network failed. The request
-// may have taken effect all the same.
-func isTransient(err error) bool {
-	_, unanswered := errors.AsType[*url.Error](err)
-	return unanswered || statusOf(err) >= http.StatusInternalServerError
-}
-
 // call sends a request, and sends it again once a rate limit has passed.
 func (c *client) call(ctx context.Context, method, address string, in, out any) (http.Header, error) {
 	for attempt := 0; ; attempt++ {
@@ -114,32 +85,6 @@ func (c *client) call(ctx context.Context, method, address string, in, out any) 
 			return nil, err
 		}
 	}
-}
-
-func (r *refusal) isRateLimit() bool {
-	return r.status == http.StatusTooManyRequests || r.status == http.StatusForbidden &&
-		(r.header.Get("Retry-After") != "" || r.limitHeader("Remaining") == "0" || strings.Contains(r.message, "rate limit"))
-}
-
-// limitHeader reads a header in GitHub's spelling or in GitLab's.
-func (r *refusal) limitHeader(name string) string {
-	return cmp.Or(r.header.Get("X-RateLimit-"+name), r.header.Get("RateLimit-"+name))
-}
-
-// wait follows GitHub's order: Retry-After, then the reset time of a spent
-// quota, then a minute that doubles. Times are held against the server's clock.
-func (r *refusal) wait(attempt int) time.Duration {
-	if seconds, err := strconv.ParseInt(r.header.Get("Retry-After"), 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	now, err := http.ParseTime(r.header.Get("Date"))
-	if err != nil {
-		now = time.Now()
-	}
-	if reset, err := strconv.ParseInt(r.limitHeader("Reset"), 10, 64); err == nil && r.limitHeader("Remaining") == "0" {
-		return max(time.Unix(reset, 0).Sub(now), 0) + time.Second
-	}
-	return time.Minute << attempt
 }
 
 func (c *client) send(ctx context.Context, method, address string, in, out any) (http.Header, error) {
@@ -200,30 +145,3 @@ func (c *client) serverMessage(data []byte) string {
 }
 
 func (c *client) redact(text string) string { return strings.ReplaceAll(text, c.token, "***") }
-
-var nextLink = regexp.MustCompile(`<([^>]*)>[^<]*;\s*rel="?next\b`)
-
-// nextPage returns the address of the page after this one, or "".
-func (c *client) nextPage(address string, header http.Header) (string, error) {
-	this, err := url.Parse(address)
-	if err != nil {
-		return "", err
-	}
-	match := nextLink.FindStringSubmatch(strings.Join(header.Values("Link"), ","))
-	if match != nil {
-		if next, err := this.Parse(match[1]); err == nil && c.isOrigin(next) {
-			return next.String(), nil
-		}
-	}
-	// A GitLab behind a proxy links to its other name, and gives the number as well.
-	if page := header.Get("X-Next-Page"); page != "" {
-		query := this.Query()
-		query.Set("page", page)
-		this.RawQuery = query.Encode()
-		return this.String(), nil
-	}
-	if match != nil {
-		return "", fmt.Errorf("the next page of comments is not on %s, and the token goes nowhere else: check --api-url", c.root.Host)
-	}
-	return "", nil
-}

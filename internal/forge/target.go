@@ -8,12 +8,9 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
-	"os"
 	"regexp"
 	"strconv"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 )
 
 // ErrNoRequest means that the job does not belong to a pull or merge request.
@@ -95,40 +92,6 @@ func detectGitHub(getenv func(string) string, o Overrides) (Target, error) {
 		return Target{}, errors.New("there is no token: set GITHUB_TOKEN or GH_TOKEN to " + githubAccess)
 	}
 	return Target{fmt.Sprintf("%s#%d", repository, number), githubAPI(repository, number), newClient(root, token)}, nil
-}
-
-// eventNumber reads the pull request's number from a workflow's event.
-func eventNumber(file string) (int, error) {
-	if file == "" {
-		return 0, ErrNoRequest
-	}
-	type numbered struct {
-		Number int `json:"number"`
-		// PullRequest marks an issue that is a pull request.
-		PullRequest *struct{} `json:"pull_request"`
-	}
-	var event struct {
-		PullRequest numbered `json:"pull_request"`
-		Issue       numbered `json:"issue"`
-		WorkflowRun struct {
-			PullRequests []numbered `json:"pull_requests"`
-		} `json:"workflow_run"`
-	}
-	data, err := os.ReadFile(file)
-	if err == nil {
-		err = json.Unmarshal(data, &event, lenient)
-	}
-	switch {
-	case err != nil:
-		return 0, fmt.Errorf("cannot read GITHUB_EVENT_PATH (%w): name the pull request with --number", err)
-	case event.PullRequest.Number > 0:
-		return event.PullRequest.Number, nil
-	case event.Issue.PullRequest != nil:
-		return event.Issue.Number, nil
-	case len(event.WorkflowRun.PullRequests) == 1:
-		return event.WorkflowRun.PullRequests[0].Number, nil
-	}
-	return 0, ErrNoRequest
 }
 
 func detectGitLab(getenv func(string) string, o Overrides) (Target, error) {

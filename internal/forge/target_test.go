@@ -24,6 +24,9 @@ func TestDetect(t *testing.T) {
 		}
 		return github("GITHUB_EVENT_PATH", file, "GITHUB_REF", "refs/heads/main")
 	}
+	runFor := func(repository int) []string {
+		return event(fmt.Sprintf(`{"repository":{"id":1},"workflow_run":{"pull_requests":[{"number":8,"base":{"repo":{"id":%d}}}]}}`, repository))
+	}
 	for name, c := range map[string]struct {
 		env       []string
 		overrides Overrides
@@ -32,7 +35,9 @@ func TestDetect(t *testing.T) {
 		"ref":               {github("GITHUB_REF", "refs/pull/12/merge"), Overrides{}, "acme/infra#12"},
 		"event":             {event(`{"pull_request":{"number":5}}`), Overrides{}, "acme/infra#5"},
 		"comment":           {event(`{"issue":{"number":6,"pull_request":{"url":"u"}}}`), Overrides{}, "acme/infra#6"},
-		"workflow run":      {event(`{"workflow_run":{"pull_requests":[{"number":8}]}}`), Overrides{}, "acme/infra#8"},
+		"workflow run":      {runFor(1), Overrides{}, "acme/infra#8"},
+		"another's request": {runFor(2), Overrides{}, ErrNoRequest.Error()},
+		"merge queue":       {event(`{"merge_group":{"base_ref":"refs/heads/main"}}`), Overrides{}, ErrNoRequest.Error()},
 		"plain issue":       {event(`{"issue":{"number":6}}`), Overrides{}, ErrNoRequest.Error()},
 		"push":              {event(`{"before":"0"}`), Overrides{}, ErrNoRequest.Error()},
 		"broken event":      {event(`{`), Overrides{}, "cannot read GITHUB_EVENT_PATH"},

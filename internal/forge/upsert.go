@@ -63,6 +63,9 @@ func (t Target) advice(err error) string {
 		return "; this needs " + t.api.access
 	case status == http.StatusNotFound:
 		return "; check --repository and --number, and that the token can see them"
+	case status == http.StatusMethodNotAllowed:
+		// GitLab redirects only the reads of a project that has moved.
+		return "; if the project has moved, give its id or its new path with --repository"
 	case status/100 == 3:
 		return "; the token does not follow this redirect, so give the new address with --api-url and --repository"
 	}

@@ -173,7 +173,7 @@ func TestDeletedCommentIsPostedAgain(t *testing.T) {
 func TestErrorsNameTheNextStep(t *testing.T) {
 	for status, want := range map[int]string{
 		200: "did not answer as the API does", 401: "has expired", 403: "pull-requests: write",
-		404: "--repository", 422: "not ***", 429: "rate limit", 503: "again later",
+		404: "--repository", 405: "has moved", 422: "not ***", 429: "rate limit", 503: "again later",
 	} {
 		s := newServer(t, "github")
 		s.failAlways(func(w http.ResponseWriter, _ *http.Request) {

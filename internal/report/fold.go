@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,8 @@ const (
 	requested   = "requested"
 	unrequested = "unrequested"
 	unknown     = "unknown"
+
+	addressChanged = "address-changed"
 )
 
 // fewEntries is the most entries that a reader takes in. Beyond it, blocks of
@@ -41,6 +44,22 @@ type entry struct {
 type outline struct {
 	// findings need an explanation; asked were requested and pass.
 	findings, asked []*entry
+}
+
+func (it item) alone() *entry { return &entry{item: it, members: []item{it}} }
+
+func (e *entry) isBlocked() bool {
+	return slices.ContainsFunc(all(e), func(it item) bool { return it.Blocked })
+}
+
+// sharedStep returns the step that settles all open findings, if there are
+// several and one does.
+func (o outline) sharedStep() string {
+	open := filter(o.findings, func(e *entry) bool { return e.NextStep != "" })
+	if steps := distinct(open, func(e *entry) string { return e.NextStep }); len(open) > 1 && len(steps) == 1 {
+		return steps[0]
+	}
+	return ""
 }
 
 func changesOf(p *Plan) []Change { return p.Changes }
@@ -135,11 +154,39 @@ func findRoots(items []item) map[*Change]*Change {
 			changes[place{it.plan, it.Address}] = it.Change
 		}
 	}
-	roots := map[*Change]*Change{}
+	moves := findMoves(items)
+	roots := maps.Clone(moves)
 	for _, it := range items {
 		// A root that has a root of its own would make a chain or a loop.
 		if root := changes[place{it.plan, it.Root}]; root != nil && root.Root == "" && (root.isFinding() || !it.isFinding()) {
-			roots[it.Change] = root
+			roots[it.Change] = cmp.Or(moves[root], root)
+		}
+	}
+	return roots
+}
+
+// findMoves gives the changes of one rename or index shift, which have the same
+// evidence, the worst of them as a root. Those that fold with it need none.
+func findMoves(items []item) map[*Change]*Change {
+	type move struct {
+		plan              *Plan
+		verdict, evidence string
+	}
+	moves := map[move][]*Change{}
+	for _, it := range items {
+		if it.Cause == addressChanged && it.Root == "" && it.Verdict != requested && len(it.Evidence) > 0 {
+			m := move{it.plan, it.Verdict, strings.Join(it.Evidence, "\n")}
+			moves[m] = append(moves[m], it.Change)
+		}
+	}
+	roots := map[*Change]*Change{}
+	for _, changes := range moves {
+		worst := slices.MaxFunc(changes, func(a, b *Change) int { return cmp.Compare(a.severity(), b.severity()) })
+		block, story := blockOf(worst.Address), worst.story()
+		for _, c := range changes {
+			if blockOf(c.Address) != block || c.story() != story {
+				roots[c] = worst
+			}
 		}
 	}
 	return roots
@@ -214,22 +261,26 @@ func all(entries ...*entry) []item {
 	return items
 }
 
-// distinct returns the different values that are not empty, in order.
-func distinct[T any](elements []T, value func(T) string) []string {
-	var values []string
-	seen := map[string]bool{"": true}
-	for _, element := range elements {
-		if v := value(element); !seen[v] {
-			seen[v], values = true, append(values, v)
-		}
-	}
-	return values
+// aside is a list of changes that an upgrade does not add.
+type aside struct {
+	heading string
+	entries []*entry
 }
 
-// head splits off the first n elements, or one more when only one would be left.
-func head[T any](elements []T, n int) (shown, rest []T) {
-	if len(elements) <= n+1 {
-		return elements, nil
+func (r Report) asides() []aside {
+	var asides []aside
+	add := func(heading string, pick func(*Upgrade) []Change) {
+		o := newOutline(r.items(func(p *Plan) []Change {
+			if p.Upgrade == nil {
+				return nil
+			}
+			return pick(p.Upgrade)
+		}))
+		if entries := slices.Concat(o.findings, o.asked); len(entries) > 0 {
+			asides = append(asides, aside{heading, entries})
+		}
 	}
-	return elements[:n], elements[n:]
+	add("Cured by the upgrade", func(u *Upgrade) []Change { return u.Cured })
+	add("In the plan with either version", func(u *Upgrade) []Change { return u.Existing })
+	return asides
 }

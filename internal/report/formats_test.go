@@ -146,7 +146,7 @@ func TestAnnotationsKeepWithinTheLimit(t *testing.T) {
 	out := render(t, largeReport(30), "github", Options{Enforcing: true})
 	for _, level := range []string{"error", "warning"} {
 		last := fmt.Sprintf("::%s title=planblame::21 more findings", level)
-		if n := strings.Count(out, "::"+level+" "); n != GitHubAnnotationLimit || !strings.Contains(out, last) {
+		if n := strings.Count(out, "::"+level+" "); n != annotationLimit || !strings.Contains(out, last) {
 			t.Errorf("%d annotations of level %s in:\n%s", n, level, out)
 		}
 	}
@@ -161,6 +161,9 @@ func checkSARIF(t *testing.T, out string) []any {
 	}
 	rules, results := at(log, "runs", 0, "tool", "driver", "rules").([]any), at(log, "runs", 0, "results").([]any)
 	for _, result := range results {
+		if at(result, "partialFingerprints", "primaryLocationLineHash") == nil {
+			t.Errorf("code scanning cannot track %v", result)
+		}
 		place, message := at(result, "locations", 0, "physicalLocation"), at(result, "message", "text").(string)
 		uri, err := url.Parse(at(place, "artifactLocation", "uri").(string))
 		if err != nil || uri.IsAbs() || uri.Host != "" || uri.Path == "" || fmt.Sprint(at(place, "region", "startLine")) == "0" {

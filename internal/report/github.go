@@ -2,15 +2,17 @@ package report
 
 import (
 	"io"
-	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 )
 
-// GitHubAnnotationLimit is how many annotations of one level GitHub shows for a step.
-const GitHubAnnotationLimit = 10
+// What GitHub keeps of a step's annotations: so many of each level, and so much of each.
+const (
+	annotationLimit = 10
+	longestTitle    = 255
+	longestMessage  = 4096
+)
 
 // annotation is one workflow command, in hostile text.
 type annotation struct {
@@ -31,7 +33,7 @@ func writeAnnotations(w io.Writer, r Report, o Options) error {
 	for _, e := range slices.Concat(outline.findings, outline.asked) {
 		a := annotation{e.title() + ": " + e.judgement(), e.plan.locate(e.Location), nil}
 		switch {
-		case o.Enforcing && slices.ContainsFunc(all(e), func(it item) bool { return it.Blocked }):
+		case o.Enforcing && e.isBlocked():
 			a.lines = e.account()
 			errs = append(errs, a)
 		case e.isFinding(), len(e.unasked()) > 0:
@@ -49,7 +51,7 @@ func writeAnnotations(w io.Writer, r Report, o Options) error {
 }
 
 func commands(level string, annotations []annotation) string {
-	shown, rest := head(annotations, GitHubAnnotationLimit-1)
+	shown, rest := head(annotations, annotationLimit-1)
 	text := ""
 	for _, a := range shown {
 		text += a.command(level)
@@ -66,52 +68,20 @@ var (
 )
 
 func (a annotation) command(level string) string {
-	const longestTitle = 255
 	properties := ""
 	if a.at != nil {
 		properties = "file=" + escapeProperty.Replace(Printable(a.at.File)) + ",line=" + strconv.Itoa(a.at.Line) + ","
 	}
 	properties += "title=" + escapeProperty.Replace(clip(Printable(a.title), longestTitle))
-	return "::" + level + " " + properties + "::" + escapeMessage.Replace(printableLines(a.lines)) + "\n"
+	return "::" + level + " " + properties + "::" + escapeMessage.Replace(a.message()) + "\n"
 }
 
-func printableLines(lines []string) string {
-	safe := make([]string, len(lines))
-	for i, line := range lines {
-		safe[i] = Printable(clip(line, longestSentence))
+// message shortens a long text before its last line, which says what to do.
+func (a annotation) message() string {
+	text := printableLines(a.lines)
+	if len(text) <= longestMessage {
+		return text
 	}
-	return joinNonEmpty("\n", safe...)
-}
-
-// locate returns l as seen from the repository's top, or nil.
-func (p *Plan) locate(l *Location) *Location {
-	if l == nil || l.File == "" {
-		return nil
-	}
-	return &Location{path.Join(filepath.ToSlash(p.Dir), filepath.ToSlash(l.File)), max(l.Line, 1)}
-}
-
-// problem is a reason to stop that is not a change.
-type problem struct {
-	rule, title, message string
-	plan                 *Plan
-	at                   *Location
-}
-
-func (r Report) problems() []problem {
-	var problems []problem
-	for i := range r.Plans {
-		p := &r.Plans[i]
-		if p.Error != "" {
-			problems = append(problems, problem{"plan-error", inStack(p.Name, "cannot pass the check"), p.Error, p, nil})
-		}
-		if p.Upgrade == nil {
-			continue
-		}
-		for _, rejection := range p.Upgrade.Rejections {
-			title := "Rejected by " + p.Upgrade.Provider + " " + p.Upgrade.To
-			problems = append(problems, problem{"upgrade-rejected", title, rejection.Message, p, p.locate(rejection.Location)})
-		}
-	}
-	return problems
+	end := "…" + text[max(strings.LastIndexByte(text, '\n'), len(text)-longestMessage/2):]
+	return strings.ToValidUTF8(text[:longestMessage-len(end)]+end, "")
 }

@@ -18,10 +18,10 @@ const (
 const (
 	// noticeRoom is kept free for saying what was left out.
 	noticeRoom = 200
-	// longestSentence keeps one huge text from crowding out the rest.
-	longestSentence = 2000
 	// openRows is the longest table that is not folded away.
 	openRows = 10
+	// openFindings is the most findings whose evidence is not folded away.
+	openFindings = 5
 )
 
 // page collects Markdown blocks, the most important first, until it is full.
@@ -45,13 +45,19 @@ func writeMarkdown(w io.Writer, r Report, o Options) error {
 	p.add(messageBlock("Errors", r.errors(), p.room/4))
 	p.add(messageBlock("Rejected by the new version", r.rejections(), p.room/4))
 	outline := newOutline(s.items)
-	p.table(moreFindings, p.findings(outline.findings), causeColumns, causeCells)
+	sharedStep := outline.sharedStep()
+	if sharedStep != "" {
+		p.add(sharedStepLead + sentence(sharedStep) + "\n")
+	}
+	p.table(moreFindings, p.findings(outline.findings, sharedStep), causeColumns, causeCells)
 	p.add(messageBlock(unreadLead, r.unread(), p.room/4))
 	p.table("Asked for", outline.asked, editColumns, editCells)
 	for _, a := range r.asides() {
 		p.table(a.heading, a.entries, causeColumns, causeCells)
 	}
-	p.add(bullets(r.notes(), sentence))
+	for _, note := range r.notes() {
+		p.add(paragraph(note))
+	}
 	if p.full {
 		what := "Some detail is"
 		if p.omitted > 0 {
@@ -83,6 +89,13 @@ func (p *page) add(block string) bool {
 
 func sentence(text string) string { return Prose(clip(text, longestSentence)) }
 
+func paragraph(text string) string {
+	if text = sentence(text); text == "" {
+		return ""
+	}
+	return text + "\n"
+}
+
 func bullets(texts []string, markup func(string) string) string {
 	var b strings.Builder
 	for _, text := range texts {
@@ -109,8 +122,8 @@ func headline(s summary) string {
 		first, rest = worst+", and more", "Also: "+others+"\n"+rest
 	}
 	text := "### " + mark + " " + Prose(strings.TrimSuffix(first, ".")) + "\n"
-	if rest != "" {
-		text += "\n" + sentence(strings.ReplaceAll(rest, "\n", " ")) + "\n"
+	for line := range strings.SplitSeq(rest, "\n") {
+		text = joinNonEmpty("\n", text, paragraph(line))
 	}
 	return text
 }
@@ -136,7 +149,7 @@ func messageBlock(heading string, messages []string, room int) string {
 	for i, message := range messages {
 		message = clip(message, longestSentence)
 		if room -= len(Printable(message)); room < 0 {
-			lines = append(lines, andMore(number(len(messages)-i)))
+			lines = append(lines, andMore(len(messages)-i))
 			break
 		}
 		lines = append(lines, strings.Split(message, "\n")...)
@@ -146,134 +159,18 @@ func messageBlock(heading string, messages []string, room int) string {
 
 // findings explains the first few in full, and returns the others. They get
 // half the room at most, so that the others can still be named.
-func (p *page) findings(entries []*entry) (rest []*entry) {
+func (p *page) findings(entries []*entry, sharedStep string) (rest []*entry) {
 	spare := p.room / 2
 	for i, e := range entries {
-		block := findingBlock(e)
+		body := findingBody(e, sharedStep)
+		if i >= openFindings || !e.destroys() && !e.isBlocked() {
+			body = folded("Evidence", body)
+		}
+		block := "#### " + CodeSpan(e.symbol()+" "+e.title()) + ": " + sentence(e.judgement()) + "\n\n" + body
 		if i >= fewEntries || !p.fits(block) || i > 0 && p.room-len(block) < spare {
 			return entries[i:]
 		}
 		p.add(block)
 	}
 	return nil
-}
-
-func findingBlock(e *entry) string {
-	parts := []string{diffBlock(e.Change, e.telling()), bullets(e.reasons(), sentence)}
-	if len(e.members) > 1 {
-		parts = append(parts, membersLead+"\n", membersBlock(e.members))
-	} else if e.approval() != "" {
-		parts[1] += "- Fingerprint: " + CodeSpan(e.Fingerprint) + "\n"
-	}
-	if len(e.cascades) > 0 {
-		parts = append(parts, e.cascadesLead()+"\n", membersBlock(all(e.cascades...)), cascadeGraph(e))
-	}
-	if affected := e.affected(); len(affected) > 0 {
-		parts = append(parts, affectedLead+"\n", bullets(capped(affected, shownMembers), CodeSpan))
-	}
-	if e.NextStep != "" {
-		parts = append(parts, nextStepLead+sentence(e.NextStep)+"\n")
-	}
-	if e.Fix != nil {
-		parts = append(parts, fixLead+" "+sentence(e.Fix.Summary)+"\n")
-		if len(e.Fix.Lines) > 0 {
-			parts = append(parts, CodeBlock("hcl", e.Fix.Lines...))
-		}
-	}
-	body := joinNonEmpty("\n", parts...)
-	if !e.destroys() && len(distinct(all(e), item.approval)) == 0 {
-		body = folded("Evidence", body)
-	}
-	return "#### " + CodeSpan(e.symbol()+" "+e.title()) + ": " + sentence(e.judgement()) + "\n\n" + body
-}
-
-func diffBlock(c *Change, attributes []Attribute) string {
-	if len(attributes) == 0 {
-		return ""
-	}
-	shown, rest := head(attributes, shownAttributes)
-	var lines []string
-	for _, a := range shown {
-		before, after := clipPair(a.Before, a.After, shownValue)
-		lines = append(lines, "- "+a.Path+" = "+before, "+ "+a.Path+" = "+after+c.remark(a))
-	}
-	if len(rest) > 0 {
-		lines = append(lines, "  "+andMore(number(len(rest)))+" attributes")
-	}
-	return CodeBlock("diff", lines...)
-}
-
-func membersBlock(members []item) string {
-	shown, rest := head(members, shownMembers)
-	text := ""
-	for _, it := range shown {
-		text += "- " + joinNonEmpty(", fingerprint ", CodeSpan(it.symbol()+" "+it.label()), CodeSpan(it.approval())) + "\n"
-	}
-	if len(rest) > 0 {
-		text += "- " + andMore(number(len(rest))) + "\n"
-	}
-	return text
-}
-
-func cascadeGraph(e *entry) string {
-	lines := []string{"flowchart LR", "  root[" + mermaidLabel(e.title()) + "]"}
-	shown, rest := head(e.cascades, shownMembers)
-	for i, c := range shown {
-		lines = append(lines, fmt.Sprintf("  root -->|%s| n%d[%s]", mermaidLabel(cmp.Or(c.subject(), c.noun())), i, mermaidLabel(c.title())))
-	}
-	if len(rest) > 0 {
-		lines = append(lines, "  root --> rest["+mermaidLabel(count(len(all(rest...)), "other"))+"]")
-	}
-	return CodeBlock("mermaid", lines...)
-}
-
-const (
-	causeColumns = "| Change | What | Verdict |\n|---|---|---|\n"
-	editColumns  = "| Change | What | Where | Commit |\n|---|---|---|---|\n"
-)
-
-// table gives a row to as many entries as fit.
-func (p *page) table(heading string, entries []*entry, columns string, cells func(*entry) []string) {
-	if len(entries) == 0 {
-		return
-	}
-	heading += ": " + byAction(all(entries...))
-	frame := func(rows string) string {
-		if len(entries) > openRows && !entries[0].Blocked {
-			return folded(heading, columns+rows)
-		}
-		return "**" + heading + "**\n\n" + columns + rows
-	}
-	var rows strings.Builder
-	room := p.room - len(frame("")) - 1
-	shown := 0
-	for ; shown < len(entries) && !p.full; shown++ {
-		next := tableRows(entries[shown], "", cells)
-		if rows.Len()+len(next) > room {
-			break
-		}
-		rows.WriteString(next)
-	}
-	if shown > 0 {
-		p.add(frame(rows.String()))
-	}
-	if shown < len(entries) {
-		p.full, p.omitted = true, p.omitted+len(all(entries[shown:]...))
-	}
-}
-
-func tableRows(e *entry, lead string, cells func(*entry) []string) string {
-	texts := cells(e)
-	for i := range texts {
-		texts[i] = CodeCell(clip(texts[i], longestSentence))
-	}
-	if unasked := e.unasked(); len(unasked) > 0 {
-		names := distinct(unasked, func(a Attribute) string { return a.Path + " [" + a.Cause + "]" })
-		texts[0] += "; not asked for: " + CodeCell(someOf(names))
-	}
-	rows := "| " + lead + CodeCell(e.symbol()+" "+clip(e.title(), longestSentence)) + " | " + strings.Join(texts, " | ") + " |\n"
-	for _, c := range e.cascades {
-		rows += tableRows(c, "└ ", cells)
-	}
-	return rows
 }

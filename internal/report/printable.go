@@ -72,65 +72,10 @@ func defuseHashes(s string) string {
 	return hashCommand.ReplaceAllString(s, `#\u0023$1`)
 }
 
-func columns(s string) int { return utf8.RuneCountInString(s) }
-
-// wrap breaks printable text at spaces, except inside a `quoted command` that
-// fits on a line. A longer word stays whole, so that it can be copied.
-func wrap(text string, width int) []string {
-	var lines []string
-	line := ""
-	for _, word := range splitWords(text, width) {
-		switch {
-		case line == "":
-			line = word
-		case columns(line)+1+columns(word) <= width:
-			line += " " + word
-		default:
-			lines, line = append(lines, line), word
-		}
+func printableLines(lines []string) string {
+	safe := make([]string, len(lines))
+	for i, line := range lines {
+		safe[i] = Printable(clip(line, longestSentence))
 	}
-	return append(lines, line)
-}
-
-var quotedOrWord = regexp.MustCompile("(?:`[^`]+`|[^ ])+")
-
-func splitWords(text string, width int) []string {
-	if !strings.Contains(text, "`") {
-		return strings.Fields(text)
-	}
-	var words []string
-	for _, word := range quotedOrWord.FindAllString(text, -1) {
-		if columns(word) > width {
-			words = append(words, strings.Fields(word)...)
-		} else {
-			words = append(words, word)
-		}
-	}
-	return words
-}
-
-// clip cuts s to width columns.
-func clip(s string, width int) string {
-	if columns(s) <= width {
-		return s
-	}
-	return string([]rune(s)[:width-1]) + "…"
-}
-
-// clipPair cuts two values to width columns each, keeping in view the first
-// place at which they differ.
-func clipPair(before, after string, width int) (string, string) {
-	a, b := []rune(before), []rune(after)
-	longest := max(len(a), len(b))
-	if longest <= width {
-		return before, after
-	}
-	same := 0
-	for same < min(len(a), len(b)) && a[same] == b[same] {
-		same++
-	}
-	if skip := min(same-width/3, longest-width+1); skip > 1 && same > width*2/3 {
-		before, after = "…"+string(a[skip:]), "…"+string(b[skip:])
-	}
-	return clip(before, width), clip(after, width)
+	return joinNonEmpty("\n", safe...)
 }

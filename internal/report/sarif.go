@@ -2,6 +2,8 @@ package report
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"io"
 	"net/url"
 	"path/filepath"
@@ -20,7 +22,7 @@ type sarifResult struct {
 	Level        string            `json:"level"`
 	Message      sarifMessage      `json:"message"`
 	Locations    []object          `json:"locations"`
-	Fingerprints map[string]string `json:"partialFingerprints,omitzero"`
+	Fingerprints map[string]string `json:"partialFingerprints"`
 	Properties   object            `json:"properties,omitzero"`
 }
 
@@ -58,7 +60,7 @@ func sarifResults(r Report) []sarifResult {
 	for _, p := range r.problems() {
 		results = append(results, sarifResult{
 			RuleID: p.rule, Level: "error", Message: newSARIFMessage(strings.Split(p.title+".\n"+p.message, "\n")...),
-			Locations: []object{sarifLocation(p.plan, p.at)},
+			Locations: []object{sarifLocation(p.plan, p.at)}, Fingerprints: sarifIdentity(p.plan, p.at.String(), p.message),
 		})
 	}
 	findings := filter(r.items(changesOf), func(it item) bool { return it.isFinding() || len(it.unasked()) > 0 })
@@ -74,11 +76,12 @@ func (it item) sarifResult() sarifResult {
 	location["logicalLocations"] = []object{{"fullyQualifiedName": it.name(), "kind": "resource"}}
 	result := sarifResult{
 		RuleID: cmp.Or(it.Cause, unknown), Level: "warning", Locations: []object{location},
-		Message:    newSARIFMessage((&entry{item: it, members: []item{it}}).account()...),
-		Properties: object{"plan": it.plan.Name, "action": it.Action, "verdict": it.Verdict},
+		Message:      newSARIFMessage(it.alone().account()...),
+		Fingerprints: sarifIdentity(it.plan, it.name()),
+		Properties:   object{"plan": it.plan.Name, "action": it.Action, "verdict": it.Verdict},
 	}
 	if it.Fingerprint != "" {
-		result.Fingerprints = map[string]string{"planblame/v1": it.Fingerprint}
+		result.Fingerprints["planblame/v1"] = it.Fingerprint
 	}
 	if it.Blocked {
 		result.Level = "error"
@@ -86,6 +89,13 @@ func (it item) sarifResult() sarifResult {
 		result.RuleID, result.Level = cmp.Or(it.unasked()[0].Cause, unknown), "note"
 	}
 	return result
+}
+
+// sarifIdentity fills in the one fingerprint that code scanning reads. Left to
+// the upload, it is a hash of the source line, which a block's instances share.
+func sarifIdentity(p *Plan, what ...string) map[string]string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", p.Dir, p.Name, what))
+	return map[string]string{"primaryLocationLineHash": fmt.Sprintf("%x:1", sum[:8])}
 }
 
 // sarifLocation falls back on the plan's name: code scanning refuses a result
@@ -97,7 +107,7 @@ func sarifLocation(p *Plan, at *Location) object {
 	uri := url.URL{Path: strings.TrimLeft(at.File, "/")}
 	return object{"physicalLocation": object{
 		"artifactLocation": object{"uri": cmp.Or(uri.String(), ".")},
-		"region":           object{"startLine": at.Line},
+		"region":           object{"startLine": at.Line, "startColumn": 1, "endLine": at.Line},
 	}}
 }
 

@@ -23,16 +23,6 @@ func newSummary(r Report, o Options) summary {
 	return summary{r, items, filter(items, func(it item) bool { return it.Blocked }), o.Enforcing}
 }
 
-func filter(items []item, keep func(item) bool) []item {
-	var kept []item
-	for _, it := range items {
-		if keep(it) {
-			kept = append(kept, it)
-		}
-	}
-	return kept
-}
-
 // byVerdict splits changes into unrequested, unknown and requested ones.
 func byVerdict(items []item) (unasked, open, asked []item) {
 	return filter(items, func(it item) bool { return it.Verdict == unrequested }),
@@ -55,6 +45,9 @@ func (s summary) tally() string {
 		return ""
 	case len(s.items) == 0:
 		return "No changes" + where + "."
+	case len(s.items) == len(s.blocked) && where == "":
+		// The blockage has counted them.
+		return ""
 	}
 	unasked, open, asked := byVerdict(s.items)
 	var parts []string
@@ -113,7 +106,7 @@ func (s summary) blockage() string {
 // clearance says that the gate is open, or is empty.
 func (s summary) clearance() string {
 	switch {
-	case s.Blocked(), s.Failed():
+	case s.Blocked(), slices.ContainsFunc(s.Plans, func(p Plan) bool { return p.isRefused() }):
 		return ""
 	case s.enforcing:
 		return "Nothing is blocked."
@@ -129,7 +122,7 @@ func (s summary) ways() []way {
 	if slices.ContainsFunc(s.blocked, func(it item) bool { return it.Verdict != requested }) && len(s.upgrades()) == 0 {
 		ways = append(ways, way{"To find and prove a fix", "planblame fix"})
 	}
-	switch prints := distinct(s.blocked, func(it item) string { return it.Fingerprint }); {
+	switch prints := distinct(s.blocked, item.approval); {
 	case len(prints) > fewFingerprints:
 		ways = append(ways, way{"To list the fingerprints for --approve", "--format json"})
 	case len(prints) > 0 && len(s.blocked) == 1:
@@ -137,7 +130,7 @@ func (s summary) ways() []way {
 	case len(prints) > 0:
 		ways = append(ways, way{"To let them through", "--approve " + strings.Join(prints, ",")})
 	}
-	excluding := slices.DeleteFunc(slices.Clone(s.Plans), func(p Plan) bool { return p.Exclude == "" })
+	excluding := slices.DeleteFunc(slices.Clone(s.Plans), func(p Plan) bool { return p.Exclude == "" || p.isRefused() })
 	if len(excluding) > shownMembers {
 		return append(ways, way{"To list the commands that apply the rest", "--format json"})
 	}
@@ -145,120 +138,4 @@ func (s summary) ways() []way {
 		ways = append(ways, way{joinNonEmpty(" of ", "To apply the rest", s.stackName(&p)), p.Exclude})
 	}
 	return ways
-}
-
-// gather says once what several plans say, and names them unless all do.
-func (r Report) gather(say func(*Plan) []string) []string {
-	var texts []string
-	stacks := map[string][]string{}
-	for i := range r.Plans {
-		for _, text := range say(&r.Plans[i]) {
-			if stacks[text] == nil {
-				texts = append(texts, text)
-			}
-			stacks[text] = append(stacks[text], r.Plans[i].Name)
-		}
-	}
-	for i, text := range texts {
-		if len(stacks[text]) < len(r.Plans) {
-			texts[i] = inStack(someOf(stacks[text]), text)
-		}
-	}
-	return texts
-}
-
-// capped keeps the first n texts and counts the rest.
-func capped(texts []string, n int) []string {
-	shown, rest := head(texts, n)
-	if len(rest) == 0 {
-		return shown
-	}
-	return append(slices.Clone(shown), andMore(number(len(rest))))
-}
-
-func andMore(what string) string { return "… and " + what + " more" }
-
-func (r Report) errors() []string {
-	var texts []string
-	for _, p := range r.Plans {
-		if p.Error != "" && strings.HasPrefix(p.Error, p.Name) {
-			texts = append(texts, p.Error)
-		} else if p.Error != "" {
-			texts = append(texts, inStack(p.Name, p.Error))
-		}
-	}
-	return texts
-}
-
-func (r Report) unread() []string {
-	var lines []string
-	for _, p := range r.Plans {
-		for _, line := range p.Unread {
-			lines = append(lines, inStack(r.stackName(&p), line))
-		}
-	}
-	return lines
-}
-
-// notes says what the verdicts rest on and what limits them.
-func (r Report) notes() []string {
-	bases := r.gather(func(p *Plan) []string {
-		if p.Base == nil {
-			return nil
-		}
-		return []string{"Compared with " + strings.TrimSuffix(p.Base.Description, ".") + "."}
-	})
-	partial := r.gather(func(p *Plan) []string {
-		if !p.Partial {
-			return nil
-		}
-		return []string{"The plan is partial: the objects that it leaves out were not checked."}
-	})
-	notes := r.gather(func(p *Plan) []string { return p.Notes })
-	return slices.Concat(partial, capped(bases, shownNames), capped(notes, fewEntries))
-}
-
-func (r Report) upgrades() []string {
-	return r.gather(func(p *Plan) []string {
-		if p.Upgrade == nil {
-			return nil
-		}
-		return []string{fmt.Sprintf("Upgrading %s from %s to %s.", p.Upgrade.Provider, p.Upgrade.From, p.Upgrade.To)}
-	})
-}
-
-func (r Report) rejections() []string {
-	var texts []string
-	for _, p := range r.Plans {
-		if p.Upgrade != nil {
-			for _, rejection := range p.Upgrade.Rejections {
-				texts = append(texts, inStack(r.stackName(&p), joinNonEmpty(": ", rejection.Location.String(), rejection.Message)))
-			}
-		}
-	}
-	return texts
-}
-
-// aside is a list of changes that an upgrade does not add.
-type aside struct {
-	heading string
-	entries []*entry
-}
-
-func (r Report) asides() []aside {
-	var asides []aside
-	add := func(heading string, pick func(*Upgrade) []Change) {
-		o := newOutline(r.items(func(p *Plan) []Change {
-			if p.Upgrade == nil {
-				return nil
-			}
-			return pick(p.Upgrade)
-		}))
-		if entries := slices.Concat(o.findings, o.asked); len(entries) > 0 {
-			asides = append(asides, aside{heading, entries})
-		}
-	}
-	add("Cured by the upgrade", func(u *Upgrade) []Change { return u.Cured })
-	add("In the plan with either version", func(u *Upgrade) []Change { return u.Existing })
-	return asides
 }

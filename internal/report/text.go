@@ -18,10 +18,15 @@ func writeText(w io.Writer, r Report, o Options) error {
 	t.preamble(r)
 	outline := newOutline(s.items)
 	explained, listed := head(outline.findings, fewEntries)
+	sharedStep := outline.sharedStep()
 	for _, e := range explained {
-		t.finding(e)
+		t.finding(e, sharedStep)
 	}
 	t.table(moreFindings, listed, causeCells)
+	if sharedStep != "" {
+		t.hanging(plain, sharedStepLead+sharedStep)
+		t.gap()
+	}
 	t.table("Asked for", outline.asked, editCells)
 	for _, a := range r.asides() {
 		t.table(a.heading, a.entries, causeCells)
@@ -72,7 +77,7 @@ func (t *terminal) list(s style, heading string, lines []string) {
 	t.gap()
 }
 
-func (t *terminal) finding(e *entry) {
+func (t *terminal) finding(e *entry, sharedStep string) {
 	title, judgement := Printable(e.title())+":", t.paint(e.style(), Printable(e.judgement()))
 	lead := t.symbol(e.Change) + t.paint(bold, title)
 	if bodyIndent+columns(title)+1+columns(e.judgement()) <= t.width {
@@ -89,67 +94,64 @@ func (t *terminal) finding(e *entry) {
 		t.paragraph(bodyIndent, plain, sentence)
 	}
 	if len(e.members) > 1 {
-		t.paragraph(bodyIndent, plain, membersLead)
-		t.members(listIndent, e)
-	} else if e.Blocked && e.Fingerprint != "" {
+		t.members(e)
+	} else if e.approval() != "" {
 		t.paragraph(bodyIndent, faint, "Fingerprint: "+e.Fingerprint)
 	}
 	t.consequences(e)
 	t.gap()
-	t.advice(e.Change)
+	if e.NextStep != "" && sharedStep == "" {
+		t.paragraph(bodyIndent, plain, nextStepLead+e.NextStep)
+	}
+	t.fix(e)
 	t.gap()
 }
 
-func (t *terminal) members(indent int, e *entry) {
-	shown, rest := head(e.members, shownMembers)
+func (t *terminal) members(e *entry) {
+	t.paragraph(bodyIndent, plain, e.membersLead())
+	shown, rest := sample(e.members)
 	rows := make([]row, len(shown))
 	for i, it := range shown {
 		rows[i] = row{name: it.label(), cells: []string{it.approval()}}
 	}
-	t.rows(indent, rows)
+	t.rows(listIndent, rows)
 	if len(rest) > 0 {
-		t.line(indent, andMore(number(len(rest))))
+		t.line(listIndent, andMore(len(rest)))
 	}
 }
 
 func (t *terminal) consequences(e *entry) {
-	if len(e.cascades) > 0 {
+	if shown, left := e.consequences(); len(shown) > 0 {
 		t.gap()
 		t.paragraph(bodyIndent, plain, e.cascadesLead())
-		shown, rest := head(e.cascades, shownMembers)
 		var rows []row
 		for _, c := range shown {
-			for _, part := range c.unfolded() {
-				rows = append(rows, row{change: part.Change, name: part.title(), cells: part.cascadeCells(e), beneath: part.unasked()})
-			}
+			rows = append(rows, row{change: c.Change, name: c.title(), cells: c.cascadeCells(e), beneath: c.unasked()})
 		}
 		t.rows(listIndent, rows)
-		if len(rest) > 0 {
-			t.line(listIndent, andMore(number(len(all(rest...)))))
+		if left > 0 {
+			t.line(listIndent, andMore(left))
 		}
 	}
 	if affected := e.affected(); len(affected) > 0 {
 		t.gap()
 		t.paragraph(bodyIndent, plain, affectedLead)
-		for _, name := range capped(affected, shownMembers) {
+		for _, name := range counted(sample(affected)) {
 			t.line(listIndent, Printable(name))
 		}
 	}
 }
 
-func (t *terminal) advice(c *Change) {
-	if c.NextStep != "" {
-		t.paragraph(bodyIndent, plain, nextStepLead+c.NextStep)
-	}
-	if c.Fix == nil {
+func (t *terminal) fix(e *entry) {
+	if e.Fix == nil {
 		return
 	}
 	t.paragraph(bodyIndent, plain, fixLead)
-	if c.Fix.Summary != "" {
-		t.paragraph(listIndent, plain, c.Fix.Summary)
-	}
-	for _, line := range c.Fix.Lines {
-		t.line(listIndent, t.paint(green, "+ "+Printable(line)))
+	t.paragraph(listIndent, plain, e.Fix.Summary)
+	for _, line := range e.fixLines() {
+		for _, part := range wrapHCL(Printable(line), t.width-listIndent-len("+ ")) {
+			t.line(listIndent, t.paint(green, "+ "+part))
+		}
 	}
 }
 
@@ -177,7 +179,7 @@ func (t *terminal) attributes(indent int, c *Change, attributes []Attribute) {
 		}
 	}
 	if len(rest) > 0 {
-		t.line(indent, andMore(number(len(rest)))+" attributes")
+		t.line(indent, andMore(len(rest))+" attributes")
 	}
 }
 
@@ -196,7 +198,7 @@ func (t *terminal) table(heading string, entries []*entry, cells func(*entry) []
 			rows = append(rows, row{change: c.Change, name: "└ " + c.title(), cells: []string{c.subject()}, beneath: c.unasked()})
 		}
 		if len(others) > 0 {
-			rows = append(rows, row{name: "    └ " + andMore(number(len(all(others...))))})
+			rows = append(rows, row{name: "    └ " + andMore(len(all(others...)))})
 		}
 	}
 	t.rows(0, rows)

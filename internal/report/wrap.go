@@ -1,5 +1,11 @@
 package report
 
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+)
+
 // Wrap returns hostile text as Printable lines of at most width columns. A
 // longer word stays whole.
 func Wrap(text string, width int) []string {
@@ -8,4 +14,96 @@ func Wrap(text string, width int) []string {
 		lines[i] = defuse(line)
 	}
 	return lines
+}
+
+func columns(s string) int { return utf8.RuneCountInString(s) }
+
+// wrap breaks printable text at spaces, except inside a `quoted command` that
+// fits on a line. A longer word stays whole, so that it can be copied.
+func wrap(text string, width int) []string { return fill(splitWords(text, width), width) }
+
+// fill joins words into as few lines as fit.
+func fill(words []string, width int) []string {
+	var lines []string
+	line := ""
+	for _, word := range words {
+		switch {
+		case line == "":
+			line = word
+		case columns(line)+1+columns(word) <= width:
+			line += " " + word
+		default:
+			lines, line = append(lines, line), word
+		}
+	}
+	return append(lines, line)
+}
+
+var (
+	listArgument = regexp.MustCompile(`^( *)(\S+ = \[)(.+)\]$`)
+	listElement  = regexp.MustCompile(`(?:"(?:\\.|[^"\\])*"|[^",])+,?`)
+)
+
+// wrapHCL breaks a long list between its elements. Any other line stays whole,
+// so that it can be copied.
+func wrapHCL(line string, width int) []string {
+	match := listArgument.FindStringSubmatch(line)
+	if match == nil || columns(line) <= width {
+		return []string{line}
+	}
+	indent, elements := match[1], listElement.FindAllString(match[3]+",", -1)
+	if strings.Join(elements, "") != match[3]+"," {
+		return []string{line}
+	}
+	for i, element := range elements {
+		elements[i] = strings.TrimSpace(element)
+	}
+	lines := []string{indent + match[2]}
+	for _, part := range fill(elements, width-len(indent)-2) {
+		lines = append(lines, indent+"  "+part)
+	}
+	return append(lines, indent+"]")
+}
+
+var quotedOrWord = regexp.MustCompile("(?:`[^`]+`|[^ ])+")
+
+func splitWords(text string, width int) []string {
+	if !strings.Contains(text, "`") {
+		return strings.Fields(text)
+	}
+	var words []string
+	for _, word := range quotedOrWord.FindAllString(text, -1) {
+		if columns(word) > width {
+			words = append(words, strings.Fields(word)...)
+		} else {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+// clip cuts s to width columns.
+func clip(s string, width int) string {
+	if columns(s) <= width {
+		return s
+	}
+	return string([]rune(s)[:width-1]) + "…"
+}
+
+// clipPair cuts two values to width columns each, keeping in view the first
+// place at which they differ.
+func clipPair(before, after string, width int) (string, string) {
+	a, b := []rune(before), []rune(after)
+	longest := max(len(a), len(b))
+	if longest <= width {
+		return before, after
+	}
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	if skip := min(same-width/3, longest-width+1); skip > 1 && same > width*2/3 {
+		before, after = "…"+string(a[skip:]), "…"+string(b[skip:])
+	}
+	return clip(before, width), clip(after, width)
 }

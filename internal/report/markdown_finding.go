@@ -1,0 +1,92 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+func findingBody(e *entry, sharedStep string) string {
+	parts := []string{diffBlock(e.Change, e.telling()), bullets(e.reasons(), sentence)}
+	if len(e.members) > 1 {
+		parts = append(parts, e.membersLead()+"\n", membersBlock(e))
+	} else if e.approval() != "" {
+		parts[1] += "- Fingerprint: " + CodeSpan(e.Fingerprint) + "\n"
+	}
+	if len(e.cascades) > 0 {
+		parts = append(parts, e.cascadesLead()+"\n", entriesBlock(e.consequences()))
+	}
+	if slices.ContainsFunc(e.cascades, func(c *entry) bool { return c.Root != "" }) {
+		parts = append(parts, cascadeGraph(e))
+	}
+	if affected := e.affected(); len(affected) > 0 {
+		shown, rest := sample(affected)
+		parts = append(parts, affectedLead+"\n", bullets(shown, CodeSpan)+moreBullet(len(rest)))
+	}
+	if e.NextStep != "" && sharedStep == "" {
+		parts = append(parts, nextStepLead+sentence(e.NextStep)+"\n")
+	}
+	if e.Fix != nil {
+		parts = append(parts, fixLead+" "+sentence(e.Fix.Summary)+"\n")
+		if lines := e.fixLines(); len(lines) > 0 {
+			parts = append(parts, CodeBlock("hcl", lines...))
+		}
+	}
+	return joinNonEmpty("\n", parts...)
+}
+
+func diffBlock(c *Change, attributes []Attribute) string {
+	if len(attributes) == 0 {
+		return ""
+	}
+	shown, rest := head(attributes, shownAttributes)
+	var lines []string
+	for _, a := range shown {
+		before, after := clipPair(a.Before, a.After, shownValue)
+		lines = append(lines, "- "+a.Path+" = "+before, "+ "+a.Path+" = "+after+c.remark(a))
+	}
+	if len(rest) > 0 {
+		lines = append(lines, "  "+andMore(len(rest))+" attributes")
+	}
+	return CodeBlock("diff", lines...)
+}
+
+func membersBlock(e *entry) string {
+	shown, rest := sample(e.members)
+	entries := make([]*entry, len(shown))
+	for i, it := range shown {
+		entries[i] = it.alone()
+	}
+	return entriesBlock(entries, len(rest))
+}
+
+func entriesBlock(entries []*entry, left int) string {
+	text := ""
+	for _, e := range entries {
+		text += "- " + CodeSpan(e.symbol()+" "+e.title())
+		if len(e.members) == 1 && e.approval() != "" {
+			text += ", fingerprint " + CodeSpan(e.Fingerprint)
+		}
+		text += "\n"
+	}
+	return text + moreBullet(left)
+}
+
+func moreBullet(left int) string {
+	if left == 0 {
+		return ""
+	}
+	return "- " + andMore(left) + "\n"
+}
+
+func cascadeGraph(e *entry) string {
+	lines := []string{"flowchart LR", "  root[" + mermaidLabel(e.title()) + "]"}
+	shown, rest := head(e.cascades, shownMembers)
+	for i, c := range shown {
+		lines = append(lines, fmt.Sprintf("  root -->|%s| n%d[%s]", mermaidLabel(cmp.Or(c.subject(), c.noun())), i, mermaidLabel(c.title())))
+	}
+	if len(rest) > 0 {
+		lines = append(lines, "  root --> rest["+mermaidLabel(count(len(all(rest...)), "other"))+"]")
+	}
+	return CodeBlock("mermaid", lines...)
+}

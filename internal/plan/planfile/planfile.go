@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
-	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/plan"
@@ -61,7 +60,7 @@ func Open(path string) (*Saved, error) {
 	if members["tfplan"] == nil {
 		return nil, errors.New("this zip is not a saved plan; unpack it, or give the file that `terraform plan -out=FILE` wrote")
 	}
-	saved := &Saved{Lock: members[".terraform.lock.hcl"], Modules: modules(members)}
+	saved := &Saved{Lock: members[lockfile.Name], Modules: modules(members)}
 	saved.readHeader(members["tfplan"])
 	saved.Stored, _ = planjson.ReadState(members["tfstate-prev"])
 	saved.Refreshed, _ = planjson.ReadState(members["tfstate"])
@@ -100,88 +99,6 @@ func modules(members map[string][]byte) map[string]*Module {
 		}
 	}
 	return byKey
-}
-
-// Fields of the tfplan member that both engines number alike.
-const (
-	fieldTargets   = 5
-	fieldBackend   = 13
-	fieldVersion   = 14
-	fieldMode      = 17
-	fieldWorkspace = 3 // inside the backend
-	modeDestroy    = 1
-)
-
-func (s *Saved) readHeader(message []byte) {
-	eachField(message, func(number protowire.Number, content []byte) {
-		switch number {
-		case fieldTargets:
-			s.Targeted = true
-		case fieldVersion:
-			s.EngineVersion = string(content)
-		case fieldMode:
-			s.Destroy = len(content) == 1 && content[0] == modeDestroy
-		case fieldBackend:
-			eachField(content, func(number protowire.Number, content []byte) {
-				if number == fieldWorkspace {
-					s.Workspace = string(content)
-				}
-			})
-		}
-	})
-}
-
-func eachField(message []byte, visit func(protowire.Number, []byte)) {
-	for len(message) > 0 {
-		number, kind, tagSize := protowire.ConsumeTag(message)
-		if tagSize < 0 {
-			return
-		}
-		size := protowire.ConsumeFieldValue(number, kind, message[tagSize:])
-		if size < 0 {
-			return
-		}
-		content := message[tagSize : tagSize+size]
-		if kind == protowire.BytesType {
-			content, _ = protowire.ConsumeBytes(content)
-		}
-		visit(number, content)
-		message = message[tagSize+size:]
-	}
-}
-
-// Attach adds the saved plan's evidence to p. It fails if the two are not of
-// the same run, since evidence from another plan could clear a change.
-func (s *Saved) Attach(p *plan.Plan) error {
-	if !s.matches(p) {
-		return errors.New("the saved plan and the JSON come from different runs; make the JSON from it with `terraform show -json FILE`")
-	}
-	p.Stored = s.Stored
-	p.Destroy = p.Destroy || s.Destroy
-	p.Partial = p.Partial || s.Targeted
-	if s.Refreshed != nil && p.State != nil {
-		p.State.Lineage, p.State.Serial = s.Refreshed.Lineage, s.Refreshed.Serial
-	}
-	return nil
-}
-
-func (s *Saved) matches(p *plan.Plan) bool {
-	if s.EngineVersion != "" && p.EngineVersion != "" && !strings.HasPrefix(s.EngineVersion, p.EngineVersion) && !strings.HasPrefix(p.EngineVersion, s.EngineVersion) {
-		return false
-	}
-	for _, change := range p.Changes {
-		if s.Destroy && change.Action != plan.Delete && change.Action != plan.Forget {
-			return false
-		}
-		if s.Refreshed == nil || change.Before.IsNull() || change.Deposed != "" || change.Importing {
-			continue
-		}
-		object := s.Refreshed.Object(change.Address.Canonical())
-		if id := change.Before.Field("id"); object == nil || p.Text == nil && !id.Equivalent(object.Source.Field("id")) {
-			return false
-		}
-	}
-	return !s.Destroy || len(p.Unchanged) == 0
 }
 
 // Engine returns "terraform" or "tofu" if the lock file's hosts tell, and else "".

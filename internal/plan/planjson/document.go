@@ -120,39 +120,3 @@ func (d *document) finish() {
 	p.Partial = p.Partial && !p.Errored || !p.Errored && leavesObjectsOut(p)
 	p.Destroy = isDestroy(p)
 }
-
-// leavesObjectsOut spots -target on engines that do not report it.
-func leavesObjectsOut(p *plan.Plan) bool {
-	planned := make(map[plan.Address]bool, len(p.Unchanged)+len(p.Changes))
-	for _, address := range p.Unchanged {
-		planned[address] = true
-	}
-	for _, change := range p.Changes {
-		planned[change.Address.Canonical()] = true
-	}
-	for address, object := range p.State.Objects {
-		if !object.Data && !planned[address] {
-			return true
-		}
-	}
-	return false
-}
-
-// isDestroy spots -destroy: all is deleted with no reason, even a block that is
-// still configured and has no count that could have fallen to zero.
-func isDestroy(p *plan.Plan) bool {
-	if len(p.Unchanged) > 0 || slices.ContainsFunc(p.Changes, func(c *plan.Change) bool { return c.Action != plan.Delete || c.Reason != "" }) {
-		return false
-	}
-	return slices.ContainsFunc(p.Changes, func(c *plan.Change) bool {
-		instance, ok := c.Address.Parse()
-		module := p.Outline
-		for _, step := range instance.Module {
-			if module == nil || module.Calls[step.Name] == nil || step.Key != "" {
-				return false
-			}
-			module = module.Calls[step.Name].Module
-		}
-		return ok && c.Deposed == "" && instance.Key == "" && module != nil && module.Resources[instance.Resource()] != nil
-	})
-}

@@ -19,6 +19,9 @@ func addCollectionFunctions(table Table) {
 		return cty.BoolVal(slices.ContainsFunc(arguments[0].AsValueSlice(), cty.True.RawEquals)), nil
 	}, bools)
 	table["sum"] = whenKnown(func(arguments []cty.Value) (cty.Value, error) {
+		if arguments[0].LengthInt() == 0 {
+			return cty.NilVal, errors.New("nothing to sum")
+		}
 		total := cty.Zero
 		for _, item := range arguments[0].AsValueSlice() {
 			total = total.Add(item)
@@ -79,13 +82,18 @@ func length(value cty.Value, _ []cty.Value) (cty.Value, error) {
 }
 
 func one(list cty.Value, _ []cty.Value) (cty.Value, error) {
-	switch items := list.AsValueSlice(); len(items) {
-	case 0:
-		return cty.NullVal(cty.DynamicPseudoType), nil
-	case 1:
+	switch items := list.AsValueSlice(); {
+	case !isSequence(list) || len(items) > 1:
+		return cty.NilVal, errors.New("not a list of at most one element")
+	case len(items) == 1:
 		return items[0], nil
 	}
-	return cty.NilVal, errors.New("more than one element")
+	return cty.NullVal(cty.DynamicPseudoType), nil
+}
+
+func isSequence(value cty.Value) bool {
+	kind := value.Type()
+	return kind.IsTupleType() || kind.IsListType() || kind.IsSetType()
 }
 
 func lookup(collection cty.Value, rest []cty.Value) (cty.Value, error) {
@@ -94,17 +102,32 @@ func lookup(collection cty.Value, rest []cty.Value) (cty.Value, error) {
 	if err != nil || !key.IsKnown() {
 		return cty.DynamicVal.WithMarks(marks), err
 	}
+	if isSequence(collection) {
+		return cty.NilVal, errors.New("not a map")
+	}
 	if found, ok := collection.AsValueMap()[key.AsString()]; ok {
 		return found.WithMarks(marks), nil
 	}
 	if len(rest) < 2 {
 		return cty.NilVal, errors.New("no such key")
 	}
+	if collection.Type().IsMapType() {
+		return convertIfFit(rest[1], collection.Type().ElementType()).WithMarks(marks), nil
+	}
 	return rest[1].WithMarks(marks), nil
 }
 
+// convertIfFit does not fail: a value read from a plan has lost the type with
+// which the engine could convert it.
+func convertIfFit(value cty.Value, want cty.Type) cty.Value {
+	if converted, err := convert.Convert(value, want); err == nil {
+		return converted
+	}
+	return value
+}
+
 func index(arguments []cty.Value) (cty.Value, error) {
-	if at := slices.IndexFunc(arguments[0].AsValueSlice(), equalTo(arguments[1])); at >= 0 {
+	if at := slices.IndexFunc(arguments[0].AsValueSlice(), equalTo(arguments[1])); at >= 0 && !arguments[0].Type().IsSetType() {
 		return cty.NumberIntVal(int64(at)), nil
 	}
 	return cty.NilVal, errors.New("no such element")
@@ -115,14 +138,21 @@ func equalTo(want cty.Value) func(cty.Value) bool {
 }
 
 func matchKeys(arguments []cty.Value) (cty.Value, error) {
+	anyList := cty.List(cty.DynamicPseudoType)
+	values := convertIfFit(arguments[0], anyList)
+	items, count := values.AsValueSlice(), arguments[1].LengthInt()
+	if len(items) != count {
+		return cty.NilVal, errors.New("keys and values differ in number")
+	}
+	// The keys and the wanted ones are compared as one type.
+	keys := convertIfFit(cty.TupleVal(append(arguments[1].AsValueSlice(), arguments[2].AsValueSlice()...)), anyList).AsValueSlice()
 	var matched []cty.Value
-	values := arguments[0].AsValueSlice()
-	for i, key := range arguments[1].AsValueSlice() {
-		if slices.ContainsFunc(arguments[2].AsValueSlice(), equalTo(key)) {
-			matched = append(matched, values[i])
+	for i, item := range items {
+		if slices.ContainsFunc(keys[count:], equalTo(keys[i])) {
+			matched = append(matched, item)
 		}
 	}
-	return cty.TupleVal(matched), nil
+	return convertIfFit(cty.TupleVal(matched), values.Type()), nil
 }
 
 func transpose(arguments []cty.Value) (cty.Value, error) {
@@ -136,5 +166,5 @@ func transpose(arguments []cty.Value) (cty.Value, error) {
 	for name, items := range lists {
 		fields[name] = cty.ListVal(items)
 	}
-	return cty.ObjectVal(fields), nil
+	return convert.Convert(cty.ObjectVal(fields), arguments[0].Type())
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"path"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/hashicorp/hcl/v2"
@@ -18,19 +19,22 @@ const maxTemplateDepth = 32
 func addFileFunctions(table Table, host Host) {
 	// A file that is missing here may have been there when the plan was made, so
 	// the result is unknown, not an error.
-	reader := func(encode func([]byte) string) function.Function {
+	reader := func(encode func([]byte) string, accepts func([]byte) bool) function.Function {
 		return ofString(func(name string) (cty.Value, error) {
 			content, marks, err := host.ReadFile(name)
 			if err != nil {
 				return cty.DynamicVal.WithMarks(marks, host.Opaque()), nil //nolint:nilerr // see above
 			}
+			if accepts != nil && !accepts(content) {
+				return cty.NilVal, errNotText
+			}
 			return cty.StringVal(encode(content)).WithMarks(marks), nil
 		})
 	}
-	table["file"] = reader(func(content []byte) string { return string(content) })
-	table["filebase64"] = reader(base64.StdEncoding.EncodeToString)
+	table["file"] = reader(func(content []byte) string { return string(content) }, utf8.Valid)
+	table["filebase64"] = reader(base64.StdEncoding.EncodeToString, nil)
 	for name, hash := range hashes {
-		table["file"+name] = reader(hash)
+		table["file"+name] = reader(hash, nil)
 	}
 	table["fileexists"] = ofString(func(name string) (cty.Value, error) {
 		_, marks, err := host.ReadFile(name)
@@ -82,7 +86,7 @@ func (r *renderer) render(template []byte, variables cty.Value) (cty.Value, erro
 		return cty.DynamicVal.WithMarks(marks), nil
 	}
 	expr, diagnostics := hclsyntax.ParseTemplate(template, "", hcl.InitialPos)
-	if diagnostics.HasErrors() || r.depth >= maxTemplateDepth {
+	if diagnostics.HasErrors() || isSequence(variables) || r.depth >= maxTemplateDepth {
 		return cty.DynamicVal, errors.New("the template cannot be rendered")
 	}
 	r.depth++

@@ -6,9 +6,9 @@ package funcs
 import (
 	"maps"
 	"path"
+	"strings"
 	"sync"
 
-	"github.com/hashicorp/go-cty-funcs/cidr"
 	"github.com/hashicorp/go-cty-funcs/collection"
 	"github.com/hashicorp/go-cty-funcs/encoding"
 	"github.com/hashicorp/go-cty-funcs/uuid"
@@ -54,18 +54,28 @@ func All(host Host) Table {
 	all["pathexpand"] = ofString(func(name string) (cty.Value, error) {
 		return cty.StringVal(name).WithMarks(host.Machine("pathexpand()")), nil
 	})
+	// These need marks, types or keys that a comparison does not have.
+	for _, name := range []string{"convert", "ephemeralasnull", "issensitive", "rsadecrypt"} {
+		all[name] = standIn(host)
+	}
 	return all
+}
+
+func standIn(host Host) function.Function {
+	return variadic(func([]cty.Value) cty.Value { return cty.DynamicVal.WithMarks(host.Opaque()) })
 }
 
 // StandInForMissing adds, for each function that expr calls and the table lacks,
 // one whose result is unknown. An error instead would let try() go on to its
-// fallback, and pass for a value.
+// fallback, and pass for a value. It also adds the core:: spelling of the others.
 func StandInForMissing(table Table, expr hclsyntax.Expression, host Host) {
 	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
 		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
-			if _, known := table[call.Name]; !known {
-				table[call.Name] = variadic(func([]cty.Value) cty.Value { return cty.DynamicVal.WithMarks(host.Opaque()) })
+			found, known := table[strings.TrimPrefix(call.Name, "core::")]
+			if !known {
+				found = standIn(host)
 			}
+			table[call.Name] = found
 		}
 		return nil
 	})
@@ -90,23 +100,23 @@ var pure = sync.OnceValue(func() Table {
 		"values": stdlib.ValuesFunc, "zipmap": stdlib.ZipmapFunc, "coalesce": collection.CoalesceFunc,
 
 		"csvdecode": stdlib.CSVDecodeFunc, "jsondecode": stdlib.JSONDecodeFunc, "jsonencode": stdlib.JSONEncodeFunc,
-		"yamldecode": yaml.YAMLDecodeFunc, "yamlencode": yaml.YAMLEncodeFunc, "base64decode": encoding.Base64DecodeFunc,
+		"yamldecode": yaml.YAMLDecodeFunc, "yamlencode": yaml.YAMLEncodeFunc,
 		"base64encode": encoding.Base64EncodeFunc, "urlencode": encoding.URLEncodeFunc, "uuidv5": uuid.V5Func,
-
-		"cidrhost": cidr.HostFunc, "cidrnetmask": cidr.NetmaskFunc, "cidrsubnet": cidr.SubnetFunc, "cidrsubnets": cidr.SubnetsFunc,
 
 		"can": tryfunc.CanFunc, "try": tryfunc.TryFunc,
 		"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(cty.String),
 		"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
 		"toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
 	}
-	for name, transform := range map[string]func(string) string{"basename": path.Base, "dirname": path.Dir, "base64gzip": base64Gzip} {
+	for name, transform := range map[string]func(string) string{"basename": path.Base, "dirname": path.Dir} {
 		table[name] = ofString(func(text string) (cty.Value, error) { return cty.StringVal(transform(text)), nil })
 	}
 	for name, hash := range hashes {
 		table[name] = ofString(func(text string) (cty.Value, error) { return cty.StringVal(hash([]byte(text))), nil })
 	}
 	addTextFunctions(table)
+	addEncodingFunctions(table)
+	addNetworkFunctions(table)
 	addCollectionFunctions(table)
 	return table
 })

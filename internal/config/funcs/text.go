@@ -1,8 +1,6 @@
 package funcs
 
 import (
-	"bytes"
-	"compress/gzip"
 	"crypto/md5"
 	"crypto/sha1"
 	"crypto/sha256"
@@ -34,16 +32,6 @@ func digest(algorithm func() hash.Hash, encode func([]byte) string) func([]byte)
 		sum.Write(data)
 		return encode(sum.Sum(nil))
 	}
-}
-
-func base64Gzip(text string) string {
-	var packed bytes.Buffer
-	// Writing to memory cannot fail. The engines flush, which changes the bytes.
-	w := gzip.NewWriter(&packed)
-	_, _ = w.Write([]byte(text))
-	_ = w.Flush()
-	_ = w.Close()
-	return base64.StdEncoding.EncodeToString(packed.Bytes())
 }
 
 func addTextFunctions(table Table) {

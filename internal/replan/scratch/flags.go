@@ -28,8 +28,7 @@ var refused = map[string]string{
 // ignored lists the flags that make no difference to an experiment.
 var ignored = []string{"lock", "lock-timeout", "input", "json", "no-color", "detailed-exitcode", "refresh"}
 
-// planFlags returns the flags of the environment and the user's own. Only the
-// latter are refused: the former were not written with experiments in mind.
+// planFlags returns the flags of the environment and the user's own.
 func planFlags(user *engine.Workspace, args []string) ([]engine.Flag, error) {
 	given, err := engine.ParseFlags(args)
 	if err != nil {
@@ -47,13 +46,20 @@ func planFlags(user *engine.Workspace, args []string) ([]engine.Flag, error) {
 	if err != nil {
 		return nil, err
 	}
-	return usable(slices.Concat(hidden, given)), nil
+	return usable(slices.Concat(hidden, given))
 }
 
-func usable(flags []engine.Flag) []engine.Flag {
+// usable drops the flags that an experiment cannot take: those of the
+// environment and of Terragrunt were not written with experiments in mind.
+// Without -state, though, it would plan on another state than the user does.
+func usable(flags []engine.Flag) ([]engine.Flag, error) {
+	if len(engine.Args(flags, "state")) > 0 {
+		return nil, fmt.Errorf("cannot plan again with the -state in TF_CLI_ARGS* or extra_arguments, since %s; "+
+			"give the path in a local backend", ownState)
+	}
 	return slices.DeleteFunc(flags, func(flag engine.Flag) bool {
 		return refused[flag.Name] != "" || slices.Contains(ignored, flag.Name)
-	})
+	}), nil
 }
 
 func namesFile(flag engine.Flag) bool {

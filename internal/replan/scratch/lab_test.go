@@ -170,6 +170,7 @@ terraform {
     key_provider "pbkdf2" "k" {
       passphrase = var.passphrase
       iterations = 200000
+      hash_function = "sha256" # The quickest that the engine allows.
     }
     method "aes_gcm" "m" { keys = key_provider.pbkdf2.k }
     state {
@@ -197,6 +198,10 @@ func TestRefusedFlags(t *testing.T) {
 		if _, err := New(t.Context(), workspace, Options{PlanFlags: strings.Fields(flags)}); err == nil || !strings.Contains(err.Error(), "leave it out") {
 			t.Errorf("%s gave %v", flags, err)
 		}
+	}
+	hidden := workspace.At(workspace.Dir, workspace.Env().With("TF_CLI_ARGS_plan", "-state prod.tfstate"))
+	if _, err := New(t.Context(), hidden, Options{}); err == nil || !strings.Contains(err.Error(), "local backend") {
+		t.Errorf("a hidden -state gave %v", err)
 	}
 }
 

@@ -110,3 +110,12 @@ func (l *Lab) writeModuleFiles(s *site, modules map[string]map[string][]byte) er
 	}
 	return nil
 }
+
+// manifest returns the list of installed modules, or nil when there is none.
+func (s *site) manifest() []byte {
+	var text []byte
+	for _, module := range readManifest(manifestPath(s.Workspace)) {
+		text = fmt.Appendln(text, module)
+	}
+	return text
+}

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -41,12 +40,10 @@ func (l *Lab) ProviderBinary(ctx context.Context, address, version string) (stri
 	return path, nil
 }
 
-var providerAddress = regexp.MustCompile(`^\w[\w.:-]*/\w[\w-]*/\w[\w-]*$`)
-
 // fetch returns a folder that holds one version of a provider. A download
 // must match the checksums in lock, if that has this version.
 func (l *Lab) fetch(ctx context.Context, address, wanted string, lock []byte) (string, error) {
-	if parsed, err := version.NewSemver(wanted); err != nil || parsed.String() != wanted || !providerAddress.MatchString(address) {
+	if parsed, err := version.NewSemver(wanted); err != nil || parsed.String() != wanted || !lockfile.IsAddress(address) {
 		return "", fmt.Errorf("%q at %q names no provider release; give a full address and a version such as 4.61.0", address, wanted)
 	}
 	for _, dir := range slices.Concat(l.sources, l.downloads) {
@@ -158,6 +155,9 @@ func (l *Lab) initWithLock(ctx context.Context, s *site, lock []byte, swaps map[
 func (l *Lab) runInit(ctx context.Context, s *site, flags ...string) (cache string, output []byte, err error) {
 	if cache, err = l.newDir("providers"); err != nil {
 		return "", nil, err
+	}
+	for _, dir := range engine.PluginDirs(l.user.WorkDir(), l.user.Env()) {
+		flags = slices.Concat(flags, []string{"-plugin-dir=" + dir})
 	}
 	cached := &site{Workspace: s.At(s.Dir, s.Env().With("TF_PLUGIN_CACHE_DIR", cache)), flags: s.flags}
 	output, err = cached.run(ctx, slices.Concat([]string{"init", "-input=false", "-no-color"}, flags)...)

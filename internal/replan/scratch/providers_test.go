@@ -134,3 +134,12 @@ func TestDevOverrideIsNotTakenForASwap(t *testing.T) {
 		t.Errorf("got %v", diagnostics)
 	}
 }
+
+func TestPluginDirOfTheUsersInit(t *testing.T) {
+	t.Parallel()
+	p := enginetest.New(t, envFor(t, "terraform"), ".", map[string]string{"main.tf": `resource "random_pet" "a" {}`})
+	toolchain.AddProviders(t, filepath.Join(p.Dir, "vendored"), "random=3.9.0")
+	p.Env = p.Env.With("TF_CLI_ARGS_init", "-plugin-dir=vendored")
+	const random = "registry.terraform.io/hashicorp/random"
+	wantChanges(t, run(t, open(t, p, Options{}), Experiment{Providers: map[string]string{random: "3.9.0"}}).JSON, "random_pet.a [create]")
+}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/engine/process"
 	"github.com/planblame/planblame/internal/lockfile"
@@ -49,11 +50,12 @@ func (l *Lab) locate(ctx context.Context) (*site, error) {
 		}
 		extraPlan, planErr := engine.ParseFlags(staged.PlanArgs)
 		extraInit, initErr := engine.ParseFlags(staged.InitArgs)
-		if err := errors.Join(planErr, initErr); err != nil {
+		extraPlan, useErr := usable(extraPlan)
+		if err := errors.Join(planErr, initErr, useErr); err != nil {
 			return nil, fmt.Errorf("the unit's extra_arguments: %w", err)
 		}
 		dir, env = staged.Dir, l.confine(staged.Env)
-		flags, initFlags = append(usable(extraPlan), flags...), append(initFlags, extraInit...)
+		flags, initFlags = append(extraPlan, flags...), append(initFlags, extraInit...)
 	}
 	for name, value := range l.options.Variables {
 		if _, set := env.Lookup("TF_VAR_" + name); !set {
@@ -111,27 +113,12 @@ func (s *site) lock() []byte {
 	return data
 }
 
-// manifest returns the list of installed modules, or nil when there is none.
-func (s *site) manifest() []byte {
-	var text []byte
-	for _, module := range readManifest(manifestPath(s.Workspace)) {
-		text = fmt.Appendln(text, module)
-	}
-	return text
-}
-
-// isConfiguration reports whether an engine reads a file of this name as configuration.
-func isConfiguration(name string) bool {
-	extension := filepath.Ext(strings.TrimSuffix(name, ".json"))
-	return extension == ".tf" || extension == ".tofu"
-}
-
 // configurationFiles lists the files of the module in dir.
 func configurationFiles(dir string) []string {
 	var files []string
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if !entry.IsDir() && isConfiguration(entry.Name()) {
+		if !entry.IsDir() && config.IsSource(entry.Name()) {
 			files = append(files, filepath.Join(dir, entry.Name()))
 		}
 	}

@@ -147,26 +147,3 @@ func copyFile(from, to string, info fs.FileInfo) error {
 	_, err = io.Copy(target, source)
 	return errors.Join(err, target.Chmod(info.Mode().Perm()|0o600), target.Close(), os.Chtimes(to, time.Time{}, info.ModTime()))
 }
-
-// relative returns path as seen from dir, or as it is when it cannot be.
-func relative(dir, path string) string {
-	if name, err := filepath.Rel(dir, path); err == nil {
-		return name
-	}
-	return path
-}
-
-func within(dir, path string) bool { return filepath.IsLocal(relative(dir, path)) }
-
-// resolve returns an absolute path for one that may be relative to dir.
-func resolve(dir, path string) string {
-	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}

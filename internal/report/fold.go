@@ -180,11 +180,13 @@ func findMoves(items []item) map[*Change]*Change {
 		}
 	}
 	roots := map[*Change]*Change{}
-	for _, changes := range moves {
+	for m, changes := range moves {
+		// A sentence that names none of them may fit other moves as well.
+		named := slices.ContainsFunc(changes, func(c *Change) bool { return strings.Contains(m.evidence, c.Address) })
 		worst := slices.MaxFunc(changes, func(a, b *Change) int { return cmp.Compare(a.severity(), b.severity()) })
 		block, story := blockOf(worst.Address), worst.story()
 		for _, c := range changes {
-			if blockOf(c.Address) != block || c.story() != story {
+			if sibling := blockOf(c.Address) == block; sibling && c.story() != story || !sibling && named {
 				roots[c] = worst
 			}
 		}

@@ -164,7 +164,7 @@ func (p *page) findings(entries []*entry, sharedStep string) (rest []*entry) {
 	for i, e := range entries {
 		body := findingBody(e, sharedStep)
 		if i >= openFindings || !e.destroys() && !e.isBlocked() {
-			body = folded("Evidence", body)
+			body = folded(evidenceSummary(e), body)
 		}
 		block := "#### " + CodeSpan(e.symbol()+" "+e.title()) + ": " + sentence(e.judgement()) + "\n\n" + body
 		if i >= fewEntries || !p.fits(block) || i > 0 && p.room-len(block) < spare {

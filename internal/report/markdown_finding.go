@@ -35,6 +35,14 @@ func findingBody(e *entry, sharedStep string) string {
 	return joinNonEmpty("\n", parts...)
 }
 
+// evidenceSummary keeps the size of a cascade in view when the rest is folded away.
+func evidenceSummary(e *entry) string {
+	if len(e.cascades) == 0 {
+		return "Evidence"
+	}
+	return "Evidence, and what it brings with it: " + byAction(all(e.cascades...))
+}
+
 func diffBlock(c *Change, attributes []Attribute) string {
 	if len(attributes) == 0 {
 		return ""

@@ -57,6 +57,12 @@ func TestIndexShiftIsExplainedOnce(t *testing.T) {
 	wantCounts(t, r, map[string]int{sentence: 1, "Likely fix": 1, "Brings with it 1 deletion and 2 replacements": 1})
 }
 
+func TestOnlyANamedMoveSpansBlocks(t *testing.T) {
+	for sentence, want := range map[string]int{"A list shifted.": 2, "a.b[0] shifted.": 1} {
+		wantCounts(t, reportOf(movedChange("a.b[0]", "replace", sentence), movedChange("c.d[0]", "replace", sentence)), map[string]int{"shifted.": want})
+	}
+}
+
 func TestFoldedEntrySaysWhenMembersDiffer(t *testing.T) {
 	first, second := connectorChange(), connectorChange()
 	first.Address, second.Address = "a.b[0]", "a.b[1]"

@@ -91,6 +91,8 @@ runs:
       name: Comment on the pull request
       if: ${{ !cancelled() && inputs.comment == 'true' && steps.check.outputs.report != '' && github.event.pull_request.number }}
       shell: bash
+      # The policy is looked for from here, as it was for the check.
+      working-directory: ${{ inputs.working-directory }}
       env:
         GITHUB_TOKEN: ${{ inputs.token }}
         KEY: ${{ inputs.comment-key || inputs.working-directory }}

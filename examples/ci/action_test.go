@@ -21,6 +21,7 @@ const actionFile = repositoryTop + "/action.yml"
 
 type step struct {
 	ID, Run string
+	Dir     string `yaml:"working-directory"`
 	Env     map[string]string
 }
 
@@ -39,6 +40,9 @@ func runStep(t *testing.T, id, dir string, env []string, values map[string]strin
 	s := action.Runs.Steps[slices.IndexFunc(action.Runs.Steps, func(s step) bool { return s.ID == id })]
 	if strings.Contains(s.Run, "${{") {
 		t.Fatalf("step %s pastes an expression into its script; pass it through env", id)
+	}
+	if id != "build" && s.Dir != "${{ inputs.working-directory }}" {
+		t.Fatalf("step %s would look for the policy outside the working directory", id)
 	}
 	env = slices.Clone(env)
 	for name, value := range s.Env {

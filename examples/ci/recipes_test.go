@@ -1,6 +1,7 @@
 package ci_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -88,6 +89,16 @@ func TestRecipesUseRealCommandsAndFlags(t *testing.T) {
 					t.Errorf("%s: %s has no flag %s", file, call[1], flag)
 				}
 			}
+		}
+	}
+}
+
+func TestPullRequestChecksRunInAMergeQueue(t *testing.T) {
+	for _, file := range workflows(t) {
+		var workflow struct{ On any }
+		readYAML(t, file, &workflow)
+		if events := fmt.Sprint(workflow.On); strings.Contains(events, "pull_request") && !strings.Contains(events, "merge_group") {
+			t.Errorf("as a required check, %s would stall a merge queue", file)
 		}
 	}
 }

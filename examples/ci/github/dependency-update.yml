@@ -2,7 +2,7 @@
 # As a required check, this makes automatic merging safe. Dependabot's runs read
 # cloud credentials from the Dependabot secrets, not from those of Actions.
 name: Dependency update
-on: pull_request
+on: [pull_request, merge_group] # a merge queue waits for every required check
 
 permissions:
   contents: read

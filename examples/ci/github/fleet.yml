@@ -1,6 +1,6 @@
 # Plans each stack in a job of its own, and merges the reports into one comment.
 name: Fleet
-on: pull_request
+on: [pull_request, merge_group] # a merge queue waits for every required check
 
 permissions:
   contents: read
@@ -57,7 +57,7 @@ jobs:
       - if: ${{ !cancelled() }}
         env:
           GITHUB_TOKEN: ${{ github.token }}
-        run: planblame comment reports/*.json --key fleet
+        run: planblame comment reports/*.json --key fleet || echo "::warning::The comment was not posted."
       - name: A stack that left no report has not passed
         if: needs.plan.result != 'success'
         run: exit 1

@@ -1,6 +1,6 @@
 # Checks the plan of each pull request, and explains it in one comment.
 name: Plan
-on: pull_request
+on: [pull_request, merge_group] # a merge queue waits for every required check
 
 permissions:
   contents: read

@@ -11,10 +11,10 @@ import (
 )
 
 // risks returns the audit's risks in order, each as "address argument kind".
-func (s *stack) risks() (risks []string) {
+func (s *stack) risks(args ...string) (risks []string) {
 	s.t.Helper()
 	var got audit.Report
-	s.decode(&got, 0, "audit")
+	s.decode(&got, 0, slices.Concat([]string{"audit"}, args)...)
 	for _, risk := range got.Risks {
 		risks = append(risks, risk.Address+" "+risk.Argument+" "+string(risk.Kind))
 	}
@@ -56,6 +56,10 @@ func TestAuditWriteAvertsTheConnectorIncident(t *testing.T) {
 	s.edit("main.tf", connectorRange, connectorRange+"  min_throughput = var.floor\n")
 	s.edit("main.tf", "auto_create_subnetworks = false", "auto_create_subnetworks = false\n  description = var.floor")
 	state, writes := s.read(stateFile), s.cloud.Writes()
+	const floor = connector + " min_throughput provider-default"
+	if !slices.Contains(s.risks(), floor) || slices.Contains(s.risks("--", "-var=floor=200"), floor) {
+		t.Error("min_throughput should be a risk unless -var sets it")
+	}
 
 	s.run("planblame", "audit", "--write").says(t, 0, "+ max_throughput = 1000", "min_throughput of "+connector+" with it, the plan is not as it was")
 

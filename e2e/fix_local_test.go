@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/planblame/planblame/e2e/toolchain"
-	"github.com/planblame/planblame/internal/replan"
+	"github.com/planblame/planblame/internal/report"
 )
 
 // localFixStack applies files that need no cloud, lets event happen, and commits both.
@@ -193,7 +193,7 @@ func TestFixWritesNothingUnprovedUnasked(t *testing.T) {
 	s.plan()
 	s.env = s.env[:len(s.env)-1]
 	got := s.wantUntouched(2, "--write", "--plan", "plan.json")
-	if len(got.Fixes) != 1 || got.Fixes[0].Status != replan.FixUnproved || got.Fixes[0].Diff == "" {
+	if len(got.Fixes) != 1 || got.Fixes[0].Status != report.FixUnproved || got.Fixes[0].Diff == "" {
 		t.Errorf("fixes = %+v, want one that is unproved", got.Fixes)
 	}
 }

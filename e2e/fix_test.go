@@ -13,14 +13,14 @@ import (
 
 	"github.com/planblame/planblame/internal/engine/private"
 	"github.com/planblame/planblame/internal/engine/process"
-	"github.com/planblame/planblame/internal/replan"
+	"github.com/planblame/planblame/internal/report"
 )
 
 // fix runs `planblame fix` against HEAD~1, and returns its report and exit code.
-func (s *stack) fix(args ...string) (replan.FixReport, int) {
+func (s *stack) fix(args ...string) (report.FixReport, int) {
 	s.t.Helper()
 	r := s.run("planblame", append([]string{"fix", "--base", "HEAD~1", "--format", "json"}, args...)...)
-	var decoded replan.FixReport
+	var decoded report.FixReport
 	if err := json.Unmarshal([]byte(r.stdout), &decoded); err != nil {
 		s.t.Fatalf("planblame fix: exit %d (%v)\n%s%s", r.exit, err, r.stdout, r.stderr)
 	}
@@ -29,7 +29,7 @@ func (s *stack) fix(args ...string) (replan.FixReport, int) {
 }
 
 // wantFixed writes the fixes, and holds the engine's own plan against what should be left.
-func (s *stack) wantFixed(left map[string]string, maxPlans int, args ...string) replan.FixReport {
+func (s *stack) wantFixed(left map[string]string, maxPlans int, args ...string) report.FixReport {
 	s.t.Helper()
 	writes := s.cloud.Writes()
 	got, exit := s.fix(append(args, "--write")...)
@@ -61,7 +61,7 @@ func (s *stack) wantText(name, text string) {
 }
 
 // wantUntouched runs fix, and requires that no file changes.
-func (s *stack) wantUntouched(wantExit int, args ...string) replan.FixReport {
+func (s *stack) wantUntouched(wantExit int, args ...string) report.FixReport {
 	s.t.Helper()
 	tree := s.snapshot()
 	got, exit := s.fix(args...)
@@ -115,7 +115,7 @@ func TestFixRejectsTheNewDefaultAndSurvivesTheMendedProvider(t *testing.T) {
 	t.Parallel()
 	s := stage(t, vpnGateway, tofu)
 	got := s.wantFixed(nil, 4)
-	want := []replan.ReportedRejection{{Summary: `set stack_type = "IPV4_ONLY"`, Why: gateway + " is still replaced, for stack_type"}}
+	want := []report.FixRejection{{Summary: `set stack_type = "IPV4_ONLY"`, Why: gateway + " is still replaced, for stack_type"}}
 	if len(got.Fixes) != 1 || !slices.Equal(got.Fixes[0].Rejected, want) {
 		t.Errorf("fixes = %+v, want one that rejects %+v", got.Fixes, want)
 	}
@@ -165,8 +165,8 @@ func TestFixAdoptsDriftOnlyWhenNamed(t *testing.T) {
 	const firewall = "google_compute_firewall.ssh"
 	s := stage(t, edgeFirewallAndAddress, tofu)
 	got := s.wantUntouched(2, "--write")
-	if !slices.ContainsFunc(got.Fixes, func(f replan.ReportedFix) bool {
-		return f.Changes[0].Address == firewall && f.Status == replan.FixChoice && strings.Contains(f.Diff, "0.0.0.0/0")
+	if !slices.ContainsFunc(got.Fixes, func(f report.FixOutcome) bool {
+		return f.Changes[0].Address == firewall && f.Status == report.FixChoice && strings.Contains(f.Diff, "0.0.0.0/0")
 	}) {
 		t.Errorf("adopting the firewall is not shown as a choice: %+v", got.Fixes)
 	}

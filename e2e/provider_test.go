@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,7 +13,8 @@ import (
 // decode runs planblame with --format json, and decodes its output into v.
 func (s *stack) decode(v any, wantExit int, args ...string) result {
 	s.t.Helper()
-	r := s.run("planblame", append(args, "--format", "json")...)
+	end := slices.Index(append(args, "--"), "--")
+	r := s.run("planblame", slices.Insert(args, end, "--format", "json")...)
 	if err := json.Unmarshal([]byte(r.stdout), v); err != nil || r.exit != wantExit {
 		s.t.Fatalf("planblame %q: exit %d, want %d (%v)\n%s%s", args, r.exit, wantExit, err, r.stdout, r.stderr)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/plan/planjson"
 )
 
 // maxDepth bounds the nesting of a body. A deeper one is no evidence.
@@ -34,48 +35,20 @@ func decodeBody(body []byte) (document plan.Value) {
 
 // decodeJSON ignores what the logger wrote after the value.
 func decodeJSON(body []byte) (plan.Value, bool) {
-	return readJSONValue(jsontext.NewDecoder(bytes.NewBuffer(body), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)))
-}
-
-func readJSONValue(in *jsontext.Decoder) (plan.Value, bool) {
-	token, err := in.ReadToken()
-	if err != nil || in.StackDepth() > maxDepth {
+	raw, err := jsontext.NewDecoder(bytes.NewBuffer(body), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)).ReadValue()
+	if err != nil {
 		return plan.Value{}, false
 	}
-	switch kind := token.Kind(); kind {
-	case '"':
-		return plan.String(token.String()), true
-	case '0':
-		return plan.Number(token.String()), true
-	case 't', 'f':
-		return plan.Bool(token.Bool()), true
-	case '{', '[':
-		return readJSONCollection(in, kind == '{')
-	}
-	return plan.Value{}, true
+	document, ok := planjson.ParseValue(raw)
+	return withTagMaps(document), ok
 }
 
-func readJSONCollection(in *jsontext.Decoder, isObject bool) (plan.Value, bool) {
-	var keys []string
-	var items []plan.Value
-	for in.PeekKind() != '}' && in.PeekKind() != ']' {
-		item, ok := readJSONValue(in)
-		switch {
-		case !ok:
-			return plan.Value{}, false
-		case isObject && len(keys) == len(items):
-			keys = append(keys, item.Text())
-		default:
-			items = append(items, item)
-		}
+func withTagMaps(value plan.Value) plan.Value {
+	value = value.Map(func(_ plan.Step, item plan.Value) plan.Value { return withTagMaps(item) })
+	if value.Kind() == plan.KindList {
+		return listOrMap(value.Items())
 	}
-	if _, err := in.ReadToken(); err != nil {
-		return plan.Value{}, false
-	}
-	if isObject {
-		return plan.ObjectOf(keys, items), true
-	}
-	return listOrMap(items), true
+	return value
 }
 
 // listOrMap turns a list of key and value pairs, as tags come, into a map.

@@ -2,7 +2,6 @@ package apilog
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -25,8 +24,12 @@ func (f Finding) Sentence(show func(plan.Value) string) string {
 	if f.Outcome == StoredButNeverReturned {
 		clauses = append(clauses, "the provider stored a value all the same")
 	}
-	if slices.ContainsFunc(f.Warnings, func(w Warning) bool { return w.Kind == UnexpectedAfterApply }) {
-		clauses = append(clauses, "the engine warned of an "+string(UnexpectedAfterApply))
+	// Beside an exchange, the other warnings only repeat what the plan shows.
+	alone := len(clauses) == 0
+	for _, warning := range f.Warnings {
+		if alone || warning.Kind == UnexpectedAfterApply {
+			clauses = append(clauses, "the engine warned of an "+string(warning.Kind))
+		}
 	}
 	return strings.Join(clauses, "; ")
 }

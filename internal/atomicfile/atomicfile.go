@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // ErrChanged means that a file is no longer as it was read.
@@ -20,14 +22,30 @@ func Write(path string, content []byte) error {
 	return write(path, content, func() error { return nil })
 }
 
-// Replace is Write for a file that must still hold expected. A nil expected
-// means that it must not exist.
-func Replace(path string, expected, content []byte) error {
-	return write(path, content, func() error { return Check(path, expected) })
+// Replace is Write for files, named from dir, that must still hold what is
+// expected; nil means that one must not exist. It writes none unless all do.
+func Replace(dir string, expected, contents map[string][]byte) error {
+	names := slices.Sorted(maps.Keys(contents))
+	pathOf := func(name string) string {
+		if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+			return name
+		}
+		return filepath.Join(dir, name)
+	}
+	for _, name := range names {
+		if err := check(pathOf(name), expected[name]); err != nil {
+			return err
+		}
+	}
+	for _, name := range names {
+		if err := write(pathOf(name), contents[name], func() error { return check(pathOf(name), expected[name]) }); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// Check returns the error with which Replace would refuse the file now.
-func Check(path string, expected []byte) error {
+func check(path string, expected []byte) error {
 	found, err := os.ReadFile(path)
 	missing := errors.Is(err, fs.ErrNotExist)
 	switch {
@@ -39,7 +57,7 @@ func Check(path string, expected []byte) error {
 	return nil
 }
 
-func write(path string, content []byte, check func() error) error {
+func write(path string, content []byte, unchanged func() error) error {
 	target, err := resolve(path)
 	if err != nil {
 		return err
@@ -60,7 +78,7 @@ func write(path string, content []byte, check func() error) error {
 	}
 	_, err = temp.Write(content)
 	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err == nil {
-		err = check()
+		err = unchanged()
 	}
 	if err == nil {
 		err = os.Rename(temp.Name(), target)

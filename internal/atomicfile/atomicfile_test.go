@@ -26,21 +26,22 @@ func TestWriteKeepsTheLinkAndTheMode(t *testing.T) {
 	}
 }
 
-func TestReplaceRefusesAChangedFile(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "new", "file")
-	if err := atomicfile.Replace(path, []byte{}, []byte("x")); !errors.Is(err, atomicfile.ErrChanged) {
+func TestReplaceWritesNothingIfAFileHasChanged(t *testing.T) {
+	type files = map[string][]byte
+	dir := t.TempDir()
+	if err := atomicfile.Replace(dir, files{"new/b": {}}, files{"new/b": []byte("x")}); !errors.Is(err, atomicfile.ErrChanged) {
 		t.Errorf("a deleted file: got %v", err)
 	}
-	if err := atomicfile.Replace(path, nil, []byte("one")); err != nil {
+	if err := atomicfile.Replace(dir, nil, files{"new/b": []byte("one")}); err != nil {
 		t.Fatal(err)
 	}
 	for _, expected := range [][]byte{nil, []byte("other")} {
-		if err := atomicfile.Replace(path, expected, []byte("two")); !errors.Is(err, atomicfile.ErrChanged) {
+		if err := atomicfile.Replace(dir, files{"new/b": expected}, files{"new/a": []byte("two"), "new/b": []byte("two")}); !errors.Is(err, atomicfile.ErrChanged) {
 			t.Errorf("expecting %q: got %v", expected, err)
 		}
 	}
-	entries, _ := os.ReadDir(filepath.Dir(path))
-	if content, _ := os.ReadFile(path); string(content) != "one" || len(entries) != 1 {
+	entries, _ := os.ReadDir(filepath.Join(dir, "new"))
+	if content, _ := os.ReadFile(filepath.Join(dir, "new", "b")); string(content) != "one" || len(entries) != 1 {
 		t.Errorf("got %q among %d files", content, len(entries))
 	}
 }

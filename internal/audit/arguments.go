@@ -100,11 +100,7 @@ func (x *examination) unset(argument facts.Argument, path plan.Path, stored []pl
 }
 
 func (x *examination) add(risk Risk, path plan.Path) {
-	shown := slices.Clone(path)
-	for i := 1; i < len(shown); i++ {
-		shown[i].Name = x.Secrets.Redact(shown[i].Name)
-	}
-	risk.Address, risk.Argument, risk.Location = string(x.instance.Address.Address()), shown.String(), x.instance.Where(path).String()
+	risk.Address, risk.Argument, risk.Location = string(x.instance.Address.Address()), x.Secrets.RedactPath(path).String(), x.instance.Where(path).String()
 	risk.Harm, risk.Score, risk.Advice = x.harm, kinds[risk.Kind].likelihood*x.harm.weight(), kinds[risk.Kind].advice
 	risk.path, risk.instance = path, x.instance
 	x.risks = append(x.risks, risk)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/report"
+	"github.com/planblame/planblame/internal/words"
 )
 
 const (
@@ -144,7 +145,7 @@ func (h Harm) describe() string {
 		parts = append(parts, "destroyed before it is created again")
 	}
 	if h.Dependents > 0 {
-		parts = append(parts, count(h.Dependents, "dependent"))
+		parts = append(parts, words.Count(h.Dependents, "dependent"))
 	}
 	return strings.Join(parts, "; ")
 }
@@ -156,7 +157,7 @@ func (p *page) folded(entries []*entry) {
 	p.gap()
 	p.say(0, "Less harmful (--all tells these in full):")
 	for _, e := range entries[:min(len(entries), shownFolded)] {
-		p.say(2, "%s: %s", e.name(), count(len(e.risks), "argument"))
+		p.say(2, "%s: %s", e.name(), words.Count(len(e.risks), "argument"))
 	}
 	if rest := len(entries) - shownFolded; rest > 0 {
 		p.say(2, "and %d more", rest)
@@ -212,17 +213,10 @@ func (p *page) tally(entries []*entry, limited bool) {
 	}
 	switch {
 	case arguments > 0:
-		p.say(0, "%s of %s could force a replacement with no edit.", count(arguments, "argument"), count(len(entries), "resource"))
+		p.say(0, "%s of %s could force a replacement with no edit.", words.Count(arguments, "argument"), words.Count(len(entries), "resource"))
 	case limited:
 		p.say(0, "In what was audited, no argument could force a replacement with no edit.")
 	default:
 		p.say(0, "No argument was found that could force a replacement with no edit.")
 	}
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

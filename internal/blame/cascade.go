@@ -115,20 +115,13 @@ func (j *judge) cascadeOf(roots config.Reads, what string, reader ...plan.Differ
 		if worst != nil && source.Verdict <= worst.Verdict {
 			continue
 		}
-		worst = found(source.Verdict, Cascade, source.Basis, fmt.Sprintf("%s follows %s, which is to be %s.", what, root.Change.Address, participle(root.Change.Action)))
+		worst = found(source.Verdict, Cascade, source.Basis, fmt.Sprintf("%s follows %s, which is to be %s.", what, root.Change.Address, root.Change.Action.Participle()))
 		if root.Verdict == Requested && source.Verdict != Requested {
 			worst.Evidence = append(worst.Evidence, "Part of that update was not asked for, and what is read here may come from that part.")
 		}
 		worst.Root, worst.NextStep = cmp.Or(source.Root, root.Change.Address), source.NextStep
 	}
 	return worst
-}
-
-func participle(action plan.Action) string {
-	if action == plan.Forget {
-		return "forgotten"
-	}
-	return string(action) + "d"
 }
 
 // findingFor returns the finding that holds for whoever reads that attribute.

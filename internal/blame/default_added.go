@@ -2,6 +2,7 @@ package blame
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/planblame/planblame/internal/blame/likeness"
 	"github.com/planblame/planblame/internal/plan"
@@ -37,4 +38,34 @@ func explainDefaultAdded(a *attribute) string {
 		return fmt.Sprintf("%s. %s and now defaults it to %s, which the old object lacks.", unset, move, quote(a.After))
 	}
 	return fmt.Sprintf("%s. The provider now defaults it to %s, which the old object lacks.", unset, quote(a.After))
+}
+
+// maySpellOutDefault reports whether a newly written value may be no more than
+// a default that the provider has gained since the object was made.
+func (a *attribute) maySpellOutDefault() bool {
+	if !a.before.IsZero() || !looksLikeDefault(a.after) {
+		return false
+	}
+	if probed, ok := a.Defaults[a.key()]; ok {
+		return probed.Now.Equal(a.after) && probed.Was.IsNull()
+	}
+	switch move := a.providerMove(); {
+	case a.isNewToState():
+		return true
+	case a.stored.IsNull():
+		return move.moved == yes
+	default:
+		// A state written after the upgrade no longer shows that the attribute is new.
+		return move.moved == yes && a.Forces && isEnum(a.after)
+	}
+}
+
+// looksLikeDefault reports whether a provider could have this as a default.
+func looksLikeDefault(value plan.Value) bool {
+	const longest = 40
+	return value.IsScalar() && len(value.Text()) <= longest && !strings.ContainsAny(value.Text(), " /@\n")
+}
+
+func isEnum(value plan.Value) bool {
+	return value.Kind() == plan.KindString && value.Text() == strings.ToUpper(value.Text()) && value.Text() != strings.ToLower(value.Text())
 }

@@ -2,7 +2,6 @@ package blame
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/planblame/planblame/internal/blame/likeness"
 	"github.com/planblame/planblame/internal/config"
@@ -17,7 +16,7 @@ func (a *attribute) holdAgainstState(s sides, old *config.Instance) edit {
 	forgotten := a.forgottenVariable(a.written.Reads)
 	switch {
 	case old != nil && a.movedIntoDownload(old):
-		return doubt(stepReview, swappedSentence)
+		return edit{state: unsure, sentence: swappedSentence, nextStep: stepReview, swappedModule: true}
 	case forgotten != "":
 		return doubt(stepReview, forgottenSentence, forgotten)
 	case whole && !follows && (!s.was.IsNull() && likeness.Fits(s.was, s.after) || a.contradictsFiles()):
@@ -83,14 +82,7 @@ func (a *attribute) holdGuess(s sides, follows bool) edit {
 	if !follows || s.now.IsNull() || s.startsFromBase() {
 		return edit{state: edited}
 	}
-	for revision := range a.Base.history {
-		if revision.Config == nil {
-			continue
-		}
-		old := a.was(revision.Config)
-		if old.Presence == config.Absent {
-			break
-		}
+	for _, old := range a.past {
 		if was := old.Argument(a.path).Value; !was.Has(plan.KindUnknown) && likeness.Fits(was, s.before) {
 			return edit{state: edited}
 		}
@@ -109,36 +101,6 @@ func (s sides) startsFromBase() bool {
 		return func(word string) bool { return !slices.Contains(all, word) }
 	}
 	return len(was) > 1 && len(object) > len(was) && !slices.ContainsFunc(was, lacks(object)) && slices.ContainsFunc(now, lacks(object))
-}
-
-// maySpellOutDefault reports whether a newly written value may be no more than
-// a default that the provider has gained since the object was made.
-func (a *attribute) maySpellOutDefault() bool {
-	if !a.before.IsZero() || !looksLikeDefault(a.after) {
-		return false
-	}
-	if probed, ok := a.Defaults[a.key()]; ok {
-		return probed.Now.Equal(a.after) && probed.Was.IsNull()
-	}
-	switch move := a.providerMove(); {
-	case a.isNewToState():
-		return true
-	case a.stored.IsNull():
-		return move.moved == yes
-	default:
-		// A state written after the upgrade no longer shows that the attribute is new.
-		return move.moved == yes && a.Forces && isEnum(a.after)
-	}
-}
-
-// looksLikeDefault reports whether a provider could have this as a default.
-func looksLikeDefault(value plan.Value) bool {
-	const longest = 40
-	return value.IsScalar() && len(value.Text()) <= longest && !strings.ContainsAny(value.Text(), " /@\n")
-}
-
-func isEnum(value plan.Value) bool {
-	return value.Kind() == plan.KindString && value.Text() == strings.ToUpper(value.Text()) && value.Text() != strings.ToLower(value.Text())
 }
 
 // isApplied reports whether today's configuration, with the objects and look-ups
@@ -179,10 +141,6 @@ func (a *attribute) holdAgainstFork(e edit) edit {
 		}
 	}
 	return doubt(stepCatchUp, behindSentence)
-}
-
-func (j *judge) readsOutsideVariable(reads config.Reads) bool {
-	return slices.ContainsFunc(reads.Of(config.ReadsVariable), func(read config.Read) bool { return j.Now.Inputs[read.Name].Outside })
 }
 
 // isShaky reports whether the base's value may not be what was applied even

@@ -82,15 +82,3 @@ func (f *Finding) involving(other plan.Address) *Finding {
 	f.Other = other
 	return f
 }
-
-// The steps that settle an unknown verdict.
-const (
-	stepGiveBase   = "Run it in the configuration's git checkout, or give --dir and --base (the revision last applied)."
-	stepNameBase   = "Give --base with the revision that was last applied, or apply with `planblame apply`, which keeps a receipt."
-	stepProve      = "Run again with --prove, which plans the base configuration too."
-	stepReceipt    = "Apply with `planblame apply`, or run `planblame record` after an apply: the receipt knows what was applied."
-	stepVarFile    = "Name the variable file with --var-file, or keep a receipt with `planblame apply` or `planblame record`."
-	stepFetch      = "Fetch the whole history (`git fetch --unshallow`, or fetch-depth: 0), or give --base."
-	stepCommitLock = "Commit .terraform.lock.hcl, or keep a receipt with `planblame apply`."
-	stepReview     = "Review it, and pass it with --approve if it is wanted."
-)

@@ -84,3 +84,25 @@ func lineOfChange(now, was config.Expr) config.Location {
 	location.Line += config.FirstDifferentLine(now.Text(), was.Text(), func(line string) string { return strings.Join(strings.Fields(line), "") })
 	return location
 }
+
+func (s *subject) locatePresenceEdit(old *config.Instance) config.Location {
+	if location, ok := old.Beyond(s.now); ok {
+		return location
+	}
+	if location, ok := s.now.Beyond(old); ok {
+		return location
+	}
+	if now, was := s.now.RepeatOrigins(old), old.RepeatOrigins(s.now); len(now) > 0 && len(was) > 0 && !sameText(now[len(now)-1].Expr, was[len(was)-1].Expr) {
+		if len(was) > len(now) && len(now[len(now)-1].Rest) > 0 {
+			// The entry is gone, so this is where it was.
+			return ownLocation(was, nil)
+		}
+		return ownLocation(now, was)
+	}
+	definitions := s.now.RepeatDefinitions()
+	if location, ok := firstEdited(definitions, old.RepeatDefinitions()); ok {
+		return location
+	}
+	location, _ := editedFile(s.now, old, s.now.Repeats, definitions)
+	return location
+}

@@ -99,7 +99,7 @@ func weighModuleChanged(a *attribute) weight {
 		inModule := a.address == "" || len(a.instance.Module) > 0
 		return when(inModule && !a.relation.Alike(), max(remote, when(a.shape() == likeness.Gained && a.after.Kind() == plan.KindList && !a.after.Items()[0].IsScalar(), plausible)))
 	}
-	if a.edit.sentence == swappedSentence {
+	if a.edit.swappedModule {
 		return shown
 	}
 	move := a.moduleMove()
@@ -164,4 +164,9 @@ const swappedSentence = "A local module was swapped for a downloaded one, so thi
 func (s *subject) movedIntoDownload(old *config.Instance) bool {
 	sources := s.Now.Config.SourcesOf(s.instance.Module.Key())
 	return len(sources) > 0 && !old.Downloaded() && !old.ModuleAbsent() && !s.now.ModuleAbsent() && (s.OwnsModule == nil || !s.OwnsModule(sources[0].Address))
+}
+
+// AppliedSource returns a module that is not local as the base has it.
+func (e Evidence) AppliedSource(now config.Source) (was config.Source, known bool) {
+	return (&judge{Evidence: e}).appliedSource(now)
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/plan"
 )
 
 // providerMove is how the version of a resource's provider differs from the base's.
@@ -68,13 +68,7 @@ func (s *subject) lastUpgrade() providerMove {
 	if move.moved == yes || s.Base == nil || move.to == "" {
 		return move
 	}
-	for revision := range s.Base.history {
-		if revision.Config == nil {
-			continue
-		}
-		if s.was(revision.Config).Presence == config.Absent {
-			break
-		}
+	for revision := range s.past {
 		if from := s.lockedVersion(revision.Config.Config.Providers); from != "" {
 			if move.from, move.moved = from, answerOf(from != move.to); move.moved == yes {
 				break
@@ -82,4 +76,12 @@ func (s *subject) lastUpgrade() providerMove {
 		}
 	}
 	return move
+}
+
+// ProviderVersions returns the version of a change's provider that the base
+// has, and today's. Either is empty if no lock file gives it.
+func (e Evidence) ProviderVersions(change *plan.Change) (was, now string) {
+	j := &judge{Evidence: e, subjects: map[*plan.Change]*subject{}}
+	move := j.subject(change).lastUpgrade()
+	return move.from, move.to
 }

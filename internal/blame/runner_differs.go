@@ -10,6 +10,7 @@ import (
 	"github.com/planblame/planblame/internal/blame/likeness"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/textfile"
 )
 
 var (
@@ -49,7 +50,7 @@ func isSameFileElsewhere(a, b string) bool {
 }
 
 func sameButLineEndings(a, b plan.Value) bool {
-	return a.Text() != b.Text() && strings.ReplaceAll(a.Text(), "\r\n", "\n") == strings.ReplaceAll(b.Text(), "\r\n", "\n")
+	return a.Text() != b.Text() && textfile.Same(a.Text(), b.Text())
 }
 
 // onlyLineEndings reports whether two versions give different values only

@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/planblame/planblame/internal/blame/likeness"
@@ -17,14 +18,7 @@ type Trials struct {
 
 // counterpart returns the same object's change in another plan.
 func (s *subject) counterpart(trial *plan.Plan) *plan.Change {
-	at := slices.IndexFunc(trial.Changes, func(c *plan.Change) bool {
-		address := c.Address.Canonical()
-		return c.Deposed == s.change.Deposed && (address == s.address || address == s.appliedAddress())
-	})
-	if at < 0 {
-		return nil
-	}
-	return trial.Changes[at]
+	return cmp.Or(trial.ChangeOf(s.change.Key()), trial.ChangeOf(s.appliedAddress()+plan.Address(s.change.Deposed)))
 }
 
 // persistsIn reports whether another plan does the same to the object.

@@ -20,6 +20,7 @@ import (
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/report"
 	"github.com/planblame/planblame/internal/secret"
+	"github.com/planblame/planblame/internal/words"
 )
 
 // subject is the change that a report is about.
@@ -131,11 +132,7 @@ func (s *subject) hideKeys(value plan.Value) plan.Value {
 }
 
 func (s *subject) shownPath(path plan.Path) plan.Path {
-	path = slices.Clone(path)
-	for i := 1; i < len(path); i++ {
-		path[i].Name = s.Secrets.Redact(path[i].Name)
-	}
-	return s.aliases.Path(path)
+	return s.aliases.Path(s.Secrets.RedactPath(path))
 }
 
 func (s *subject) shownText(text string) string { return s.aliases.Text(s.Secrets.Redact(text)) }
@@ -151,18 +148,11 @@ func (s *subject) shownInstance() plan.Instance {
 
 // arguments names the attributes in a sentence.
 func (s *subject) arguments() string {
-	const most = 3
 	var names []string
-	for _, a := range s.attributes[:min(most, len(s.attributes))] {
+	for _, a := range s.attributes {
 		names = append(names, report.CodeSpan(s.shownPath(a.Path).String()))
 	}
-	if len(s.attributes) > most {
-		names = append(names, fmt.Sprintf("%d more", len(s.attributes)-most))
-	}
-	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " and " + names[last]
-	}
-	return strings.Join(names, "")
+	return words.Some(names, 3)
 }
 
 func (s *subject) page() docs.Page { return docs.Cause(string(s.judgement.Likeliest())) }

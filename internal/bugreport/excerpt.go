@@ -1,7 +1,6 @@
 package bugreport
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,13 +14,9 @@ import (
 // excerpt gives the change in the manner of the engine's plan.
 func (s *subject) excerpt() string {
 	instance := s.shownInstance()
-	symbol := map[plan.Action]string{plan.Create: "+", plan.Update: "~", plan.Replace: "-/+", plan.Delete: "-"}[s.change.Action]
-	if s.change.CreateFirst {
-		symbol = "+/-"
-	}
 	lines := []string{
-		fmt.Sprintf("  # %s will be %s", instance.Address(), participle(s.change.Action)),
-		fmt.Sprintf("%3s resource %s %s {", cmp.Or(symbol, "."), plan.Quote(instance.Type), plan.Quote(instance.Name)),
+		fmt.Sprintf("  # %s will be %s", instance.Address(), s.change.Action.Participle()),
+		fmt.Sprintf("%3s resource %s %s {", s.change.Action.Symbol(s.change.CreateFirst), plan.Quote(instance.Type), plan.Quote(instance.Name)),
 	}
 	for _, a := range s.attributes {
 		before, after := s.shown(a.Path, a.Before), s.shown(a.Path, a.After)

@@ -3,7 +3,6 @@ package bugreport
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/planblame/planblame/internal/blame"
@@ -12,17 +11,11 @@ import (
 )
 
 func (s *subject) title() string {
-	title := report.CodeSpan(s.instance.Type) + " is " + participle(s.change.Action)
+	title := report.CodeSpan(s.instance.Type) + " is " + s.change.Action.Participle()
 	if len(s.attributes) > 0 {
 		title += " because of " + s.arguments()
 	}
 	return title
-}
-
-func participle(action plan.Action) string {
-	return cmp.Or(map[plan.Action]string{
-		plan.Create: "created", plan.Update: "updated", plan.Replace: "replaced", plan.Delete: "destroyed", plan.Forget: "forgotten",
-	}[action], "changed")
 }
 
 func (s *subject) symptom() string {
@@ -98,18 +91,9 @@ func (s *subject) tried() string {
 	return "- " + strings.Join(tried, "\n- ")
 }
 
-// counterpart returns the object's change in another plan, or nil.
-func (s *subject) counterpart(trial *plan.Plan) *plan.Change {
-	at := slices.IndexFunc(trial.Changes, func(c *plan.Change) bool { return c.Address.Canonical() == s.change.Address.Canonical() })
-	if at < 0 {
-		return nil
-	}
-	return trial.Changes[at]
-}
-
 func (s *subject) outcomeIn(trial *plan.Plan) string {
-	if other := s.counterpart(trial); other != nil {
-		return "the object is " + participle(other.Action) + "."
+	if other := trial.ChangeOf(s.change.Key()); other != nil {
+		return "the object is " + other.Action.Participle() + "."
 	}
 	return "the object does not change."
 }

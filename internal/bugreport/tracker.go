@@ -138,7 +138,7 @@ func (s *subject) versions() string {
 		return table + "\nNo version is known to have worked."
 	case was == now:
 		return table + "\nThe provider was not upgraded, and no version is known to have worked."
-	case s.Evidence.Trials != nil && s.Evidence.Trials.BaseProviders != nil && s.counterpart(s.Evidence.Trials.BaseProviders) != nil:
+	case s.Evidence.Trials != nil && s.Evidence.Trials.BaseProviders != nil && s.Evidence.Trials.BaseProviders.ChangeOf(s.change.Key()) != nil:
 		return table + "\nThe earlier provider changes the object too, so no version is known to work."
 	}
 	return table + "\nThe last version that is taken to have worked is " + report.CodeSpan(was) + ", the one before the upgrade."

@@ -16,6 +16,7 @@ import (
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/report"
+	"github.com/planblame/planblame/internal/words"
 )
 
 func (a *app) applyCommand() *cobra.Command {
@@ -187,7 +188,7 @@ func (r *applyRun) verifySettled(ctx context.Context) error {
 func (r *applyRun) excludeLine(p report.Plan) string {
 	line := []string{"planblame", "apply"}
 	if r.Dir != "." {
-		line = append(line, "--dir", shellWord(r.Dir))
+		line = append(line, "--dir", words.Shell(r.Dir))
 	}
 	line = append(line, "--")
 	flags, _ := engine.ParseFlags(r.planFlags)
@@ -196,24 +197,16 @@ func (r *applyRun) excludeLine(p report.Plan) string {
 		if name, _, _ := strings.Cut(flag.Value, "="); flag.Name == "var" {
 			flag.Value = name + "=..."
 		}
-		line = append(line, shellWord(flag.String()))
+		line = append(line, words.Shell(flag.String()))
 	}
 	blocked := 0
 	for _, change := range p.Changes {
 		if change.Blocked {
-			line, blocked = append(line, shellWord("-exclude="+change.Address)), blocked+1
+			line, blocked = append(line, words.Shell("-exclude="+change.Address)), blocked+1
 		}
 	}
 	if !r.workspace.HasExclude() || blocked == 0 || blocked == len(p.Changes) || len(engine.Args(flags, "target")) > 0 {
 		return ""
 	}
 	return strings.Join(line, " ")
-}
-
-// shellWord quotes text for a POSIX shell, if it needs that.
-func shellWord(text string) string {
-	if text != "" && strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-=./") == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -90,7 +89,7 @@ func (a *app) audit(ctx context.Context, f *flags, open diagnose.OpenProber) (r 
 	if err != nil {
 		return r, err
 	}
-	c, err := session.Survey(ctx, workspace, state)
+	c, err := session.Survey(ctx, workspace, state, f.planFlags)
 	if err != nil {
 		return r, err
 	}
@@ -112,18 +111,13 @@ func (a *app) stateForAudit(ctx context.Context, f *flags, session *diagnose.Ses
 		return bench.State(), bench.Close()
 	}
 	state, err := workspace.PullState(ctx, f.planFlags...)
-	if failure, ok := errors.AsType[*engine.Error](err); ok && failure.NeedsInit() {
-		err = fmt.Errorf("%w\nRun `%s init` in the configuration's folder first", err, workspace.Name)
-	}
-	return state, err
+	return state, withInitHint(err, workspace)
 }
 
-func (a *app) pinDefaults(ctx context.Context, f *flags, open diagnose.OpenProber) (audit.Report, error) {
-	bench, session, err := a.bench(ctx, f)
-	if err != nil {
-		return audit.Report{}, err
-	}
-	defer session.Close()
-	r, err := bench.PinDefaults(ctx, open)
-	return r, errors.Join(err, bench.Close())
+func (a *app) pinDefaults(ctx context.Context, f *flags, open diagnose.OpenProber) (r audit.Report, err error) {
+	err = a.withBench(ctx, f, func(bench *replan.Bench) error {
+		r, err = bench.PinDefaults(ctx, open)
+		return err
+	})
+	return r, err
 }

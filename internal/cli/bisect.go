@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -44,16 +43,15 @@ It assumes one break and one fix. Nothing of yours is changed.`,
 				return err
 			}
 		}
-		bench, session, err := a.bench(cmd.Context(), &f)
+		var found report.Bisection
+		err = a.withBench(cmd.Context(), &f, func(bench *replan.Bench) (err error) {
+			found, err = bench.Bisect(cmd.Context(), target, known)
+			return err
+		})
 		if err != nil {
 			return err
 		}
-		defer session.Close()
-		found, err := bench.Bisect(cmd.Context(), target, known)
-		if err := errors.Join(err, bench.Close()); err != nil {
-			return err
-		}
-		return report.WriteBisection(a.stdout, found, f.format, report.Options{Color: a.colorOn(a.stdout)})
+		return report.WriteBisection(a.stdout, found, f.format, a.reportOptions())
 	}
 	return cmd
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -114,9 +113,7 @@ func (a *app) planThatChanges(ctx context.Context, f *flags, address plan.Addres
 	return nil, fmt.Errorf("the plan does not change %s; the nearest that it changes is %s, and `planblame explain` lists them all", address, nearest(string(address), others))
 }
 
-// isNamedBy takes an instance's address, or one that leaves keys out. Any names
-// the change of a fragment that has no address.
+// isNamedBy lets any address name the change of a fragment that has none.
 func isNamedBy(change *plan.Change, address plan.Address) bool {
-	own := change.Address.Canonical()
-	return own == "" || own == address.Canonical() || own.Block() == address || strings.HasPrefix(string(own), string(address.Canonical())+"[")
+	return change.Address == "" || address.Names(change.Address)
 }

@@ -5,13 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/planblame/planblame/internal/atomicfile"
-	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/input"
@@ -19,6 +16,7 @@ import (
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/replan"
 	"github.com/planblame/planblame/internal/replan/scratch"
+	"github.com/planblame/planblame/internal/report"
 )
 
 type fixFlags struct {
@@ -66,7 +64,11 @@ func (a *app) fix(ctx context.Context, f *fixFlags, names []plan.Address) error 
 	if err != nil {
 		return err
 	}
-	fixes, err := a.proveFixes(ctx, &f.flags, kept, names)
+	var fixes *replan.Fixes
+	err = a.withBench(ctx, &f.flags, func(bench *replan.Bench) (err error) {
+		fixes, err = bench.Fix(ctx, kept, names)
+		return err
+	})
 	if failure, ok := errors.AsType[*scratch.Failure](err); err != nil && ctx.Err() == nil && f.plan != "" {
 		fixes, err = a.unprovedFixes(ctx, f, names, err)
 	} else if ok && failure.Kind == scratch.RemoteOnly {
@@ -80,12 +82,15 @@ func (a *app) fix(ctx context.Context, f *fixFlags, names []plan.Address) error 
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := a.saveFixes(fixes); err != nil {
+		if err := fixes.Write(); err != nil {
+			return err
+		}
+		if err := a.patch(fixes.Case.Dir); err != nil {
 			return err
 		}
 		r.Written = len(r.Files) > 0
 	}
-	if err := writeFixReport(a.stdout, r, f.format); err != nil {
+	if err := report.WriteFixes(a.stdout, r, f.format, a.reportOptions()); err != nil {
 		return err
 	}
 	if len(r.Remaining) > 0 || r.Error != "" {
@@ -105,16 +110,6 @@ func wantFullPlan(planFlags []string) error {
 	return err
 }
 
-func (a *app) proveFixes(ctx context.Context, f *flags, kept map[string][]byte, names []plan.Address) (*replan.Fixes, error) {
-	bench, session, err := a.bench(ctx, f)
-	if err != nil {
-		return nil, err
-	}
-	defer session.Close()
-	fixes, err := bench.Fix(ctx, kept, names)
-	return fixes, errors.Join(err, bench.Close())
-}
-
 func (a *app) unprovedFixes(ctx context.Context, f *fixFlags, names []plan.Address, why error) (*replan.Fixes, error) {
 	inputs, err := a.read(ctx, &f.flags, input.Source{Name: f.plan, Path: f.plan})
 	if err != nil {
@@ -131,20 +126,4 @@ func (a *app) unprovedFixes(ctx context.Context, f *fixFlags, names []plan.Addre
 	}
 	c.Note("Nothing is proved, since no plan can be made here: %v", why)
 	return replan.Unproved(c, names)
-}
-
-// saveFixes writes no file unless all are as they were when the fixes were planned.
-func (a *app) saveFixes(fixes *replan.Fixes) error {
-	dir, names := config.Dir(fixes.Case.Dir), slices.Sorted(maps.Keys(fixes.Files))
-	for _, name := range names {
-		if err := atomicfile.Check(dir.Path(name), fixes.Original(name)); err != nil {
-			return err
-		}
-	}
-	for _, name := range names {
-		if err := atomicfile.Replace(dir.Path(name), fixes.Original(name), fixes.Files[name]); err != nil {
-			return err
-		}
-	}
-	return a.patch(fixes.Case.Dir)
 }

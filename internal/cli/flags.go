@@ -2,8 +2,8 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,7 +14,6 @@ import (
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/gate"
-	"github.com/planblame/planblame/internal/replan"
 	"github.com/planblame/planblame/internal/report"
 )
 
@@ -113,22 +112,19 @@ func (f *flags) parse(a *app, cmd *cobra.Command, args []string) ([]string, erro
 	return args, nil
 }
 
-// workspace finds the engine for the configuration's folder.
-func (a *app) workspace(ctx context.Context, f *flags, dir string, hint engine.Hint) (*engine.Workspace, error) {
-	return engine.Open(ctx, engine.Options{Dir: dir, Engine: f.engine, Hint: hint, Env: a.env, Stderr: a.stderr, Color: a.colorOn(a.stderr)})
-}
-
-// bench opens a scratch copy of the folder that --dir names, for a command that
-// makes its own plans. Close both results.
-func (a *app) bench(ctx context.Context, f *flags) (*replan.Bench, *diagnose.Session, error) {
-	f.Dir = cmp.Or(f.Dir, ".")
-	workspace, err := a.workspace(ctx, f, f.Dir, engine.Hint{})
-	if err != nil {
-		return nil, nil, err
-	}
-	session := &diagnose.Session{Options: f.Options}
-	bench, err := replan.Open(ctx, session, workspace, replan.Options{PlanFlags: f.planFlags, Progress: a.progress})
-	return bench, session, err
-}
-
 func (f *flags) addReportFormat(cmd *cobra.Command) { f.addFormat(cmd, report.Formats...) }
+
+// takes checks the number of arguments before any "--". what names them.
+func takes(n int, what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if dash := cmd.ArgsLenAtDash(); len(args) == n || dash == n && len(args[n]) > 1 && args[n][0] == '-' {
+			return nil
+		}
+		return fmt.Errorf("%s takes %s; see `%s --help`", cmd.Name(), what, cmd.CommandPath())
+	}
+}
+
+func fileExists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -10,11 +10,6 @@ import (
 	"github.com/planblame/planblame/internal/report"
 )
 
-func fileExists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
 func isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
@@ -24,12 +19,19 @@ func (a *app) colorOn(stream any) bool {
 	return isTerminal(stream) && a.env.Get("NO_COLOR") == "" && a.env.Get("TERM") != "dumb"
 }
 
-// writeReport prints a report. enforcing says that the command stops at what is blocked.
-func (a *app) writeReport(r report.Report, format string, enforcing bool) error {
-	options := report.Options{Color: a.colorOn(a.stdout), Enforcing: enforcing, Version: Version()}
+// reportOptions suit a report to standard output.
+func (a *app) reportOptions() report.Options {
+	options := report.Options{Color: a.colorOn(a.stdout), Version: Version()}
 	if file, ok := a.stdout.(*os.File); ok {
 		options.Width, _, _ = term.GetSize(int(file.Fd()))
 	}
+	return options
+}
+
+// writeReport prints a report. enforcing says that the command stops at what is blocked.
+func (a *app) writeReport(r report.Report, format string, enforcing bool) error {
+	options := a.reportOptions()
+	options.Enforcing = enforcing
 	if err := report.Write(a.stdout, r, format, options); err != nil {
 		return err
 	}

@@ -5,11 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
 
-	"github.com/planblame/planblame/internal/config"
-	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/plan/planfile"
@@ -69,75 +65,4 @@ func (a *app) read(ctx context.Context, f *flags, source input.Source) ([]*input
 		return nil, fmt.Errorf("%s: %w", source.Saved, err)
 	}
 	return inputs, nil
-}
-
-// interruptible lets Ctrl-C end a read from a pipe that never closes.
-func interruptible(ctx context.Context, r io.Reader) io.Reader {
-	return &lazyPipe{ctx: ctx, from: r}
-}
-
-type lazyPipe struct {
-	ctx  context.Context //nolint:containedctx // Read has none
-	from io.Reader
-	out  *io.PipeReader
-}
-
-func (p *lazyPipe) Read(buffer []byte) (int, error) {
-	if p.out == nil {
-		out, in := io.Pipe()
-		p.out = out
-		context.AfterFunc(p.ctx, func() { in.CloseWithError(p.ctx.Err()) })
-		go func() {
-			_, err := io.Copy(in, p.from)
-			in.CloseWithError(err)
-		}()
-	}
-	return p.out.Read(buffer)
-}
-
-// fromEngine reads the result of a plan. It closes the result only on an error.
-func (f *flags) fromEngine(ctx context.Context, workspace *engine.Workspace, result *engine.Result, err error) (*input.Input, error) {
-	if err != nil && workspace.Dir != "" {
-		session := &diagnose.Session{Options: f.Options}
-		defer session.Close()
-		err = session.RedactFailure(ctx, workspace, nil, f.planFlags, err)
-	}
-	if failure, ok := errors.AsType[*engine.Error](err); ok && failure.NeedsInit() {
-		return nil, fmt.Errorf("%w\nRun `%s init` in the configuration's folder first", err, workspace.Name)
-	}
-	if err != nil {
-		return nil, err
-	}
-	in, err := input.FromEngine(result.JSON, result.SavedPlan)
-	if err != nil {
-		return nil, errors.Join(err, result.Close())
-	}
-	if in.Plan.Engine = workspace.Name; result.Failure != nil {
-		in.Failure = result.Failure.Error()
-	}
-	return in, nil
-}
-
-// show has the engine that wrote a saved plan turn it into JSON.
-func (a *app) show(ctx context.Context, f *flags, source input.Source, path string, saved *planfile.Saved) (*input.Input, error) {
-	var hint engine.Hint
-	if saved != nil {
-		hint = engine.Hint{Name: saved.Engine(), Version: saved.EngineVersion}
-	}
-	dir := ""
-	for _, folder := range f.Folders(source.Path, source.Unit) {
-		if names, _ := config.Dir(folder).ReadDir("."); dir == "" && (slices.ContainsFunc(names, config.IsSource) || engine.IsUnit(folder)) {
-			dir = folder
-		}
-	}
-	workspace, err := a.workspace(ctx, f, dir, hint)
-	if err != nil {
-		return nil, fmt.Errorf("%w; or give its JSON, from `terraform show -json FILE`, with --saved-plan FILE", err)
-	}
-	result, err := workspace.Show(ctx, path, f.planFlags...)
-	in, err := f.fromEngine(ctx, workspace, result, err)
-	if err != nil {
-		return nil, err
-	}
-	return in, result.Close()
 }

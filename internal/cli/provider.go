@@ -28,16 +28,6 @@ func (a *app) providerCommand() *cobra.Command {
 	return cmd
 }
 
-// takes checks the number of arguments before any "--". what names them.
-func takes(n int, what string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if dash := cmd.ArgsLenAtDash(); len(args) == n || dash == n && len(args[n]) > 1 && args[n][0] == '-' {
-			return nil
-		}
-		return fmt.Errorf("%s takes %s; see `%s --help`", cmd.Name(), what, cmd.CommandPath())
-	}
-}
-
 // probeFlags are the flags of the provider commands.
 type probeFlags struct {
 	flags

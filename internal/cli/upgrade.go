@@ -1,11 +1,10 @@
 package cli
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"github.com/planblame/planblame/internal/replan"
+	"github.com/planblame/planblame/internal/report"
 )
 
 func (a *app) upgradeCommand() *cobra.Command {
@@ -32,13 +31,12 @@ PROVIDER is google, hashicorp/google or a full address. VERSION may be latest.`,
 		if err != nil {
 			return err
 		}
-		bench, session, err := a.bench(cmd.Context(), &f)
-		if err != nil {
+		var p report.Plan
+		err = a.withBench(cmd.Context(), &f, func(bench *replan.Bench) (err error) {
+			p, err = bench.Upgrade(cmd.Context(), args[0], args[1])
 			return err
-		}
-		defer session.Close()
-		p, err := bench.Upgrade(cmd.Context(), args[0], args[1])
-		if err := errors.Join(err, bench.Close()); err != nil {
+		})
+		if err != nil {
 			return err
 		}
 		if err := a.writeReport(reportOf(p), f.format, true); err != nil {

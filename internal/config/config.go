@@ -5,11 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/go-json-experiment/json"
 
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/textfile"
@@ -50,46 +47,6 @@ type Options struct {
 	AbsDir    string
 	Workspace string
 	Downloads Downloads
-}
-
-// Downloads says where the modules that are not local can be read.
-type Downloads struct {
-	Files Files
-	// Modules is keyed as the engine's manifest is. The key "" is a Terragrunt
-	// unit's remote source.
-	Modules map[string]Download
-}
-
-// Download is one entry of the engine's module manifest.
-type Download struct{ Key, Source, Version, Dir string }
-
-// ReadDownloads reads the manifest that `init` left in dataDir, for an engine
-// that runs in workDir. Both are names in files.
-func ReadDownloads(files Files, workDir, dataDir string) Downloads {
-	downloads := Downloads{Files: files, Modules: map[string]Download{}}
-	content, _ := files.ReadFile(path.Join(dataDir, "modules/modules.json"))
-	var manifest struct{ Modules []Download }
-	if json.Unmarshal(textfile.Decode(content), &manifest) != nil {
-		return downloads
-	}
-	for _, module := range manifest.Modules {
-		if !filepath.IsAbs(module.Dir) {
-			module.Dir = path.Join(workDir, strings.ReplaceAll(module.Dir, `\`, "/"))
-		}
-		downloads.Modules[module.Key] = module
-	}
-	return downloads
-}
-
-// Source is where a module that is not local comes from.
-type Source struct {
-	// Key is the call's key in the manifest.
-	Key string
-	// Address and Constraint are as written; Version is what was installed.
-	Address, Constraint, Version string
-	// Dir is where it was installed, if it was.
-	Dir      string
-	Location Location
 }
 
 // tree loads each module of one Files once.
@@ -189,11 +146,11 @@ func (c *Config) loadCalls(key string, module *Module, depth int) error {
 }
 
 func (c *Config) loadCall(key string, parent *Module, call *Block) (*Module, error) {
-	address := call.Arguments["source"].constant()
+	address := c.staticArgument(key, call, "source")
 	if isLocal(address) {
 		return parent.tree.module(path.Join(parent.Dir, strings.ReplaceAll(address, `\`, "/")))
 	}
-	source := Source{Key: key, Address: address, Constraint: call.Arguments["version"].constant(), Location: call.Location}
+	source := Source{Key: key, Address: address, Constraint: c.staticArgument(key, call, "version"), Location: call.Location}
 	for _, argument := range []string{"source", "version"} {
 		if expr := call.Arguments[argument]; expr != nil {
 			source.Location = expr.Location()
@@ -221,24 +178,6 @@ func childKey(parent, name string) string {
 
 // Module returns the module that has that manifest key, or nil.
 func (c *Config) Module(key string) *Module { return c.modules[key] }
-
-// Sources returns the modules that are not local, in key order.
-func (c *Config) Sources() []Source {
-	return slices.SortedFunc(maps.Values(c.sources), func(a, b Source) int { return strings.Compare(a.Key, b.Key) })
-}
-
-// SourcesOf returns the modules that are not local on the way from the root to
-// the module with that key, outermost first.
-func (c *Config) SourcesOf(key string) (found []Source) {
-	for end := range len(key) + 1 {
-		if end == 0 || end == len(key) || key[end] == '.' {
-			if source, ok := c.sources[key[:end]]; ok {
-				found = append(found, source)
-			}
-		}
-	}
-	return found
-}
 
 // OwnFiles returns the source files that are the user's, in name order.
 func (c *Config) OwnFiles() []*File {

@@ -57,6 +57,10 @@ func TestArguments(t *testing.T) {
 			"a.tf":   "module \"p\" {\n source = \"./m\"\n v = module.q[\"k\"].fixed\n}\nmodule \"q\" {\n source = \"./m\"\n for_each = { k = 1 }\n v = module.p.passed\n}",
 			"m/m.tf": "variable \"v\" {}\noutput \"fixed\" { value = 4 }\noutput \"passed\" { value = var.v }\n" + resource,
 		}, `module.q["k"].t.n`, "{ v = 4 }"},
+		"source from a local": {map[string]string{
+			"a.tf": "locals { s = \"./m\" }\nmodule \"p\" {\n source = local.s\n v = \"n\"\n}", "m/m.tf": "variable \"v\" {}\nmodule \"q\" {\n source = \"../${var.v}\"\n v = 6\n}",
+			"n/n.tf": "variable \"v\" {}\n" + resource,
+		}, "module.p.module.q.t.n", "{ v = 6 }"},
 		"cycle":                     {map[string]string{"a.tf": "locals { a = local.a }\nresource \"t\" \"n\" { v = local.a }"}, "t.n", "{ v = (known after apply) }"},
 		"try hides no unknown call": {map[string]string{"a.tf": `resource "t" "n" { v = try(novel(), 1) }`}, "t.n", "{ v = (known after apply) }"},
 		"terragrunt": {map[string]string{

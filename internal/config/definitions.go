@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/textfile"
 )
 
 // Definition is one expression that a value is computed from.
@@ -70,7 +71,7 @@ func (i *Instance) Fingerprint(path plan.Path) string {
 	}
 	for _, read := range reads.Of(ReadsFile) {
 		content, _ := i.scope.files.holder(read.Name).ReadFile(read.Name)
-		fmt.Fprintf(sum, "%q", stripCR(string(content)))
+		fmt.Fprintf(sum, "%q", textfile.Unix(content))
 	}
 	return string(sum.Sum(nil))
 }

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/planblame/planblame/internal/textfile"
 )
 
 // FirstDifferentLine returns the offset of the first line of now that differs
@@ -24,10 +26,10 @@ func FirstDifferentLine(now, was string, normal func(string) string) int {
 func (i *Instance) EditedLine(old *Instance, name string) (Location, bool) {
 	now, err := i.scope.Config.Files.ReadFile(name)
 	was, _ := old.scope.Config.Files.ReadFile(name)
-	if err != nil || stripCR(string(now)) == stripCR(string(was)) {
+	if err != nil || textfile.Same(now, was) {
 		return Location{}, false
 	}
-	return Location{File: name, Line: 1 + FirstDifferentLine(string(now), string(was), stripCR)}, true
+	return Location{File: name, Line: 1 + FirstDifferentLine(string(now), string(was), func(line string) string { return strings.TrimSuffix(line, "\r") })}, true
 }
 
 // OnlyLineEndingsEdited reports whether a file differs from the old instance's,
@@ -35,7 +37,7 @@ func (i *Instance) EditedLine(old *Instance, name string) (Location, bool) {
 func (i *Instance) OnlyLineEndingsEdited(old *Instance, name string) bool {
 	now, _ := i.scope.Config.Files.ReadFile(name)
 	was, _ := old.scope.Config.Files.ReadFile(name)
-	return !bytes.Equal(now, was) && stripCR(string(now)) == stripCR(string(was))
+	return !bytes.Equal(now, was) && textfile.Same(now, was)
 }
 
 // maxPathLength tells a path from a document.
@@ -65,7 +67,7 @@ func (e *Evaluator) EditedFile(old *Evaluator, spelled string) (edited string, c
 		a, _ := now.ReadFile(file)
 		b, err := was.ReadFile(file)
 		// Another stack's state changes by its applies, not by edits.
-		if stripCR(string(a)) != stripCR(string(b)) && !strings.Contains(path.Base(file), ".tfstate") {
+		if !textfile.Same(a, b) && !strings.Contains(path.Base(file), ".tfstate") {
 			if edited = file; err == nil {
 				return edited, true
 			}

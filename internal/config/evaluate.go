@@ -1,8 +1,13 @@
 package config
 
 import (
-	"github.com/hashicorp/hcl/v2"
+	"maps"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planblame/planblame/internal/config/funcs"
 	"github.com/planblame/planblame/internal/plan"
 )
 
@@ -19,4 +24,93 @@ func (e *Evaluator) Evaluate(module plan.ModulePath, expr hcl.Expression) plan.V
 		}
 	}
 	return fromCty(s.eval(expr, nil))
+}
+
+// analysis is what an expression refers to, whatever the instance.
+type analysis struct {
+	traversals []hcl.Traversal
+	// attributes holds every name that follows a dot.
+	attributes []string
+}
+
+func (e *Evaluator) analyse(expr hcl.Expression) *analysis {
+	if known := e.analyses[expr]; known != nil {
+		return known
+	}
+	a := &analysis{traversals: expr.Variables()}
+	e.analyses[expr] = a
+	note := func(traversal hcl.Traversal) {
+		for _, step := range traversal {
+			if attribute, ok := step.(hcl.TraverseAttr); ok {
+				a.attributes = append(a.attributes, attribute.Name)
+			}
+		}
+	}
+	for _, traversal := range a.traversals {
+		note(traversal)
+	}
+	if native, ok := expr.(hclsyntax.Expression); ok {
+		_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
+			if relative, ok := node.(*hclsyntax.RelativeTraversalExpr); ok {
+				note(relative.Traversal)
+			}
+			return nil
+		})
+		funcs.StandInForMissing(e.functions.Functions, native, e.files)
+	}
+	return a
+}
+
+// eval never fails: what cannot be evaluated is unknown, and marked with all
+// that the expression refers to.
+func (s *scope) eval(expr hcl.Expression, bound bindings) (value cty.Value) {
+	a := s.analyse(expr)
+	context := s.context(a, bound)
+	s.files.touched = cty.ValueMarks{}
+	everything := func() cty.ValueMarks {
+		marks := marksOf(referenced(a.traversals, context)...)
+		maps.Copy(marks, s.files.touched)
+		return marks
+	}
+	defer func() {
+		// cty panics on some mixtures of types that a schema would have ruled out.
+		if recover() != nil {
+			value = cty.DynamicVal.WithMarks(everything()).Mark(opaque)
+		}
+	}()
+	value, diagnostics := expr.Value(context)
+	if diagnostics.HasErrors() {
+		return cty.DynamicVal.WithMarks(everything()).Mark(opaque)
+	}
+	if value.IsWhollyKnown() {
+		return value
+	}
+	return markBareUnknowns(value, everything)
+}
+
+// markBareUnknowns restores the marks that some operations drop from unknowns.
+func markBareUnknowns(value cty.Value, marks func() cty.ValueMarks) cty.Value {
+	if value.IsMarked() {
+		return value
+	}
+	marked, _ := cty.Transform(value, func(_ cty.Path, part cty.Value) (cty.Value, error) {
+		if !part.IsKnown() && !part.IsMarked() {
+			return part.WithMarks(marks()), nil
+		}
+		return part, nil
+	})
+	return marked
+}
+
+// referenced returns the value of each traversal, as far as it can be followed.
+func referenced(traversals []hcl.Traversal, context *hcl.EvalContext) (values []cty.Value) {
+	for _, traversal := range traversals {
+		for end := len(traversal); end > 0; end-- {
+			if value, diagnostics := traversal[:end].TraverseAbs(context); !diagnostics.HasErrors() {
+				values = append(values, value)
+				break
+			}
+		}
+	}
+	return values
 }

@@ -104,7 +104,7 @@ func (e Expr) Text() string {
 
 // canonical returns the expression without layout and comments.
 func (e Expr) canonical() string {
-	tokens, _ := hclsyntax.LexExpression([]byte(e.Text()+"\n"), "", hcl.InitialPos)
+	tokens, _ := hclsyntax.LexExpression([]byte(textfile.Unix(e.Text())+"\n"), "", hcl.InitialPos)
 	var b bytes.Buffer
 	for _, token := range tokens {
 		if token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline && token.Type != hclsyntax.TokenComma {
@@ -112,7 +112,7 @@ func (e Expr) canonical() string {
 			b.WriteByte(0)
 		}
 	}
-	return stripCR(b.String())
+	return b.String()
 }
 
 // constant returns a literal string's or boolean's text, and else "".

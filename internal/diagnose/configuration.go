@@ -10,13 +10,13 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/secret"
+	"github.com/planblame/planblame/internal/textfile"
 )
 
 // Folders lists where the configuration of a plan from that file may be.
@@ -138,16 +138,12 @@ func (c *Case) withPlannedSources(files config.Files, loaded *config.Config) *co
 		}
 		for name, content := range module.Files {
 			name = path.Join(dir, name)
-			if have, err := files.ReadFile(name); err != nil || !sameText(have, content) {
+			if have, err := files.ReadFile(name); err != nil || !textfile.Same(have, content) {
 				planned.Contents[name] = content
 			}
 		}
 	}
 	return planned
-}
-
-func sameText(a, b []byte) bool {
-	return strings.ReplaceAll(string(a), "\r", "") == strings.ReplaceAll(string(b), "\r", "")
 }
 
 // loadOptions finds the downloaded modules: the saved plan's, over those in dir.

@@ -71,7 +71,7 @@ func (c *Case) loadGate(context.Context) error {
 	}
 	for _, name := range names {
 		was, _ := c.Baseline.Oldest().Files.ReadFile(name)
-		if now, _ := c.Config().Files.ReadFile(name); !sameText(was, now) {
+		if now, _ := c.Config().Files.ReadFile(name); !textfile.Same(was, now) {
 			c.Note("The policy %s differs from the base's. Review that edit too: it decides what is blocked.", name)
 		}
 	}

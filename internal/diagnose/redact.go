@@ -2,7 +2,7 @@ package diagnose
 
 import (
 	"context"
-	"strings"
+	"slices"
 
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/secret"
@@ -13,25 +13,14 @@ import (
 // may be empty. The error still unwraps to its cause.
 func (s *Session) RedactFailure(ctx context.Context, workspace *engine.Workspace, state []byte, planFlags []string, failure error) error {
 	secrets, sensitive := &secret.Set{}, secret.Name
-	if c, err := s.Survey(ctx, workspace, state); err == nil {
+	if c, err := s.Survey(ctx, workspace, state, planFlags); err == nil {
 		secrets = c.Secrets
 		sensitive = func(name string) bool { return secret.Name(name) || c.Evidence.Now.Inputs[name].Sensitive }
 	}
-	var assignments []string
-	for _, variable := range s.Env {
-		if assignment, ok := strings.CutPrefix(variable, "TF_VAR_"); ok {
-			assignments = append(assignments, assignment)
-		}
-	}
-	flags, _ := engine.ParseFlags(planFlags)
-	for _, flag := range flags {
-		if flag.Name == "var" {
-			assignments = append(assignments, flag.Value)
-		}
-	}
-	for _, assignment := range assignments {
-		if name, value, _ := strings.Cut(assignment, "="); sensitive(name) {
-			secrets.Add(value)
+	fromEnv, fromFlags := s.assignments(planFlags)
+	for _, assignment := range slices.Concat(fromEnv, fromFlags) {
+		if sensitive(assignment.name) {
+			secrets.Add(assignment.value)
 		}
 	}
 	return redacted{secrets.Redact(failure.Error()), failure}

@@ -76,7 +76,7 @@ func (c *Case) ReportChange(j *blame.Judgement) report.Change {
 	}
 	for _, a := range j.Attributes {
 		change.Attributes = append(change.Attributes, report.Attribute{
-			Path: c.shownPath(a.Path), ForcesReplacement: a.Forces, Verdict: a.Verdict.String(), Cause: string(a.Cause),
+			Path: c.Secrets.RedactPath(a.Path).String(), ForcesReplacement: a.Forces, Verdict: a.Verdict.String(), Cause: string(a.Cause),
 			Before: c.Secrets.Redact(a.Before.String()), After: c.Secrets.Redact(a.After.String()),
 		})
 	}
@@ -95,15 +95,6 @@ func (c *Case) ReportChange(j *blame.Judgement) report.Change {
 	decision := c.Gate.Decide(c.gated(j, change))
 	change.Blocked, change.Gate = decision.Blocked, decision.Why
 	return change
-}
-
-// shownPath hides a map key that is a secret. An argument's name never is one.
-func (c *Case) shownPath(path plan.Path) string {
-	path = slices.Clone(path)
-	for i := 1; i < len(path); i++ {
-		path[i].Name = c.Secrets.Redact(path[i].Name)
-	}
-	return path.String()
 }
 
 func (c *Case) gated(j *blame.Judgement, change report.Change) gate.Change {

@@ -51,8 +51,8 @@ func Advise(j *blame.Judgement) *Advice {
 	}
 	var ignored []string
 	for _, a := range attributes {
-		if entry := ignorable(a.Path).String(); !slices.Contains(ignored, entry) {
-			ignored = append(ignored, entry)
+		if spelled := entry(ignorable(a.Path)); !slices.Contains(ignored, spelled) {
+			ignored = append(ignored, spelled)
 		}
 	}
 	return &Advice{

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/textfile"
 )
@@ -51,7 +49,7 @@ func Apply(files config.Files, edits []Edit) (map[string][]byte, error) {
 		}
 		edited, err := splice(textfile.Decode(raw), edits)
 		if err == nil {
-			edited, err = encodeLike(raw, edited)
+			edited, err = textfile.EncodeLike(raw, edited)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
@@ -86,7 +84,7 @@ func splice(source []byte, edits []Edit) ([]byte, error) {
 			return nil, ErrConflict
 		}
 		out = append(out, source[done:edit.Start]...)
-		out = append(out, strings.ReplaceAll(strings.ReplaceAll(edit.Text, "\r\n", "\n"), "\n", newline)...)
+		out = append(out, strings.ReplaceAll(textfile.Unix(edit.Text), "\n", newline)...)
 		done = edit.End
 	}
 	return append(out, source[done:]...), nil
@@ -122,18 +120,4 @@ func separator(text []byte) string {
 		return "\n"
 	}
 	return "\n\n"
-}
-
-// encodeLike gives text the byte-order mark and encoding of raw.
-func encodeLike(raw, text []byte) ([]byte, error) {
-	const utf8Mark = "\xef\xbb\xbf"
-	switch {
-	case bytes.HasPrefix(raw, []byte(utf8Mark)):
-		return append([]byte(utf8Mark), text...), nil
-	case bytes.HasPrefix(raw, []byte("\xff\xfe")):
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(text)
-	case bytes.HasPrefix(raw, []byte("\xfe\xff")):
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().Bytes(text)
-	}
-	return text, nil
 }

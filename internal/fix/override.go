@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/textfile"
 )
 
 // KeptDir is the folder, in the configuration's, that keeps the overrides for
@@ -83,5 +84,5 @@ func editedText(file *config.File, r hcl.Range, edits []Edit) (string, error) {
 		}
 	}
 	text, err := splice(r.SliceBytes(file.Source), inside)
-	return strings.ReplaceAll(string(text), "\r\n", "\n"), err
+	return textfile.Unix(text), err
 }

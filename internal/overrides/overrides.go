@@ -21,6 +21,7 @@ import (
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/engine/process"
 	"github.com/planblame/planblame/internal/fix"
+	"github.com/planblame/planblame/internal/plan"
 )
 
 // Kept returns the overrides that the configuration in dir keeps, by module key.
@@ -65,9 +66,9 @@ func Install(dir string, env process.Env) (done []string, err error) {
 		content, wanted := kept[key]
 		switch {
 		case wanted && (missing != nil || !bytes.Equal(installed, content)):
-			err, done = atomicfile.Write(target, content), append(done, fmt.Sprintf("Installed %s into %s.", fix.OverrideFile(key), callOf(key)))
+			err, done = atomicfile.Write(target, content), append(done, fmt.Sprintf("Installed %s into %s.", fix.OverrideFile(key), plan.CallAddress(key)))
 		case !wanted && missing == nil:
-			err, done = os.Remove(target), append(done, fmt.Sprintf("Removed from %s an override that is no longer kept.", callOf(key)))
+			err, done = os.Remove(target), append(done, fmt.Sprintf("Removed from %s an override that is no longer kept.", plan.CallAddress(key)))
 		}
 		if err != nil {
 			return nil, err
@@ -75,8 +76,6 @@ func Install(dir string, env process.Env) (done []string, err error) {
 	}
 	return done, nil
 }
-
-func callOf(key string) string { return "module." + strings.ReplaceAll(key, ".", ".module.") }
 
 // downloaded returns the folder of each module that is not the user's, by key.
 func downloaded(dir string, env process.Env) map[string]string {
@@ -105,7 +104,7 @@ func holds(dir, inner string) bool {
 func fits(key string, content []byte, dir string) error {
 	name := fix.OverrideFile(key)
 	if dir == "" {
-		return fmt.Errorf("%s is for %s, which is not among the downloaded modules; run `init` first, or delete the file if the module is gone or now your own", name, callOf(key))
+		return fmt.Errorf("%s is for %s, which is not among the downloaded modules; run `init` first, or delete the file if the module is gone or now your own", name, plan.CallAddress(key))
 	}
 	var parser config.Parser
 	kept, err := parser.Parse(name, content)
@@ -125,7 +124,7 @@ func fits(key string, content []byte, dir string) error {
 	}
 	for _, resource := range resources(kept) {
 		if !slices.Contains(declared, resource) {
-			return fmt.Errorf("%s overrides %s, which %s no longer has; delete that block, then run `planblame fix` to see whether the fix is still needed", name, resource, callOf(key))
+			return fmt.Errorf("%s overrides %s, which %s no longer has; delete that block, then run `planblame fix` to see whether the fix is still needed", name, resource, plan.CallAddress(key))
 		}
 	}
 	return nil

@@ -66,6 +66,9 @@ func (m ModulePath) Key() string {
 	return strings.Join(names, ".")
 }
 
+// CallAddress spells the module call that has a manifest key.
+func CallAddress(key string) string { return "module." + strings.ReplaceAll(key, ".", ".module.") }
+
 // Instance is a parsed Address.
 type Instance struct {
 	Module     ModulePath
@@ -112,6 +115,24 @@ func (a Address) Block() Address {
 		return instance.Block()
 	}
 	return a
+}
+
+// Names reports whether a, as a user types it, stands for an instance: it is
+// that instance, or leaves out the last key or all of them.
+func (a Address) Names(instance Address) bool {
+	rest, isPrefix := strings.CutPrefix(string(instance.Canonical()), string(a.Canonical()))
+	return a == instance.Block() || isPrefix && (rest == "" || rest[0] == '[' && !a.isCall())
+}
+
+// Covers is Names that also takes a module around the instance.
+func (a Address) Covers(instance Address) bool {
+	rest, isPrefix := strings.CutPrefix(string(instance.Canonical()), string(a.Canonical()))
+	return a.Names(instance) || isPrefix && (rest[0] == '[' || rest[0] == '.')
+}
+
+func (a Address) isCall() bool {
+	instance, _ := a.Parse()
+	return instance.Type == "module"
 }
 
 // Parse splits the address. It accepts the 0.11 spelling type.name.0.

@@ -1,25 +1,5 @@
 package plan
 
-// Action is what happens to one object. A reader keeps an action that it does
-// not know as the input spells it.
-type Action string
-
-// The actions that planblame knows.
-const (
-	Create  Action = "create"
-	Update  Action = "update"
-	Replace Action = "replace"
-	Delete  Action = "delete"
-	Forget  Action = "forget"
-	Read    Action = "read"
-)
-
-// Destroys reports whether the action may destroy an object. One that is not
-// known may.
-func (a Action) Destroys() bool {
-	return a != Create && a != Update && a != Forget && a != Read
-}
-
 // Reason is the engine's action_reason.
 type Reason string
 
@@ -65,3 +45,7 @@ type Change struct {
 	// differed, for when more has been hidden since.
 	Remarked []Path
 }
+
+// Key tells a change from every other of its plan, and finds the same object's
+// in another plan. For a current object it is the canonical address.
+func (c *Change) Key() Address { return c.Address.Canonical() + Address(c.Deposed) }

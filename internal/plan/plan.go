@@ -45,6 +45,16 @@ type Plan struct {
 	Text *Text
 }
 
+// ChangeOf returns the change with that Key, or nil.
+func (p *Plan) ChangeOf(key Address) *Change {
+	for _, change := range p.Changes {
+		if change.Key() == key {
+			return change
+		}
+	}
+	return nil
+}
+
 // Variable is a root module input as the plan saw it.
 type Variable struct {
 	Value     Value

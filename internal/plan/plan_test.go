@@ -26,6 +26,19 @@ func TestParseAddress(t *testing.T) {
 	}
 }
 
+func TestWhatATypedAddressStandsFor(t *testing.T) {
+	const instance = `module.a["x"].t.n[0]`
+	for typed, want := range map[plan.Address][2]bool{
+		instance: {true, true}, `module.a["x"].t.n`: {true, true}, "module.a.t.n": {true, true},
+		"module.a": {false, true}, `module.a["x"]`: {false, true},
+		"module.ab": {}, `module.a["y"]`: {}, `module.a["x"].t.n[1]`: {}, `module.a["x"].t.na`: {}, "t.n": {},
+	} {
+		if got := [2]bool{typed.Names(instance), typed.Covers(instance)}; got != want {
+			t.Errorf("%s: names and covers are %v, want %v", typed, got, want)
+		}
+	}
+}
+
 func FuzzAddress(f *testing.F) {
 	f.Add(`module.a["$${x}"].t.n[0]`)
 	f.Fuzz(func(t *testing.T, text string) {

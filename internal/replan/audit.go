@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/planblame/planblame/internal/atomicfile"
@@ -42,7 +41,7 @@ func (b *Bench) PinDefaults(ctx context.Context, open diagnose.OpenProber) (r au
 	if len(pins) == 0 {
 		notes = append(notes, "There is no default to write out, so no file was changed.")
 	}
-	return audit.Report{Risks: audit.Without(risks, p.proved), Pinned: p.proved, NotPinned: p.left, Notes: notes}, p.write()
+	return audit.Report{Risks: audit.Without(risks, p.proved), Pinned: p.proved, NotPinned: p.left, Notes: notes}, atomicfile.Replace(control.Dir, p.read, p.contents)
 }
 
 // pinning grows a set of pins that was planned as a whole.
@@ -128,20 +127,4 @@ func asControl(control []*blame.Judgement, other *plan.Plan) bool {
 			return !unstable && !settled(was.After.Field(name)).Equal(settled(now.After.Field(name)))
 		})
 	})
-}
-
-// write saves the proved files, unless any of them was changed meanwhile.
-func (p *pinning) write() error {
-	dir, names := config.Dir(p.control.Dir), slices.Sorted(maps.Keys(p.contents))
-	for _, name := range names {
-		if err := atomicfile.Check(dir.Path(name), p.read[name]); err != nil {
-			return err
-		}
-	}
-	for _, name := range names {
-		if err := atomicfile.Replace(dir.Path(name), p.read[name], p.contents[name]); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -88,12 +88,12 @@ func (b *Bench) Bisect(ctx context.Context, target plan.Address, options BisectO
 // findProvider returns the address of the target's provider.
 func (s *bisection) findProvider(today *scratch.Result) (string, error) {
 	address, locked := "", today.Providers
-	if slices.ContainsFunc(s.control.Plan.Unchanged, func(a plan.Address) bool { return standsFor(s.target, a) }) ||
+	if slices.ContainsFunc(s.control.Plan.Unchanged, func(a plan.Address) bool { return s.target.Names(a) }) ||
 		protected(s.target, today.Diagnostics) != "" {
 		address = planjson.StateProviders(s.State())[s.target.Block()]
 	}
 	for _, change := range s.control.Plan.Changes {
-		if standsFor(s.target, change.Address) {
+		if s.target.Names(change.Address) {
 			address = strings.ToLower(change.Provider)
 		}
 	}
@@ -185,7 +185,7 @@ func (s *bisection) try(ctx context.Context, version string) (versions.Outcome, 
 	if err != nil || a.failed != "" {
 		return versions.Skip, err
 	}
-	change := s.symptom.changeIn(a.in.Plan)
+	change := a.in.Plan.ChangeOf(s.symptom.address)
 	switch {
 	case s.symptom.shownBy(change), change == nil && protected(s.symptom.address, a.result.Diagnostics) != "":
 		return versions.Bad, nil

@@ -55,7 +55,7 @@ func (s *bisection) notes(finding versions.Finding, good string) (notes []string
 	}
 	for _, version := range []string{finding.LastGood, finding.FirstFixed} {
 		if a := s.attempts[version]; a.in != nil {
-			if other := s.symptom.changeIn(a.in.Plan); other != nil {
+			if other := a.in.Plan.ChangeOf(s.symptom.address); other != nil {
 				note("With %s the object has another change (%s); `planblame upgrade` shows it.", version, other.Action)
 			}
 		}

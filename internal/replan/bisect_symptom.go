@@ -17,20 +17,12 @@ type symptom struct {
 	paths []plan.Path
 }
 
-// standsFor reports whether target is the address, or its block with no key.
-func standsFor(target, address plan.Address) bool {
-	address = address.Canonical()
-	instance, _ := address.Parse()
-	instance.Key = ""
-	return target == address || target == address.Block() || target == instance.Address()
-}
-
 // findSymptom returns the worst change of target, or nil. Attributes that were
 // asked for do not count beside others, since every version has those.
 func findSymptom(target plan.Address, judgements []*blame.Judgement, stopped []engine.Diagnostic) *symptom {
 	var worst *blame.Judgement
 	for _, j := range judgements {
-		if standsFor(target, j.Change.Address) && j.Change.Deposed == "" && (worst == nil || j.Verdict > worst.Verdict ||
+		if target.Names(j.Change.Address) && j.Change.Deposed == "" && (worst == nil || j.Verdict > worst.Verdict ||
 			j.Verdict == worst.Verdict && j.Change.Action.Destroys() && !worst.Change.Action.Destroys()) {
 			worst = j
 		}
@@ -57,21 +49,11 @@ func findSymptom(target plan.Address, judgements []*blame.Judgement, stopped []e
 func protected(target plan.Address, stopped []engine.Diagnostic) plan.Address {
 	for _, d := range stopped {
 		_, named, _ := strings.Cut(strings.Join(strings.Fields(d.Detail), " "), " ")
-		if address, _, _ := strings.Cut(named, " has "); standsFor(target, plan.Address(address)) {
+		if address, _, _ := strings.Cut(named, " has "); target.Names(plan.Address(address)) {
 			return plan.Address(address).Canonical()
 		}
 	}
 	return ""
-}
-
-// changeIn returns what a plan does to the symptom's object, or nil.
-func (s *symptom) changeIn(p *plan.Plan) *plan.Change {
-	for _, change := range p.Changes {
-		if change.Deposed == "" && change.Address.Canonical() == s.address {
-			return change
-		}
-	}
-	return nil
 }
 
 // shownBy reports whether change is this symptom, and not another of the same object.

@@ -3,16 +3,13 @@ package replan
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
-	"slices"
-	"strings"
 
+	"github.com/planblame/planblame/internal/atomicfile"
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/fix"
-	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/replan/scratch"
 )
@@ -54,11 +51,8 @@ type Fixes struct {
 	originals *originals
 }
 
-// Original returns a file as the fixes found it, or nil if there was none.
-func (r *Fixes) Original(name string) []byte {
-	content, _ := r.originals.ReadFile(name)
-	return content
-}
+// Write saves Files, unless any has changed since the fixes were planned.
+func (r *Fixes) Write() error { return atomicfile.Replace(r.Case.Dir, r.originals.Contents, r.Files) }
 
 // originals is the folder as the configuration was parsed from it, whatever
 // happens to the files meanwhile.
@@ -70,19 +64,6 @@ func (o *originals) ReadFile(name string) ([]byte, error) {
 		o.Contents[name] = content
 	}
 	return content, err
-}
-
-// search looks for the fixes of one case.
-type search struct {
-	bench     *Bench
-	control   *diagnose.Case
-	situation *fix.Situation
-	files     *originals
-	// kept holds the repository's overrides for downloaded modules, by key.
-	kept  map[string][]byte
-	fixes []*Fix
-	// trials remembers each experiment by its files.
-	trials map[string]*trial
 }
 
 // Fix plans the configuration, with the kept overrides installed, and looks for
@@ -117,7 +98,7 @@ func (b *Bench) Fix(ctx context.Context, kept map[string][]byte, names []plan.Ad
 		return nil, err
 	}
 	result := &Fixes{Case: control, Fixes: s.fixes, Proved: true, Files: written.files, After: written.judged, Plans: b.Plans(), originals: s.files}
-	result.Remaining = slices.DeleteFunc(slices.Clone(written.judged.Judgements), func(j *blame.Judgement) bool { return !s.unwanted(j) })
+	result.Remaining = s.unwantedIn(written.judged)
 	return result, nil
 }
 
@@ -141,42 +122,9 @@ func Unproved(c *diagnose.Case, names []plan.Address) (*Fixes, error) {
 		}
 	}
 	result := &Fixes{Case: c, Fixes: s.fixes, After: c, originals: s.files}
-	result.Remaining = slices.DeleteFunc(slices.Clone(c.Judgements), func(j *blame.Judgement) bool { return !s.unwanted(j) })
+	result.Remaining = s.unwantedIn(c)
 	result.Files, err = fix.Apply(s.files, editsOf(chosen))
 	return result, err
-}
-
-func newSearch(b *Bench, c *diagnose.Case, names []plan.Address) (*search, error) {
-	if c.Dir == "" {
-		return nil, fmt.Errorf("the configuration cannot be read. %s", strings.Join(c.Notes, " "))
-	}
-	s := &search{bench: b, control: c, trials: map[string]*trial{}}
-	s.files = &originals{config.Overlay{Contents: map[string][]byte{}, Below: c.Config().Files}}
-	for _, file := range c.Config().OwnFiles() {
-		_, _ = s.files.ReadFile(file.Name)
-	}
-	_, _ = s.files.ReadFile(lockfile.Name)
-	s.situation = &fix.Situation{Plan: c.Plan, Now: c.Evidence.Now, BaseProviders: BaseProviders(c), IsSecret: c.Secrets.Holds}
-	if c.Baseline != nil && len(c.Baseline.Versions) > 0 && c.Baseline.Oldest().Files != nil {
-		s.situation.BaseLock, _ = c.Baseline.Oldest().Files.ReadFile(lockfile.Name)
-	}
-	var targets []fix.Target
-	for _, j := range c.Judgements {
-		if t, ok := fix.TargetOf(j); ok && s.unwanted(j) && j.Change.Deposed == "" && s.selected(t, names) {
-			targets = append(targets, t)
-		}
-	}
-	for _, name := range names {
-		if !s.inPlan(name) && c.Failure == "" {
-			return nil, fmt.Errorf("the plan has nothing at %s; give an address as `planblame explain --run` shows it", name)
-		}
-	}
-	for _, problem := range s.situation.Problems(targets) {
-		f := &Fix{Targets: problem.Targets, queue: problem.Candidates}
-		f.named = !slices.ContainsFunc(f.Targets, func(t fix.Target) bool { return !isNamed(t, names) })
-		s.fixes = append(s.fixes, f)
-	}
-	return s, nil
 }
 
 // current returns the candidate to try, or nil.
@@ -199,124 +147,4 @@ func (f *Fix) isChoice() bool { return f.current() != nil && f.current().Choice 
 // isLocal reports whether the current candidate concerns its own objects alone.
 func (f *Fix) isLocal() bool {
 	return !f.isChoice() && f.current().Provider == "" && f.Targets[0].Reason() != blame.DeferredRead
-}
-
-// dropSolved forgets the open problems that the other fixes have made go away.
-func (s *search) dropSolved(t *trial) {
-	left := byAddress(t.judged)
-	s.fixes = slices.DeleteFunc(s.fixes, func(f *Fix) bool {
-		solved := f.Found == nil && !slices.ContainsFunc(f.Targets, func(target fix.Target) bool { return left[keyOf(target.Change)] != nil })
-		if solved {
-			s.control.Note("The change to %s goes away with the other fixes.", f.Targets[0].Change.Address)
-		}
-		return solved
-	})
-}
-
-func editsOf(batch []*Fix) (edits []fix.Edit) {
-	for _, f := range batch {
-		edits = append(edits, f.current().Edits...)
-	}
-	return edits
-}
-
-// settle plans the current candidates of the chosen problems together, on top of
-// those found earlier, and replaces each that fails until one plan proves them all.
-func (s *search) settle(ctx context.Context, chosen func(*Fix) bool) (*trial, error) {
-	settled := slices.DeleteFunc(slices.Clone(s.fixes), func(f *Fix) bool { return f.Found == nil })
-	for {
-		open := s.compatible(settled, chosen)
-		t, faults, err := s.examine(ctx, settled, open)
-		if err != nil {
-			return nil, err
-		}
-		if len(faults) == 0 {
-			for _, f := range open {
-				f.Found = f.current()
-			}
-			return t, nil
-		}
-		for _, f := range open {
-			if fault, failed := faults[f]; failed {
-				f.reject(fault.why)
-				s.widen(f, fault.uncovered)
-			}
-		}
-	}
-}
-
-// compatible returns the chosen problems whose candidates can be written together.
-func (s *search) compatible(settled []*Fix, chosen func(*Fix) bool) (open []*Fix) {
-	for _, f := range s.fixes {
-		for f.current() != nil && f.Found == nil && chosen(f) {
-			_, err := fix.Apply(s.files, editsOf(slices.Concat(settled, open, []*Fix{f})))
-			if err == nil {
-				open = append(open, f)
-				break
-			}
-			if errors.Is(err, fix.ErrConflict) {
-				err = errors.New("it edits the same place as another fix; write that one, then run fix again")
-			}
-			f.reject("not tried: " + err.Error())
-		}
-	}
-	return open
-}
-
-// widen starts again with the differences that a replacement had hidden.
-func (s *search) widen(f *Fix, uncovered map[plan.Address][]blame.Attribute) {
-	if len(uncovered) == 0 {
-		return
-	}
-	for i, t := range f.Targets {
-		f.Targets[i].Unwanted = slices.Concat(t.Unwanted, uncovered[t.Change.Address.Canonical()])
-	}
-	f.queue = slices.DeleteFunc(s.situation.Propose(f.Targets), func(c *fix.Candidate) bool {
-		return slices.ContainsFunc(f.Rejected, func(r Rejection) bool { return r.Summary == c.Summary })
-	})
-}
-
-// examine plans a batch and returns the candidates that failed. When the engine
-// does not say whose fault a failure is, it plans half of the batch.
-func (s *search) examine(ctx context.Context, settled, open []*Fix) (*trial, map[*Fix]fault, error) {
-	t, err := s.try(ctx, slices.Concat(settled, open))
-	if err != nil || len(open) == 0 {
-		return t, nil, err
-	}
-	faults, stray := s.faultsIn(t, slices.Concat(settled, open))
-	for _, f := range settled {
-		if spoiled, failed := faults[f]; failed {
-			stray = spoiled.why
-			delete(faults, f)
-		}
-	}
-	if len(faults) > 0 || stray == "" {
-		return t, faults, nil
-	}
-	// A provider's version reaches every object, so it is the first suspect.
-	for _, f := range open {
-		if f.current().Provider != "" || len(open) == 1 {
-			faults[f] = fault{why: stray}
-		}
-	}
-	if len(faults) > 0 {
-		return t, faults, nil
-	}
-	half := len(open) / 2
-	if _, faults, err = s.examine(ctx, settled, open[:half]); err != nil || len(faults) > 0 {
-		return t, faults, err
-	}
-	if _, faults, err = s.examine(ctx, slices.Concat(settled, open[:half]), open[half:]); err == nil && len(faults) == 0 {
-		faults = map[*Fix]fault{open[half]: {why: stray}}
-	}
-	return t, faults, err
-}
-
-// moduleFiles puts kept overrides where `patch` would.
-func moduleFiles(kept map[string][]byte) map[string]map[string][]byte {
-	files := map[string]map[string][]byte{}
-	for key, content := range kept {
-		files[key] = map[string][]byte{fix.InstalledName(key): content}
-	}
-	return files
 }

@@ -35,21 +35,17 @@ type proof struct {
 	stray string
 }
 
-func keyOf(change *plan.Change) plan.Address {
-	return change.Address.Canonical() + plan.Address(change.Deposed)
-}
-
 func byAddress(c *diagnose.Case) map[plan.Address]*blame.Judgement {
 	index := map[plan.Address]*blame.Judgement{}
 	for _, j := range c.Judgements {
-		index[keyOf(j.Change)] = j
+		index[j.Change.Key()] = j
 	}
 	return index
 }
 
 func judgementAt(c *diagnose.Case, address plan.Address) *blame.Judgement {
 	for _, j := range c.Judgements {
-		if address != "" && keyOf(j.Change) == address.Canonical() {
+		if address != "" && j.Change.Key() == address.Canonical() {
 			return j
 		}
 	}
@@ -112,19 +108,15 @@ func (p *proof) fail(culprits []*Fix, why string) {
 	}
 }
 
-var participles = map[plan.Action]string{plan.Create: "created", plan.Update: "updated", plan.Replace: "replaced", plan.Delete: "destroyed", plan.Forget: "forgotten"}
-
-func participle(action plan.Action) string { return cmp.Or(participles[action], "changed") }
-
 // checkTarget requires that what is left of a target was asked for, or follows
 // from another change.
 func (p *proof) checkTarget(f *Fix, t fix.Target) {
-	address := keyOf(t.Change)
+	address := t.Change.Key()
 	left := p.now[address]
 	if left == nil {
 		return
 	}
-	why := fmt.Sprintf("%s is still %s", t.Change.Address, participle(left.Change.Action))
+	why := fmt.Sprintf("%s is still %s", t.Change.Address, left.Change.Action.Participle())
 	if f.current().Moves {
 		if left.Cause == blame.AddressChanged || left.Verdict != blame.Requested {
 			p.fail([]*Fix{f}, why)
@@ -194,7 +186,7 @@ func (p *proof) targeted(j *blame.Judgement) *Fix {
 // checkKept requires that a change which was asked for is as it was, and that no
 // edit to its block hides one that is the user's to decide on.
 func (p *proof) checkKept(j *blame.Judgement) {
-	address, owner := keyOf(j.Change), p.targeted(j)
+	address, owner := j.Change.Key(), p.targeted(j)
 	left := p.now[cmp.Or(p.moved[address], address)]
 	lost := func(what string) {
 		p.fail(p.owners(j.Change.Address, p.batch), fmt.Sprintf("it would %s %s", what, j.Change.Address))
@@ -272,9 +264,9 @@ func agrees(a, b plan.Value) bool {
 // checkNotNew requires that a change of the trial was in the control, or is a
 // requested one that an unrequested one hid. A target's cascade has to be gone.
 func (p *proof) checkNotNew(j *blame.Judgement) {
-	was := p.was[keyOf(j.Change)]
+	was := p.was[j.Change.Key()]
 	for from, to := range p.moved {
-		if was == nil && to == keyOf(j.Change) && p.was[from] != nil && p.targeted(p.was[from]) == nil {
+		if was == nil && to == j.Change.Key() && p.was[from] != nil && p.targeted(p.was[from]) == nil {
 			was = p.was[from]
 		}
 	}
@@ -286,10 +278,10 @@ func (p *proof) checkNotNew(j *blame.Judgement) {
 	case was != nil && p.targeted(was) != nil && (!j.Change.Action.Destroys() || was.Change.Action.Destroys()):
 	case was == nil || was.Change.Action != j.Change.Action && j.Change.Action != plan.Update:
 		if j.Verdict != blame.Requested || !p.mayBeHidden(j) {
-			p.fail(culprits, fmt.Sprintf("%s would be %s, which is new", j.Change.Address, participle(j.Change.Action)))
+			p.fail(culprits, fmt.Sprintf("%s would be %s, which is new", j.Change.Address, j.Change.Action.Participle()))
 		}
 	case p.follows(was) && j.Verdict != blame.Requested && root == nil && !hasOwnReason(was):
-		p.fail(culprits, fmt.Sprintf("%s is still %s", j.Change.Address, participle(j.Change.Action)))
+		p.fail(culprits, fmt.Sprintf("%s is still %s", j.Change.Address, j.Change.Action.Participle()))
 	case j.Change.Action == plan.Update && was.Change.Action == plan.Update:
 		for _, a := range j.Attributes {
 			if !overlaps(was.Attributes, a.Path) && a.Verdict != blame.Requested {

@@ -13,67 +13,14 @@ import (
 	"github.com/planblame/planblame/internal/textfile"
 )
 
-// FixReport is the outcome of `fix` as it is published, with every text redacted.
-type FixReport struct {
-	FormatVersion string        `json:"format_version"`
-	Fixes         []ReportedFix `json:"fixes"`
-	// Requested and Remaining hold the changes that the plan has after --write.
-	Requested []ReportedChange `json:"requested"`
-	Remaining []ReportedChange `json:"remaining"`
-	// Files names what --write saves, and Written says that it did.
-	Files   []string `json:"files"`
-	Written bool     `json:"written"`
-	Plans   int      `json:"plans"`
-	// Error says what stops the plan even after --write.
-	Error string   `json:"error,omitempty"`
-	Notes []string `json:"notes,omitempty"`
-}
-
-// The values of ReportedFix.Status.
-const (
-	FixProved   = "proved"
-	FixChoice   = "choice"
-	FixUnproved = "unproved"
-	FixNone     = "none"
-)
-
-// ReportedFix is the outcome for one problem.
-type ReportedFix struct {
-	Changes  []ReportedChange `json:"changes"`
-	Cascades []ReportedChange `json:"cascades,omitempty"`
-	Status   string           `json:"status"`
-	Summary  string           `json:"summary,omitempty"`
-	Caveat   string           `json:"caveat,omitempty"`
-	// Choice says why --write leaves it out unless its address is named.
-	Choice   string              `json:"choice,omitempty"`
-	Diff     string              `json:"diff,omitempty"`
-	Rejected []ReportedRejection `json:"rejected,omitempty"`
-	// Advice is the next step when there is no fix.
-	Advice string `json:"advice,omitempty"`
-}
-
-// ReportedChange is one change of a plan.
-type ReportedChange struct {
-	Address string `json:"address"`
-	Action  string `json:"action"`
-	Verdict string `json:"verdict"`
-	Cause   string `json:"cause"`
-}
-
-// ReportedRejection is a candidate that failed.
-type ReportedRejection struct {
-	Summary string `json:"summary"`
-	Why     string `json:"why"`
-}
-
-func reportedChange(j *blame.Judgement) ReportedChange {
-	return ReportedChange{string(j.Change.Address), string(j.Change.Action), j.Verdict.String(), string(j.Likeliest())}
+func reportedChange(j *blame.Judgement) report.FixChange {
+	return report.FixChange{Address: string(j.Change.Address), Action: string(j.Change.Action), Verdict: j.Verdict.String(), Cause: string(j.Likeliest())}
 }
 
 // Report returns the outcome as it is published.
-func (r *Fixes) Report() FixReport {
+func (r *Fixes) Report() report.FixReport {
 	redact := r.Case.Secrets.Redact
-	out := FixReport{FormatVersion: report.FormatVersion, Files: slices.Sorted(maps.Keys(r.Files)), Plans: r.Plans, Error: redact(r.After.Failure)}
+	out := report.FixReport{FormatVersion: report.FormatVersion, Files: slices.Sorted(maps.Keys(r.Files)), Plans: r.Plans, Error: redact(r.After.Failure)}
 	for _, note := range r.Case.Notes {
 		out.Notes = append(out.Notes, redact(note))
 	}
@@ -90,9 +37,9 @@ func (r *Fixes) Report() FixReport {
 	return out
 }
 
-func (r *Fixes) reportFix(f *Fix) ReportedFix {
+func (r *Fixes) reportFix(f *Fix) report.FixOutcome {
 	secrets := r.Case.Secrets
-	out := ReportedFix{Status: FixProved}
+	out := report.FixOutcome{Status: report.FixProved}
 	for _, t := range f.Targets {
 		change := reportedChange(t.Judgement)
 		change.Cause = string(t.Reason())
@@ -104,16 +51,16 @@ func (r *Fixes) reportFix(f *Fix) ReportedFix {
 		}
 	}
 	for _, rejection := range f.Rejected {
-		out.Rejected = append(out.Rejected, ReportedRejection{secrets.Redact(rejection.Summary), secrets.Redact(rejection.Why)})
+		out.Rejected = append(out.Rejected, report.FixRejection{Summary: secrets.Redact(rejection.Summary), Why: secrets.Redact(rejection.Why)})
 	}
 	switch {
 	case f.Found == nil:
-		out.Status, out.Advice = FixNone, secrets.Redact(adviceFor(f))
+		out.Status, out.Advice = report.FixNone, secrets.Redact(adviceFor(f))
 		return out
 	case !r.Proved:
-		out.Status = FixUnproved
+		out.Status = report.FixUnproved
 	case f.Held:
-		out.Status, out.Choice = FixChoice, f.Found.Choice
+		out.Status, out.Choice = report.FixChoice, f.Found.Choice
 	}
 	out.Summary, out.Caveat, out.Diff = secrets.Redact(f.Found.Summary), secrets.Redact(f.Found.Caveat), r.diff(f.Found.Edits)
 	return out
@@ -145,7 +92,7 @@ func (r *Fixes) diff(edits []fix.Edit) string {
 // redacted hides secrets before the text is cut into hunks, since one may span lines.
 func (r *Fixes) redacted(content []byte) string {
 	secrets := r.Case.Secrets
-	text := strings.ReplaceAll(string(textfile.Decode(content)), "\r\n", "\n")
+	text := textfile.Unix(textfile.Decode(content))
 	lines := strings.Split(secrets.Redact(fix.WithoutHeredocs(text)), "\n")
 	for i, line := range lines {
 		lines[i] = secrets.RedactLine(line)

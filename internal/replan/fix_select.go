@@ -5,21 +5,16 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/plan"
 )
 
-// fixSelects reports whether a name stands for an address: as itself, its block or its module.
-func fixSelects(name, address plan.Address) bool {
-	rest, ok := strings.CutPrefix(string(address.Canonical()), string(name.Canonical()))
-	return name == address.Block() || ok && (rest == "" || rest[0] == '[' || rest[0] == '.')
-}
-
-// isNamed is stricter than fixSelects: a whole module's name makes no choice.
+// isNamed is stricter than Covers: a whole module's name makes no choice.
 func isNamed(t fix.Target, names []plan.Address) bool {
 	return slices.ContainsFunc(names, func(name plan.Address) bool {
 		instance, parses := name.Parse()
-		return parses && instance.Type != "module" && (fixSelects(name, t.Change.Address) || isMove(t.Judgement) && (fixSelects(name, t.Other) || sameName(name, t.Change.Address)))
+		return parses && instance.Type != "module" && (name.Covers(t.Change.Address) || isMove(t.Judgement) && (name.Covers(t.Other) || sameName(name, t.Change.Address)))
 	})
 }
 
@@ -29,14 +24,14 @@ func (s *search) selected(t fix.Target, names []plan.Address) bool {
 		// Half of a move is no fix.
 		joined := isMove(t.Judgement) && (t.Other == j.Change.Address.Canonical() || isMove(j) && (j.Other == t.Change.Address.Canonical() || sameName(j.Change.Address, t.Change.Address)))
 		return (j == t.Judgement || j.Root.Canonical() == t.Change.Address.Canonical() || joined) &&
-			slices.ContainsFunc(names, func(name plan.Address) bool { return fixSelects(name, j.Change.Address) })
+			slices.ContainsFunc(names, func(name plan.Address) bool { return name.Covers(j.Change.Address) })
 	})
 }
 
 func (s *search) inPlan(name plan.Address) bool {
 	p := s.control.Plan
-	return slices.ContainsFunc(p.Unchanged, func(address plan.Address) bool { return fixSelects(name, address) }) ||
-		slices.ContainsFunc(p.Changes, func(change *plan.Change) bool { return fixSelects(name, change.Address) })
+	return slices.ContainsFunc(p.Unchanged, func(address plan.Address) bool { return name.Covers(address) }) ||
+		slices.ContainsFunc(p.Changes, func(change *plan.Change) bool { return name.Covers(change.Address) })
 }
 
 // unwanted reports whether a change holds anything that nobody is known to have
@@ -49,6 +44,10 @@ func (s *search) unwanted(j *blame.Judgement) bool {
 		return false
 	}
 	return !s.onlyInCopy(j)
+}
+
+func (s *search) unwantedIn(c *diagnose.Case) []*blame.Judgement {
+	return slices.DeleteFunc(slices.Clone(c.Judgements), func(j *blame.Judgement) bool { return !s.unwanted(j) })
 }
 
 func (s *search) onlyInCopy(j *blame.Judgement) bool {

@@ -148,3 +148,12 @@ func (s *search) owners(address plan.Address, batch []*Fix) []*Fix {
 	j := judgementAt(s.control, address)
 	return having(func(target plan.Address) bool { return j != nil && j.Root.Canonical() == target })
 }
+
+// moduleFiles puts kept overrides where `patch` would.
+func moduleFiles(kept map[string][]byte) map[string]map[string][]byte {
+	files := map[string]map[string][]byte{}
+	for key, content := range kept {
+		files[key] = map[string][]byte{fix.InstalledName(key): content}
+	}
+	return files
+}

@@ -77,10 +77,10 @@ func (b *Bench) trial(ctx context.Context, c *diagnose.Case, experiment scratch.
 func samePlan(c *diagnose.Case, control *plan.Plan) bool {
 	actions := map[plan.Address]plan.Action{}
 	for _, change := range control.Changes {
-		actions[change.Address+plan.Address(change.Deposed)] = change.Action
+		actions[change.Key()] = change.Action
 	}
 	return !slices.ContainsFunc(c.Judgements, func(j *blame.Judgement) bool {
-		return j.Verdict != blame.Requested && actions[j.Change.Address+plan.Address(j.Change.Deposed)] != j.Change.Action
+		return j.Verdict != blame.Requested && actions[j.Change.Key()] != j.Change.Action
 	})
 }
 

@@ -50,16 +50,12 @@ type sortedChanges struct{ added, existing, cured []*blame.Judgement }
 // gets worse is added; a replacement that becomes an update is cured, and the
 // update is sorted by itself. today names today's version.
 func sortChanges(before, after []*blame.Judgement, today string) (sorted sortedChanges) {
-	type object struct {
-		address plan.Address
-		deposed string
-	}
-	earlier, stays := map[object]*blame.Judgement{}, map[*blame.Judgement]bool{}
+	earlier, stays := map[plan.Address]*blame.Judgement{}, map[*blame.Judgement]bool{}
 	for _, j := range before {
-		earlier[object{j.Change.Address.Canonical(), j.Change.Deposed}] = j
+		earlier[j.Change.Key()] = j
 	}
 	for _, j := range after {
-		was := earlier[object{j.Change.Address.Canonical(), j.Change.Deposed}]
+		was := earlier[j.Change.Key()]
 		if was == nil {
 			sorted.added = append(sorted.added, unasked(*j))
 			continue

@@ -159,6 +159,15 @@ func (s *Set) Redact(text string) string {
 	return b.String()
 }
 
+// RedactPath hides a map key that is a secret. An argument's name never is one.
+func (s *Set) RedactPath(path plan.Path) plan.Path {
+	path = slices.Clone(path)
+	for i := 1; i < len(path); i++ {
+		path[i].Name = s.Redact(path[i].Name)
+	}
+	return path
+}
+
 // RedactLine is Redact for a line of HCL, plan text or an engine's message,
 // where a value may also be secret by the name it is assigned to.
 func (s *Set) RedactLine(line string) string {

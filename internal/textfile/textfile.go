@@ -49,8 +49,10 @@ func Decode(data []byte) []byte {
 	return text
 }
 
+const utf8Mark, littleEndianMark, bigEndianMark = "\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"
+
 func hasMark(data []byte) bool {
-	return bytes.HasPrefix(data, []byte("\xef\xbb\xbf")) || bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
+	return bytes.HasPrefix(data, []byte(utf8Mark)) || bytes.HasPrefix(data, []byte(littleEndianMark)) || bytes.HasPrefix(data, []byte(bigEndianMark))
 }
 
 func startsWith(in *bufio.Reader, prefix string) bool {
@@ -70,4 +72,17 @@ func (l *limited) Read(p []byte) (int, error) {
 	n, err := l.r.Read(p)
 	l.left -= int64(n)
 	return n, err
+}
+
+// EncodeLike gives UTF-8 text the byte-order mark and encoding of raw.
+func EncodeLike(raw, text []byte) ([]byte, error) {
+	switch {
+	case bytes.HasPrefix(raw, []byte(utf8Mark)):
+		return append([]byte(utf8Mark), text...), nil
+	case bytes.HasPrefix(raw, []byte(littleEndianMark)):
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(text)
+	case bytes.HasPrefix(raw, []byte(bigEndianMark)):
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().Bytes(text)
+	}
+	return text, nil
 }

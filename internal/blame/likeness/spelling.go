@@ -16,6 +16,7 @@ import (
 
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/plan/planjson"
+	"github.com/planblame/planblame/internal/textfile"
 )
 
 // spellings are tried in order; each name completes "they differ only in ...".
@@ -23,7 +24,7 @@ var spellings = []struct {
 	name string
 	same func(a, b string) bool
 }{
-	{"line endings", under(func(s string) string { return strings.ReplaceAll(s, "\r\n", "\n") })},
+	{"line endings", textfile.Same[string]},
 	{"surrounding white space", under(strings.TrimSpace)},
 	{"letter case", under(func(s string) string { return strings.ToLower(strings.TrimSpace(s)) })},
 	{"a trailing dot or slash", under(func(s string) string { return strings.ToLower(strings.TrimRight(s, "./")) })},

@@ -8,6 +8,7 @@ import (
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/provider/facts"
 	"github.com/planblame/planblame/internal/report"
+	"github.com/planblame/planblame/internal/words"
 )
 
 // Diff writes findings as "text", "json" or "markdown".
@@ -101,7 +102,7 @@ func summary(findings []facts.Finding) string {
 	if len(findings) == 0 {
 		return "No differences in defaults, replacement or arguments that existing configurations would feel."
 	}
-	return fmt.Sprintf("%s, %d destructive.", count(len(findings), "finding"), facts.CountDestructive(findings))
+	return fmt.Sprintf("%s, %d destructive.", words.Count(len(findings), "finding"), facts.CountDestructive(findings))
 }
 
 func subject(f facts.Finding) string { return strings.TrimSuffix(f.Type+"."+f.Argument, ".") }
@@ -129,7 +130,7 @@ func describe(f facts.Finding, spell func(plan.Value) string) string {
 	case facts.ComputedLost:
 		return "No longer computed: when it is unset, the plan removes the value that the API returns." + harm(f, "hold such a value")
 	case facts.ReplacementAdded:
-		return "A change now " + replacementWords[f.New.Replacement] + "."
+		return "A change now " + replacementText(*f.New) + "."
 	}
 	return plainFindings[f.Kind]
 }

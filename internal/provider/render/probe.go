@@ -12,6 +12,7 @@ import (
 
 	"github.com/planblame/planblame/internal/provider/facts"
 	"github.com/planblame/planblame/internal/report"
+	"github.com/planblame/planblame/internal/words"
 )
 
 const formatVersion = "1"
@@ -49,7 +50,7 @@ func probeText(w io.Writer, provider facts.Provider) error {
 		}
 		out.WriteByte('\n')
 	}
-	fmt.Fprintf(&out, "%s, %s, %d undecided.\n", count(len(provider.Resources), "type"), count(arguments, "argument"), undecided)
+	fmt.Fprintf(&out, "%s, %s, %d undecided.\n", words.Count(len(provider.Resources), "type"), words.Count(arguments, "argument"), undecided)
 	_, err := io.WriteString(w, out.String())
 	return err
 }
@@ -67,12 +68,20 @@ func usage(a facts.Argument) string {
 var replacementWords = map[facts.Replacement]string{
 	facts.ReplacementForced:    "forces replacement",
 	facts.ReplacementSometimes: "forces replacement for some values",
+	facts.ReplacementIndirect:  "forces replacement",
 	facts.ReplacementInPlace:   "updates in place",
 	facts.ReplacementUndecided: "replacement undecided",
 }
 
+func replacementText(a facts.Argument) string {
+	if a.Through != "" {
+		return replacementWords[a.Replacement] + " through " + a.Through
+	}
+	return replacementWords[a.Replacement]
+}
+
 func answers(a facts.Argument) string {
-	text := replacementWords[a.Replacement]
+	text := replacementText(a)
 	switch a.DefaultKind {
 	case facts.DefaultValue:
 		text += "; default " + a.Default.String()
@@ -88,11 +97,4 @@ func answers(a facts.Argument) string {
 		text += "; its own arguments are too many to probe"
 	}
 	return text
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/planblame/planblame/internal/words"
 )
 
 // Bisection is the outcome of bisect. A version that was not found is nil.
@@ -71,7 +73,7 @@ func WriteBisection(w io.Writer, b Bisection, format string, o Options) error {
 		t.hanging(plain, note)
 	}
 	t.gap()
-	t.paragraph(0, faint, fmt.Sprintf("%s for %s. Bisecting assumes one break and one fix.", count(b.Plans, "plan"), count(b.Versions, "version")))
+	t.paragraph(0, faint, fmt.Sprintf("%s for %s. Bisecting assumes one break and one fix.", words.Count(b.Plans, "plan"), words.Count(b.Versions, "version")))
 	_, err := io.WriteString(w, t.String())
 	return err
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/planblame/planblame/internal/words"
 )
 
 // This file words an entry once for every format. What it returns is hostile.
@@ -24,13 +26,13 @@ func (e *entry) title() string {
 	if len(e.members) == 1 {
 		return e.label()
 	}
-	name, size := blockOf(e.Address), count(len(e.members), "instance")
+	name, size := blockOf(e.Address), words.Count(len(e.members), "instance")
 	if slices.ContainsFunc(e.members, func(it item) bool { return blockOf(it.Address) != name }) {
-		name, size = typeOf(e.Address)+".*", count(len(e.members), "resource")
+		name, size = typeOf(e.Address)+".*", words.Count(len(e.members), "resource")
 	}
 	name = cmp.Or(name, e.name())
 	if stacks := distinct(e.members, func(it item) string { return it.stack }); len(stacks) > 1 {
-		return fmt.Sprintf("%s (%s in %s)", name, size, count(len(stacks), "stack"))
+		return fmt.Sprintf("%s (%s in %s)", name, size, words.Count(len(stacks), "stack"))
 	}
 	return inStack(e.stack, name+" ("+size+")")
 }
@@ -114,7 +116,7 @@ func causeCells(e *entry) []string { return []string{e.judgement(), e.subject()}
 func editCells(e *entry) []string {
 	place := e.Location.String()
 	if places := distinct(e.members, func(it item) string { return it.Location.String() }); len(places) > 1 {
-		place = places[0] + " +" + number(len(places)-1)
+		place = places[0] + " +" + words.Number(len(places)-1)
 	}
 	return []string{e.subject(), place, e.Commit.String()}
 }

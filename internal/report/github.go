@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/planblame/planblame/internal/words"
 )
 
 // What GitHub keeps of a step's annotations: so many of each level, and so much of each.
@@ -57,7 +59,7 @@ func commands(level string, annotations []annotation) string {
 		text += a.command(level)
 	}
 	if len(rest) > 0 {
-		text += annotation{title: "planblame", lines: []string{count(len(rest), "more finding") + " did not fit: see the step summary."}}.command(level)
+		text += annotation{title: "planblame", lines: []string{words.Count(len(rest), "more finding") + " did not fit: see the step summary."}}.command(level)
 	}
 	return text
 }

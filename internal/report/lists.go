@@ -2,6 +2,8 @@ package report
 
 import (
 	"slices"
+
+	"github.com/planblame/planblame/internal/words"
 )
 
 // How much of a list or a text an entry shows.
@@ -62,4 +64,4 @@ func counted(shown, rest []string) []string {
 	return append(slices.Clone(shown), andMore(len(rest)))
 }
 
-func andMore(n int) string { return "… and " + number(n) + " more" }
+func andMore(n int) string { return "… and " + words.Number(n) + " more" }

@@ -6,6 +6,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/planblame/planblame/internal/words"
 )
 
 // Size limits for Options.Limit, in bytes, which never undercount characters.
@@ -61,7 +63,7 @@ func writeMarkdown(w io.Writer, r Report, o Options) error {
 	if p.full {
 		what := "Some detail is"
 		if p.omitted > 0 {
-			what = "The least important detail, with " + count(p.omitted, "change") + ", is"
+			what = "The least important detail, with " + words.Count(p.omitted, "change") + ", is"
 		}
 		p.WriteString("\n**" + what + " left out to fit the size limit.**\n\n`--format json` has everything.\n")
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/planblame/planblame/internal/words"
 )
 
 func findingBody(e *entry, sharedStep string) string {
@@ -94,7 +96,7 @@ func cascadeGraph(e *entry) string {
 		lines = append(lines, fmt.Sprintf("  root -->|%s| n%d[%s]", mermaidLabel(cmp.Or(c.subject(), c.noun())), i, mermaidLabel(c.title())))
 	}
 	if len(rest) > 0 {
-		lines = append(lines, "  root --> rest["+mermaidLabel(count(len(all(rest...)), "other"))+"]")
+		lines = append(lines, "  root --> rest["+mermaidLabel(words.Count(len(all(rest...)), "other"))+"]")
 	}
 	return CodeBlock("mermaid", lines...)
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/planblame/planblame/internal/words"
 )
 
 // sarifResultLimit is the most results in a run that GitHub code scanning accepts.
@@ -35,7 +37,7 @@ func writeSARIF(w io.Writer, r Report, o Options) error {
 	results := sarifResults(r)
 	notes := r.notes()
 	if extra := len(results) - sarifResultLimit; extra > 0 {
-		results, notes = results[:sarifResultLimit], append(notes, "Left out to fit the size limit: "+count(extra, "result")+".")
+		results, notes = results[:sarifResultLimit], append(notes, "Left out to fit the size limit: "+words.Count(extra, "result")+".")
 	}
 	var rules, notifications []object
 	for _, id := range distinct(results, func(result sarifResult) string { return result.RuleID }) {

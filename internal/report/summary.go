@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/planblame/planblame/internal/words"
 )
 
 // This file words a whole report once for every format. What it returns is hostile.
@@ -34,7 +36,7 @@ func byVerdict(items []item) (unasked, open, asked []item) {
 func (s summary) tally() string {
 	where := ""
 	if len(s.Plans) > 1 {
-		where = " in " + count(len(s.Plans), "plan")
+		where = " in " + words.Count(len(s.Plans), "plan")
 	}
 	if len(s.upgrades()) > 0 {
 		where += " from the upgrade"
@@ -53,13 +55,13 @@ func (s summary) tally() string {
 	var parts []string
 	add := func(items []item, phrase string) {
 		if len(items) > 0 {
-			parts = append(parts, number(len(items))+phrase)
+			parts = append(parts, words.Number(len(items))+phrase)
 		}
 	}
 	add(unasked, " that nobody asked for")
 	add(open, " unknown")
 	add(asked, " asked for")
-	return count(len(s.items), "change") + where + ": " + strings.Join(parts, ", ") + "."
+	return words.Count(len(s.items), "change") + where + ": " + strings.Join(parts, ", ") + "."
 }
 
 // failure says how many plans could not be checked, or is empty.
@@ -76,7 +78,7 @@ func (s summary) failure() string {
 	case len(s.Plans) == 1:
 		return "Failed: this plan cannot pass the check."
 	}
-	return fmt.Sprintf("Failed: %s of %s cannot pass the check.", number(failed), count(len(s.Plans), "plan"))
+	return fmt.Sprintf("Failed: %s of %s cannot pass the check.", words.Number(failed), words.Count(len(s.Plans), "plan"))
 }
 
 // blockage says what is blocked, or is empty.
@@ -92,7 +94,7 @@ func (s summary) blockage() string {
 	add(open, " that nobody is known to have asked for")
 	add(asked, " that the policy forbids")
 	if n := len(s.rejections()); n > 0 {
-		parts = append(parts, "an upgrade that raises "+count(n, "error"))
+		parts = append(parts, "an upgrade that raises "+words.Count(n, "error"))
 	}
 	switch {
 	case len(parts) == 0:

@@ -113,6 +113,9 @@ func TestUpgradeThatGivesNoPlan(t *testing.T) {
 	if r := got.Upgrade.Rejections; exit != 2 || len(r) != 1 || r[0].Location.String() != "old.tf:5" || !strings.Contains(r[0].Message, "bucket_policy_only") {
 		t.Errorf("exit %d, rejections %+v", exit, r)
 	}
+	if text := s.run("planblame", "upgrade", "google", "4.16.0").stdout; !strings.Contains(text, "old.tf:5") || strings.Contains(text, "No changes") {
+		t.Errorf("a rejected version reads as harmless:\n%s", text)
+	}
 	s.run("planblame", "upgrade", "google", "3.52.0").says(t, 1, "google 3.52.0 gave no plan", "cannot be started")
 	s.run("planblame", "upgrade", "aws", "5.0.0").says(t, 1, "does not use provider")
 	s.run("planblame", "upgrade", "google", "4.16").says(t, 1, "write it in full")

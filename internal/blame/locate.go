@@ -35,12 +35,12 @@ func (a *attribute) locateEdit(old *config.Instance) (location config.Location, 
 // editedFile returns the first edited line of a file among reads, preferring a
 // file that the definitions name themselves.
 func editedFile(now, old *config.Instance, reads config.Reads, definitions []config.Definition) (location config.Location, ok bool) {
-	for _, read := range reads.Of(config.ReadsFile) {
-		line, edited := now.EditedLine(old, read.Name)
+	for _, name := range now.FilesBehind(reads) {
+		line, edited := now.EditedLine(old, name)
 		if !edited {
 			continue
 		}
-		if location, ok = line, true; slices.ContainsFunc(definitions, func(d config.Definition) bool { return strings.Contains(d.Expr.Text(), path.Base(read.Name)) }) {
+		if location, ok = line, true; slices.ContainsFunc(definitions, func(d config.Definition) bool { return strings.Contains(d.Expr.Text(), path.Base(name)) }) {
 			break
 		}
 	}

@@ -137,15 +137,25 @@ func (b *Block) overridden(override *Block) *Block {
 	})
 	for _, nested := range override.Blocks {
 		if original := b.Nested("lifecycle"); nested.Type == "lifecycle" && original != nil {
-			nested = original[0].overridden(nested)
-			// The engines ignore this one in an override.
-			if delete(nested.Arguments, triggeredBy); original[0].Arguments[triggeredBy] != nil {
-				nested.Arguments[triggeredBy] = original[0].Arguments[triggeredBy]
-			}
+			nested = original[0].overriddenLifecycle(nested)
 		}
 		merged.Blocks = append(merged.Blocks, nested)
 	}
 	return &merged
+}
+
+// overriddenLifecycle keeps what the engines let no override take away.
+func (b *Block) overriddenLifecycle(override *Block) *Block {
+	merged := b.overridden(override)
+	if delete(merged.Arguments, triggeredBy); b.Arguments[triggeredBy] != nil {
+		merged.Arguments[triggeredBy] = b.Arguments[triggeredBy]
+	}
+	if was, now := b.Arguments["ignore_changes"], override.Arguments["ignore_changes"]; was != nil && now != nil {
+		if entries, notList := hcl.ExprList(now.Expression); hcl.ExprAsKeyword(was.Expression) == "all" || len(entries) == 0 && !notList.HasErrors() {
+			merged.Arguments["ignore_changes"] = was
+		}
+	}
+	return merged
 }
 
 const triggeredBy = "replace_triggered_by"

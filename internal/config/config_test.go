@@ -61,6 +61,15 @@ func TestArguments(t *testing.T) {
 			"a.tf": "locals { s = \"./m\" }\nmodule \"p\" {\n source = local.s\n v = \"n\"\n}", "m/m.tf": "variable \"v\" {}\nmodule \"q\" {\n source = \"../${var.v}\"\n v = 6\n}",
 			"n/n.tf": "variable \"v\" {}\n" + resource,
 		}, "module.p.module.q.t.n", "{ v = 6 }"},
+		"json try hides no unknown call": {map[string]string{"a.tf.json": `{"resource":{"t":{"n":{"v":["${try(novel(), 1)}"]}}}}`}, "t.n", "{ v = [(known after apply)] }"},
+		"terragrunt in json":             {map[string]string{"terragrunt.hcl.json": `{"inputs":{"v":8}}`, "m.tf": "variable \"v\" {}\n" + resource}, "t.n", `{ v = "8" }`},
+		"terragrunt deep merge": {map[string]string{
+			"terragrunt.hcl": "include \"root\" {\n path = \"../root.hcl\"\n merge_strategy = \"deep\"\n}\ninputs = { v = { a = 2, l = [2] } }",
+			"../root.hcl":    "inputs = { v = { a = 1, b = 1, l = [1] } }", "m.tf": "variable \"v\" { type = any }\n" + resource,
+		}, "t.n", "{ v = { a = 2, b = 1, l = [1, 2] } }"},
+		"terragrunt skips a file that exists": {map[string]string{
+			"terragrunt.hcl": "generate \"g\" {\n path = \"m.tf\"\n if_exists = \"skip\"\n contents = \"\"\n}", "m.tf": `resource "t" "n" { v = 9 }`,
+		}, "t.n", "{ v = 9 }"},
 		"cycle":                     {map[string]string{"a.tf": "locals { a = local.a }\nresource \"t\" \"n\" { v = local.a }"}, "t.n", "{ v = (known after apply) }"},
 		"try hides no unknown call": {map[string]string{"a.tf": `resource "t" "n" { v = try(novel(), 1) }`}, "t.n", "{ v = (known after apply) }"},
 		"terragrunt": {map[string]string{
@@ -148,4 +157,22 @@ func FuzzEvaluate(f *testing.F) {
 			t.Error("one configuration has two fingerprints")
 		}
 	})
+}
+
+func TestTheLongSpellingOfAResourceIsARead(t *testing.T) {
+	files := map[string]string{"a.tf": "resource \"t\" \"a\" {}\nresource \"t\" \"n\" { v = resource.t.a.id }"}
+	if reads := instance(t, files, "t.n").Reads(); len(reads) != 1 || reads[0].Address != "t.a" {
+		t.Errorf("got %v", reads)
+	}
+}
+
+func TestAnOverrideReplacesIgnoreChangesButCannotClearIt(t *testing.T) {
+	for lists, want := range map[[2]string]bool{{"[v]", "[w]"}: false, {"all", "[w]"}: true, {"[v]", "[]"}: true, {"[w]", "all"}: true} {
+		block := func(list string) string {
+			return "resource \"t\" \"n\" {\n lifecycle { ignore_changes = " + list + " }\n}"
+		}
+		if got := instance(t, map[string]string{"a.tf": block(lists[0]), "override.tf": block(lists[1])}, "t.n").Ignores(plan.Path{plan.Attr("v")}); got != want {
+			t.Errorf("%s under %s: ignored is %t", lists[0], lists[1], got)
+		}
+	}
 }

@@ -32,6 +32,22 @@ func (i *Instance) EditedLine(old *Instance, name string) (Location, bool) {
 	return Location{File: name, Line: 1 + FirstDifferentLine(string(now), string(was), func(line string) string { return strings.TrimSuffix(line, "\r") })}, true
 }
 
+// FilesBehind returns the files among reads, and if a variable is among them, the
+// Terragrunt files that its value may be put together from.
+func (i *Instance) FilesBehind(reads Reads) (names []string) {
+	for _, read := range reads.Of(ReadsFile) {
+		names = append(names, read.Name)
+	}
+	if unit := i.scope.Config.Unit; unit != nil && len(reads.Of(ReadsVariable)) > 0 {
+		for _, file := range unit.Files {
+			if !IsSource(file.Name) {
+				names = append(names, file.Name)
+			}
+		}
+	}
+	return names
+}
+
 // OnlyLineEndingsEdited reports whether a file differs from the old instance's,
 // and in line endings alone.
 func (i *Instance) OnlyLineEndingsEdited(old *Instance, name string) bool {

@@ -3,6 +3,8 @@ package config
 import (
 	"maps"
 
+	hcljson "github.com/hashicorp/hcl/v2/json"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -49,7 +51,7 @@ func (e *Evaluator) analyse(expr hcl.Expression) *analysis {
 	for _, traversal := range a.traversals {
 		note(traversal)
 	}
-	if native, ok := expr.(hclsyntax.Expression); ok {
+	for _, native := range nativeParts(expr) {
 		_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
 			if relative, ok := node.(*hclsyntax.RelativeTraversalExpr); ok {
 				note(relative.Traversal)
@@ -59,6 +61,23 @@ func (e *Evaluator) analyse(expr hcl.Expression) *analysis {
 		funcs.StandInForMissing(e.functions.Functions, native, e.files)
 	}
 	return a
+}
+
+// nativeParts returns the expression itself, or the templates in the strings of a JSON one.
+func nativeParts(expr hcl.Expression) (parts []hclsyntax.Expression) {
+	if native, ok := expr.(hclsyntax.Expression); ok {
+		return append(parts, native)
+	}
+	if !hcljson.IsJSONExpression(expr) {
+		return nil
+	}
+	literal, _ := expr.Value(nil)
+	for text := range fromCty(literal).Scalars() {
+		if template, diagnostics := hclsyntax.ParseTemplate([]byte(text.Text()), "", hcl.InitialPos); !diagnostics.HasErrors() {
+			parts = append(parts, template)
+		}
+	}
+	return parts
 }
 
 // eval never fails: what cannot be evaluated is unknown, and marked with all

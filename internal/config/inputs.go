@@ -82,7 +82,7 @@ func (c *Config) Inputs(varFiles []string) (Inputs, error) {
 	}
 	if c.Unit != nil {
 		for name, input := range c.Unit.inputs {
-			c.assign(inputs, name, input.Expr, input.value)
+			c.assign(inputs, name, input.Expr, asPassed(input.value, c.Root.Variables[name]))
 		}
 	}
 	for _, name := range slices.Concat(c.AutoVarFiles(), varFiles) {

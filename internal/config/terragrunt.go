@@ -4,22 +4,20 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/planblame/planblame/internal/config/funcs"
+	"github.com/planblame/planblame/internal/plan"
 )
 
-// UnitFile is the file that makes a folder a Terragrunt unit.
-const UnitFile = "terragrunt.hcl"
+// unitFiles make a folder a Terragrunt unit.
+var unitFiles = []string{"terragrunt.hcl", "terragrunt.hcl.json"}
 
 // maxIncludes bounds how deep Terragrunt files may read one another.
 const maxIncludes = 16
@@ -36,7 +34,14 @@ type Unit struct {
 
 	sourceAt  Location
 	inputs    Inputs
-	generated map[string]string
+	generated map[string]generated
+}
+
+// generated is a source file that Terragrunt writes.
+type generated struct {
+	contents string
+	// yields means that a file of the same name stays.
+	yields bool
 }
 
 // unitReader evaluates the files of one unit.
@@ -49,11 +54,15 @@ type unitReader struct {
 }
 
 func (c *Config) readUnit() (*Unit, error) {
-	if _, err := c.Files.ReadFile(UnitFile); errors.Is(err, fs.ErrNotExist) {
+	at := slices.IndexFunc(unitFiles, func(name string) bool {
+		_, err := c.Files.ReadFile(name)
+		return !errors.Is(err, fs.ErrNotExist)
+	})
+	if at < 0 {
 		return nil, nil
 	}
-	r := unitReader{config: c, unit: &Unit{inputs: Inputs{}, generated: map[string]string{}}, access: newFileAccess(c)}
-	r.read(UnitFile, true)
+	r := unitReader{config: c, unit: &Unit{inputs: Inputs{}, generated: map[string]generated{}}, access: newFileAccess(c)}
+	r.read(unitFiles[at], true)
 	if r.err != nil {
 		return nil, r.err
 	}
@@ -65,7 +74,7 @@ func (c *Config) readUnit() (*Unit, error) {
 func (r *unitReader) read(name string, merge bool) cty.Value {
 	file, err := r.config.own.parse(name)
 	if err != nil || r.depth > maxIncludes {
-		if name == UnitFile {
+		if r.depth == 0 {
 			r.err = err
 		}
 		return cty.DynamicVal
@@ -79,7 +88,9 @@ func (r *unitReader) read(name string, merge bool) cty.Value {
 		context.Variables[unknown] = cty.DynamicVal
 	}
 	included := map[string]cty.Value{}
+	deep := false
 	for _, include := range top.Nested("include") {
+		deep = deep || include.Arguments["merge_strategy"].constant() == "deep"
 		if target := fromCty(r.eval(include.Arguments["path"], context)); target.IsScalar() {
 			merged := merge && include.Arguments["merge_strategy"].constant() != "no_merge"
 			included[strings.Join(include.Labels, "")] = r.read(r.access.resolve(target.Text()), merged)
@@ -91,7 +102,7 @@ func (r *unitReader) read(name string, merge bool) cty.Value {
 	r.locals(top.First("locals"), context)
 	inputs := r.eval(top.Arguments["inputs"], context)
 	if merge {
-		r.mergeInputs(top.Arguments["inputs"], inputs, context)
+		r.mergeInputs(top.Arguments["inputs"], inputs, deep, context)
 		r.mergeSettings(top, context)
 	}
 	return cty.ObjectVal(map[string]cty.Value{"locals": context.Variables["local"], "inputs": inputs})
@@ -106,7 +117,7 @@ func (r *unitReader) eval(expr *Expr, context *hcl.EvalContext) (value cty.Value
 			value = cty.DynamicVal
 		}
 	}()
-	if native, ok := expr.Expression.(hclsyntax.Expression); ok {
+	for _, native := range nativeParts(expr.Expression) {
 		funcs.StandInForMissing(context.Functions, native, r.access)
 	}
 	value, diagnostics := expr.Value(context)
@@ -139,7 +150,7 @@ func (r *unitReader) locals(block *Block, context *hcl.EvalContext) {
 	context.Variables["local"] = cty.ObjectVal(values)
 }
 
-func (r *unitReader) mergeInputs(expr *Expr, inputs cty.Value, context *hcl.EvalContext) {
+func (r *unitReader) mergeInputs(expr *Expr, inputs cty.Value, deep bool, context *hcl.EvalContext) {
 	inputs, marks := inputs.Unmark()
 	if !inputs.IsKnown() {
 		// Any variable may be among them.
@@ -149,6 +160,9 @@ func (r *unitReader) mergeInputs(expr *Expr, inputs cty.Value, context *hcl.Eval
 		return
 	}
 	for name, value := range inputs.AsValueMap() {
+		if included, ok := r.unit.inputs[name]; ok && deep {
+			value = mergeDeep(included.value, value)
+		}
 		r.unit.inputs[name] = Input{Expr: expr, value: value.WithMarks(marks)}
 	}
 	pairs, _ := hcl.ExprMap(expr.Expression)
@@ -156,6 +170,29 @@ func (r *unitReader) mergeInputs(expr *Expr, inputs cty.Value, context *hcl.Eval
 		name := fromCty(r.eval(&Expr{pair.Key, expr.File}, context)).Text()
 		r.unit.inputs[name] = Input{Expr: &Expr{pair.Value, expr.File}, value: r.unit.inputs.value(name)}
 	}
+}
+
+// mergeDeep joins lists, and merges maps at every depth.
+func mergeDeep(included, own cty.Value) cty.Value {
+	a, marksA := included.Unmark()
+	b, marksB := own.Unmark()
+	switch kind := fromCty(b).Kind(); {
+	case !a.IsKnown() && (kind == plan.KindList || kind == plan.KindObject):
+		return cty.DynamicVal.WithMarks(marksA, marksB)
+	case kind != fromCty(a).Kind():
+	case kind == plan.KindList:
+		return cty.TupleVal(slices.Concat(a.AsValueSlice(), b.AsValueSlice())).WithMarks(marksA, marksB)
+	case kind == plan.KindObject:
+		fields := maps.Collect(maps.All(a.AsValueMap()))
+		for name, value := range b.AsValueMap() {
+			if earlier, both := fields[name]; both {
+				value = mergeDeep(earlier, value)
+			}
+			fields[name] = value
+		}
+		return cty.ObjectVal(fields).WithMarks(marksA, marksB)
+	}
+	return own
 }
 
 func (r *unitReader) mergeSettings(top *Block, context *hcl.EvalContext) {
@@ -167,63 +204,10 @@ func (r *unitReader) mergeSettings(top *Block, context *hcl.EvalContext) {
 	}
 	for _, generate := range top.Nested("generate") {
 		name, contents := fromCty(r.eval(generate.Arguments["path"], context)), fromCty(r.eval(generate.Arguments["contents"], context))
-		if IsSource(name.Text()) && contents.IsScalar() {
-			r.unit.generated[name.Text()] = contents.Text()
+		if IsSource(name.Text()) && contents.IsScalar() && fromCty(r.eval(generate.Arguments["disable"], context)).Text() != "true" {
+			r.unit.generated[name.Text()] = generated{contents.Text(), generate.Arguments["if_exists"].constant() == "skip"}
 		}
 	}
-}
-
-// functions adds Terragrunt's functions of paths, for a file in dir.
-func (r *unitReader) functions(dir string) map[string]function.Function {
-	all := funcs.All(r.access)
-	define := func(name string, result func(arguments []string) cty.Value) {
-		all[name] = function.New(&function.Spec{
-			VarParam: &function.Parameter{Type: cty.DynamicPseudoType},
-			Type:     function.StaticReturnType(cty.DynamicPseudoType),
-			Impl: func(values []cty.Value, _ cty.Type) (cty.Value, error) {
-				arguments := make([]string, len(values), len(values)+1)
-				for i, value := range values {
-					arguments[i] = fromCty(value).Text()
-				}
-				return result(append(arguments, UnitFile)), nil
-			},
-		})
-	}
-	constant := func(name, text string) { define(name, func([]string) cty.Value { return cty.StringVal(text) }) }
-	fromInclude, _ := filepath.Rel(r.access.Abs(dir), r.access.Abs("."))
-	constant("get_terragrunt_dir", r.access.Abs("."))
-	constant("get_original_terragrunt_dir", r.access.Abs("."))
-	constant("get_parent_terragrunt_dir", r.access.Abs(dir))
-	constant("path_relative_to_include", filepath.ToSlash(fromInclude))
-	constant("path_relative_from_include", dir)
-	define("find_in_parent_folders", func(arguments []string) cty.Value {
-		return r.findAbove("..", func(dir string) string { return path.Join(dir, arguments[0]) }, r.exists)
-	})
-	define("get_repo_root", func([]string) cty.Value {
-		return r.findAbove(".", path.Clean, func(dir string) bool {
-			_, err := os.Stat(path.Join(r.access.Abs(dir), ".git"))
-			return err == nil
-		})
-	})
-	define("read_terragrunt_config", func(arguments []string) cty.Value { return r.read(r.access.resolve(arguments[0]), false) })
-	return all
-}
-
-func (r *unitReader) exists(name string) bool {
-	_, err := r.config.Files.ReadFile(name)
-	listed, _ := r.config.Files.ReadDir(name)
-	return err == nil || len(listed) > 0
-}
-
-// findAbove returns the first candidate that matches, from dir upwards.
-func (r *unitReader) findAbove(dir string, candidate func(dir string) string, matches func(string) bool) cty.Value {
-	for range strings.Count(r.access.Abs("."), "/") + 1 {
-		if name := candidate(dir); matches(name) {
-			return cty.StringVal(r.access.Abs(name))
-		}
-		dir = path.Join(dir, "..")
-	}
-	return cty.DynamicVal
 }
 
 // unitModule assembles the module that Terragrunt runs: the source's files,
@@ -254,8 +238,8 @@ func (c *Config) unitModule() (*Module, error) {
 	for _, file := range slices.Concat(files, beside) {
 		byName[path.Base(file.Name)] = file
 	}
-	for name, contents := range c.Unit.generated {
-		if file, err := c.options.Parser.Parse(name, []byte(contents)); err == nil {
+	for name, g := range c.Unit.generated {
+		if file, err := c.options.Parser.Parse(name, []byte(g.contents)); err == nil && (!g.yields || byName[name] == nil) {
 			byName[name] = file
 		}
 	}
@@ -266,4 +250,14 @@ func (c *Config) unitModule() (*Module, error) {
 	module.addFiles(slices.Collect(maps.Values(byName)))
 	from.modules[dir] = module
 	return module, nil
+}
+
+// asPassed returns an input as its variable gets it. Terragrunt passes JSON in the
+// environment, which a variable with no type takes for a string.
+func asPassed(value cty.Value, declaration *Block) cty.Value {
+	plain := fromCty(value)
+	if declaration == nil || declaration.Arguments["type"] != nil || plain.Kind() == plan.KindString || plain.Has(plan.KindUnknown) {
+		return value
+	}
+	return cty.StringVal(string(plain.AppendJSON(nil))).WithMarks(marksOf(value))
 }

@@ -218,3 +218,13 @@ func TestTerragruntUnit(t *testing.T) {
 		})
 	}
 }
+
+func TestErrorsSurviveAHiddenJSONFlag(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"terraform", "tofu"} {
+		p := project(t, map[string]string{"main.tf": "nope {}"}, pinned(t, name))
+		p.Env = p.Env.With("TF_CLI_ARGS_plan", "-json")
+		_, err := p.Open().Plan(t.Context(), nil, nil)
+		wantError(t, err, "main.tf:1: Unsupported block type")
+	}
+}

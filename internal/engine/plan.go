@@ -79,6 +79,9 @@ func (w *Workspace) fill(ctx context.Context, result *Result, output io.Writer) 
 	if output == nil || !w.color {
 		args = append(args, "-no-color")
 	}
+	if w.pick(nil, "json") != nil {
+		args = append(args, "-json=false") // It would take the errors off stderr.
+	}
 	grace := lockGrace
 	if !result.locked {
 		args, grace = append(args, "-lock=false"), shortGrace

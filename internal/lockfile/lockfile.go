@@ -4,7 +4,6 @@ package lockfile
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -67,32 +66,6 @@ func Pin(data []byte, address, version string) []byte {
 		block = newline + block
 	}
 	return slices.Concat(data, []byte(block+newline))
-}
-
-var fullAddress = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_.:-]*/\w[\w-]*/\w[\w-]*$`)
-
-// IsAddress reports whether text is HOST/NAMESPACE/TYPE, and so safe in a path or URL.
-func IsAddress(text string) bool { return fullAddress.MatchString(text) }
-
-// Resolve returns the one address that name stands for. The name is a type
-// ("google"), a namespace and a type, or a full address.
-func Resolve(name string, addresses []string) (string, error) {
-	known := slices.Compact(slices.Sorted(slices.Values(addresses)))
-	var matches []string
-	for _, address := range known {
-		if strings.HasSuffix("/"+strings.ToLower(address), "/"+strings.ToLower(name)) {
-			matches = append(matches, address)
-		}
-	}
-	switch {
-	case len(matches) == 1:
-		return matches[0], nil
-	case len(matches) > 1:
-		return "", fmt.Errorf("provider %q could be %s; give the full address", name, strings.Join(matches, " or "))
-	case len(known) == 0:
-		return "", fmt.Errorf("provider %q is not known here, since no provider is locked; run init first", name)
-	}
-	return "", fmt.Errorf("this configuration does not use provider %q; name one of %s", name, strings.Join(known, ", "))
 }
 
 func providerBlocks(data []byte) ([]*hclsyntax.Block, error) {

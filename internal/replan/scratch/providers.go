@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/go-version"
-
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/lockfile"
 )
@@ -43,7 +41,7 @@ func (l *Lab) ProviderBinary(ctx context.Context, address, version string) (stri
 // fetch returns a folder that holds one version of a provider. A download
 // must match the checksums in lock, if that has this version.
 func (l *Lab) fetch(ctx context.Context, address, wanted string, lock []byte) (string, error) {
-	if parsed, err := version.NewSemver(wanted); err != nil || parsed.String() != wanted || !lockfile.IsAddress(address) {
+	if !lockfile.IsVersion(wanted) || !lockfile.IsAddress(address) {
 		return "", fmt.Errorf("%q at %q names no provider release; give a full address and a version such as 4.61.0", address, wanted)
 	}
 	for _, dir := range slices.Concat(l.sources, l.downloads) {

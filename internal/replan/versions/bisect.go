@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/hashicorp/go-version"
+
+	"github.com/planblame/planblame/internal/lockfile"
 )
 
 // Outcome is what trying a version showed. The zero value is invalid.
@@ -86,11 +88,10 @@ func ordered(available []string, good, current string) ([]string, error) {
 	}
 	parsed := map[string]*version.Version{}
 	for _, name := range all {
-		v, err := version.NewSemver(name)
-		if err != nil || v.String() != name {
+		if !lockfile.IsVersion(name) {
 			return nil, fmt.Errorf("%q is no provider version; write it in full, such as 4.61.0", name)
 		}
-		parsed[name] = v
+		parsed[name] = version.Must(version.NewSemver(name))
 	}
 	slices.SortFunc(all, func(a, b string) int { return parsed[a].Compare(parsed[b]) })
 	return slices.Compact(all), nil

@@ -1,0 +1,42 @@
+package lockfile
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/go-version"
+)
+
+var fullAddress = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_.:-]*/\w[\w-]*/\w[\w-]*$`)
+
+// IsAddress reports whether text is HOST/NAMESPACE/TYPE, and so safe in a path or URL.
+func IsAddress(text string) bool { return fullAddress.MatchString(text) }
+
+// Resolve returns the one address that name stands for. The name is a type
+// ("google"), a namespace and a type, or a full address.
+func Resolve(name string, addresses []string) (string, error) {
+	known := slices.Compact(slices.Sorted(slices.Values(addresses)))
+	var matches []string
+	for _, address := range known {
+		if strings.HasSuffix("/"+strings.ToLower(address), "/"+strings.ToLower(name)) {
+			matches = append(matches, address)
+		}
+	}
+	switch {
+	case len(matches) == 1:
+		return matches[0], nil
+	case len(matches) > 1:
+		return "", fmt.Errorf("provider %q could be %s; give the full address", name, strings.Join(matches, " or "))
+	case len(known) == 0:
+		return "", fmt.Errorf("provider %q is not known here, since no provider is locked; run init first", name)
+	}
+	return "", fmt.Errorf("this configuration does not use provider %q; name one of %s", name, strings.Join(known, ", "))
+}
+
+// IsVersion reports whether text is a version in full, as a lock file spells it.
+func IsVersion(text string) bool {
+	parsed, err := version.NewSemver(text)
+	return err == nil && parsed.String() == text
+}

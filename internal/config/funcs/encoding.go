@@ -54,12 +54,10 @@ func base64Decode(text string) (string, error) {
 
 func base64Gzip(text string) (string, error) {
 	var packed bytes.Buffer
-	// Writing to memory cannot fail. The engines flush, which changes the bytes.
 	w := gzip.NewWriter(&packed)
-	_, _ = w.Write([]byte(text))
-	_ = w.Flush()
-	_ = w.Close()
-	return base64.StdEncoding.EncodeToString(packed.Bytes()), nil
+	_, err := w.Write([]byte(text))
+	err = errors.Join(err, w.Flush(), w.Close()) // The engines flush, which changes the bytes.
+	return base64.StdEncoding.EncodeToString(packed.Bytes()), err
 }
 
 func base64Gunzip(text string) (string, error) {

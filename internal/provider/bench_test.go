@@ -60,7 +60,8 @@ func BenchmarkOneTypeCold(b *testing.B) {
 }
 
 // BenchmarkWholeProvider holds the plugin calls against the plain method: one
-// plan for each type and one for each argument.
+// plan for each type and one for each argument. Against the top level alone, the
+// probe's calls for nested arguments count too, and may bring it to twice that.
 func BenchmarkWholeProvider(b *testing.B) {
 	for b.Loop() {
 		prober := openReal(b, "google", benchVersion)
@@ -79,5 +80,8 @@ func BenchmarkWholeProvider(b *testing.B) {
 		b.ReportMetric(float64(prober.Calls()), "calls")
 		b.ReportMetric(float64(prober.Calls())/float64(plain), "calls/plain")
 		b.ReportMetric(float64(prober.Calls())/float64(plainTopLevel), "calls/plain-top-level")
+		if prober.Calls() > 2*plainTopLevel {
+			b.Errorf("%d calls are more than twice %d", prober.Calls(), plainTopLevel)
+		}
 	}
 }

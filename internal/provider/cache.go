@@ -14,7 +14,7 @@ import (
 )
 
 // methodVersion is part of the cache's key. Raise it when probing would answer differently.
-const methodVersion = 1
+const methodVersion = 2
 
 // cache keeps answers for one binary and one configuration. It only saves
 // time: a damaged entry is a miss, and a failed write is passed over.

@@ -92,6 +92,10 @@ func (p *exampleProvider) Resources(context.Context) []func() resource.Resource 
 			}
 			return ""
 		}},
+		{name: "mirrors", schema: schema.Schema{Attributes: attributes{
+			"name": forcing(), "note": schema.StringAttribute{Optional: true}, "label": schema.StringAttribute{Optional: true},
+			"effective_label": schema.StringAttribute{Computed: true, PlanModifiers: []planmodifier.String{mirror{}, stringplanmodifier.RequiresReplace()}},
+		}}},
 		{name: "surroundings", schema: schema.Schema{Attributes: attributes{
 			"inherited":   defaulted(os.Getenv("EXAMPLE_SECRET")),
 			"starts_home": defaulted(strconv.FormatBool(sameFile(cwd, os.Getenv("HOME")))),
@@ -172,6 +176,15 @@ func (f fromToken) PlanModifyString(_ context.Context, request planmodifier.Stri
 }
 
 func (fromToken) Description(context.Context) string { return "" }
+
+// mirror plans a computed attribute as a copy of the argument named label.
+type mirror struct{ planmodifier.Describer }
+
+func (mirror) PlanModifyString(ctx context.Context, request planmodifier.StringRequest, response *planmodifier.StringResponse) {
+	request.Config.GetAttribute(ctx, path.Root("label"), &response.PlanValue)
+}
+
+func (mirror) Description(context.Context) string { return "" }
 
 // exampleResource can only be planned: any other call finds a nil Resource.
 type exampleResource struct {

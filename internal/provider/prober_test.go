@@ -108,6 +108,14 @@ func TestProtocol6(t *testing.T) {
 	}
 }
 
+func TestReplacementThroughAComputedAttribute(t *testing.T) {
+	got := probeOne(t, open(t, exampleBinary(t), Options{}), "example_mirrors")
+	expect(t, got, map[string]string{"name": "forced", "note": "in-place", "label": "indirect"})
+	if label := got["label"]; label.Through != "effective_label" || !label.MayReplace() || got["name"].Through != "" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestLargeSchemaIsProbedAtTheTopLevel(t *testing.T) {
 	got := probeOne(t, open(t, exampleBinary(t), Options{}), "example_recursive")
 	expect(t, got, map[string]string{"and": "in-place", "or": "in-place", "match": "in-place"})

@@ -59,6 +59,7 @@ func TestProvidersWorkWithoutSettings(t *testing.T) {
 		{"google", "7.33.0", "google_compute_subnetwork", map[string]string{
 			"ip_cidr_range": "sometimes", "deletion_policy": "in-place, default derived", "log_config.flow_sampling": "in-place = 0.5",
 		}},
+		{"google", "7.33.0", "google_compute_instance_template", map[string]string{"labels": "indirect", "machine_type": "forced"}},
 		{"aws", "5.100.0", "aws_sqs_queue", map[string]string{
 			"fifo_queue": "forced = false", "visibility_timeout_seconds": "in-place = 30", "policy": "in-place",
 		}},

@@ -18,26 +18,31 @@ var (
 // outcome is what one change of one argument did. With an error it says nothing.
 type outcome struct {
 	replacement facts.Replacement
-	err         error
+	// through is the computed attribute that the provider names in the argument's place.
+	through string
+	err     error
 }
+
+func (o outcome) isKnown() bool { return o.replacement != "" || o.err != nil }
 
 // trial changes arguments from one of their two samples to the other.
 type trial struct {
 	*scene
-	from     int
-	outcomes map[*plugin.Field]outcome
+	from int
+	// opposite holds the outcomes of the change the other way.
+	opposite, outcomes map[*plugin.Field]outcome
 }
 
 // findReplacements changes each argument one way and back, with other values
 // for as long as the provider rejects or ignores them.
 func (s *scene) findReplacements(answers map[*plugin.Field]*facts.Argument) {
 	for pending := s.arguments(); len(pending) > 0; {
-		there := s.try(pending, 0)
-		back := s.try(slices.DeleteFunc(slices.Clone(pending), func(field *plugin.Field) bool { return costly(there[field].err) }), 1)
+		there, back := s.try(pending)
 		failures := map[*plugin.Field]error{}
 		for _, field := range pending {
 			answer := answers[field]
 			answer.Replacement, answer.Undecided = verdict(there[field], back[field]), ""
+			answer.Through = cmp.Or(there[field].through, back[field].through)
 			if err := there[field].err; answer.Replacement == facts.ReplacementUndecided {
 				answer.Undecided = reason(err)
 				if s.noiseErr == nil && !costly(err) && !errors.Is(err, errAlwaysReplaced) {
@@ -79,10 +84,19 @@ func verdict(there, back outcome) facts.Replacement {
 	return cmp.Or(there.replacement, back.replacement, facts.ReplacementUndecided)
 }
 
-func (s *scene) try(fields []*plugin.Field, from int) map[*plugin.Field]outcome {
-	t := trial{scene: s, from: from, outcomes: map[*plugin.Field]outcome{}}
+// try changes the fields, and changes back those for which that may tell more.
+func (s *scene) try(fields []*plugin.Field) (there, back map[*plugin.Field]outcome) {
+	there, back = map[*plugin.Field]outcome{}, map[*plugin.Field]outcome{}
+	t := trial{scene: s, outcomes: there, opposite: back}
 	t.run(fields)
-	return t.outcomes
+	t.reversed().run(slices.DeleteFunc(slices.Clone(fields), func(field *plugin.Field) bool {
+		return back[field].isKnown() || costly(there[field].err) || there[field].err == nil && !s.samples.hasDirection(field)
+	}))
+	return there, back
+}
+
+func (t trial) reversed() trial {
+	return trial{scene: t.scene, from: 1 - t.from, outcomes: t.opposite, opposite: t.outcomes}
 }
 
 // sample returns one end of an argument's change. A block comes and goes, so
@@ -132,11 +146,21 @@ func (t trial) run(fields []*plugin.Field) {
 		}
 		return named
 	})
-	if len(rest) < len(fields) {
-		t.run(rest)
+	if len(rest) == len(fields) {
+		t.unexplained(fields, replace)
 		return
 	}
-	t.unexplained(fields, replace)
+	// A replacement hides what the others would do alone. One that depends on the
+	// direction names its argument, so what is in place the other way is settled.
+	if t.from == 0 {
+		t.reversed().run(slices.DeleteFunc(slices.Clone(rest), func(field *plugin.Field) bool { return t.opposite[field].isKnown() }))
+	}
+	t.run(slices.DeleteFunc(rest, func(field *plugin.Field) bool {
+		if t.opposite[field].replacement == facts.ReplacementInPlace {
+			t.outcomes[field] = t.opposite[field]
+		}
+		return t.outcomes[field].isKnown()
+	}))
 }
 
 // blame tells whether the forcing paths name the field. A block that is named
@@ -178,10 +202,20 @@ func (t trial) unexplained(fields []*plugin.Field, replace []plan.Path) {
 	case noisy:
 		t.settle(fields, outcome{err: errAlwaysReplaced})
 	case len(fields) == 1:
-		t.settle(fields, outcome{replacement: facts.ReplacementForced})
+		t.settle(fields, t.forcedBy(replace))
 	default:
 		t.split(fields)
 	}
+}
+
+// forcedBy is the outcome of a replacement that does not name the one changed field.
+func (t trial) forcedBy(replace []plan.Path) outcome {
+	for _, path := range replace {
+		if field := fieldAt(t.schema, path); field != nil && field.Name != "id" && !field.Required && !field.Optional {
+			return outcome{replacement: facts.ReplacementIndirect, through: path.String()}
+		}
+	}
+	return outcome{replacement: facts.ReplacementForced}
 }
 
 func (t trial) failed(fields []*plugin.Field, err error) {

@@ -123,6 +123,12 @@ func (s *sampler) pairs(field *plugin.Field) []pair {
 	return pairs
 }
 
+// hasDirection reports whether a change between an argument's samples may differ
+// from the change back. One made-up name for another cannot.
+func (s *sampler) hasDirection(field *plugin.Field) bool {
+	return field.Nested || s.pairs(field)[0] != plainStrings[0]
+}
+
 // advance moves on to an argument's next pair, if it has one.
 func (s *sampler) advance(field *plugin.Field) bool {
 	pairs := s.pairs(field)

@@ -65,7 +65,7 @@ func TestTopLevelArgumentsAgainstDeclarations(t *testing.T) {
 }
 
 func compare(t *testing.T, probed facts.Provider, declared map[string]map[string]declaration) {
-	var flagged, forced, defaults score
+	var forced, indirect, defaults score
 	arguments := 0
 	for resource, declarations := range declared {
 		for name, want := range declarations {
@@ -75,9 +75,9 @@ func compare(t *testing.T, probed facts.Provider, declared map[string]map[string
 			}
 			arguments++
 			label := fmt.Sprintf("%s.%s(%s)", resource, name, got.Replacement)
-			flagged.add(label, got.ForcesReplacement(), want.forceNew, true)
+			forced.add(label, got.ForcesReplacement(), want.forceNew, true)
 			// Google copies labels and annotations into a computed attribute, and flags that.
-			forced.add(label, got.ForcesReplacement(), want.forceNew || declarations["effective_"+name].forceNew, true)
+			indirect.add(label, got.Replacement == facts.ReplacementIndirect, !want.forceNew && declarations["effective_"+name].forceNew, got.Through == "effective_"+name)
 			// What a DefaultFunc returns is not declared.
 			if !want.defaultFunc {
 				label := fmt.Sprintf("%s.%s(%s, declared %s)", resource, name, got.Default, want.defaultValue)
@@ -86,7 +86,9 @@ func compare(t *testing.T, probed facts.Provider, declared map[string]map[string
 		}
 	}
 	t.Logf("%d top-level arguments", arguments)
-	flagged.check(t, "its own ForceNew flag", 99, 98)
 	forced.check(t, "forces replacement", 99.5, 98)
+	if indirect.right+len(indirect.extra)+len(indirect.missed) > 0 {
+		indirect.check(t, "through a computed attribute", 95, 95)
+	}
 	defaults.check(t, "default", 95, 95)
 }

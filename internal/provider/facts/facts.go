@@ -52,6 +52,8 @@ func parentOf(path string) string { return path[:max(0, strings.LastIndexByte(pa
 type Argument struct {
 	// Replacement tells what a change does. For a block, the change is to add or remove one.
 	Replacement Replacement `json:"replacement"`
+	// Through is the computed attribute that follows the argument and forces the replacement.
+	Through string `json:"through,omitzero"`
 	// Default is null unless DefaultKind is DefaultValue.
 	Default     plan.Value  `json:"-"`
 	DefaultKind DefaultKind `json:"default_kind"`
@@ -81,6 +83,8 @@ const (
 	// ReplacementSometimes is forced by a change one way and not by the change
 	// back, or for a block, only by some of its arguments.
 	ReplacementSometimes Replacement = "sometimes"
+	// ReplacementIndirect is forced whenever the change moves the attribute in Through.
+	ReplacementIndirect  Replacement = "indirect"
 	ReplacementInPlace   Replacement = "in-place"
 	ReplacementUndecided Replacement = "undecided"
 )
@@ -100,12 +104,12 @@ const (
 	DefaultUndecided DefaultKind = "undecided"
 )
 
-// ForcesReplacement reports whether every change that was tried replaced the object.
+// ForcesReplacement reports whether the argument itself forced a replacement in every change that was tried.
 func (a Argument) ForcesReplacement() bool { return a.Replacement == ReplacementForced }
 
 // MayReplace reports whether any change that was tried replaced the object.
 func (a Argument) MayReplace() bool {
-	return a.ForcesReplacement() || a.Replacement == ReplacementSometimes
+	return a.ForcesReplacement() || a.Replacement == ReplacementSometimes || a.Replacement == ReplacementIndirect
 }
 
 // HasDefault reports whether Default holds the argument's default.

@@ -153,17 +153,14 @@ func fields(objects []plan.Value, name string) (found []plan.Value) {
 
 // isBlock goes by the source, and by the value's shape where that does not say.
 func isBlock(source *config.Block, name string, value plan.Value, planned []plan.Value) bool {
-	holdsObjects := func(value plan.Value) bool {
-		return value.Kind() == plan.KindList && len(value.Items()) > 0 && value.Items()[0].Kind() == plan.KindObject
-	}
 	switch {
 	case source == nil:
-		return holdsObjects(value)
+		return value.IsBlocks()
 	case source.Nested(name) != nil:
 		return true
 	}
 	inJSON := source.File != nil && source.File.IsJSON()
-	return inJSON && slices.ContainsFunc(planned, holdsObjects)
+	return inJSON && slices.ContainsFunc(planned, plan.Value.IsBlocks)
 }
 
 // content returns one block with the nested blocks of all that have that name.

@@ -75,10 +75,7 @@ func (c *Case) ReportChange(j *blame.Judgement) report.Change {
 		change.Candidates = append(change.Candidates, string(cause))
 	}
 	for _, a := range j.Attributes {
-		change.Attributes = append(change.Attributes, report.Attribute{
-			Path: c.Secrets.RedactPath(a.Path).String(), ForcesReplacement: a.Forces, Verdict: a.Verdict.String(), Cause: string(a.Cause),
-			Before: c.Secrets.Redact(a.Before.String()), After: c.Secrets.Redact(a.After.String()),
-		})
+		change.Attributes = append(change.Attributes, c.reportAttribute(a))
 	}
 	for _, address := range j.Affected {
 		change.Affected = append(change.Affected, string(address))
@@ -95,6 +92,15 @@ func (c *Case) ReportChange(j *blame.Judgement) report.Change {
 	decision := c.Gate.Decide(c.gated(j, change))
 	change.Blocked, change.Gate = decision.Blocked, decision.Why
 	return change
+}
+
+func (c *Case) reportAttribute(a blame.Attribute) report.Attribute {
+	before, after := briefBlocks(a.Before, a.After)
+	return report.Attribute{
+		Path: c.Secrets.RedactPath(a.Path).String(), ForcesReplacement: a.Forces, Verdict: a.Verdict.String(), Cause: string(a.Cause),
+		Before: c.Secrets.Redact(a.Before.String()), After: c.Secrets.Redact(a.After.String()),
+		BriefBefore: c.Secrets.Redact(before), BriefAfter: c.Secrets.Redact(after),
+	}
 }
 
 func (c *Case) gated(j *blame.Judgement, change report.Change) gate.Change {

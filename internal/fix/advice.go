@@ -33,7 +33,7 @@ func Advise(j *blame.Judgement) *Advice {
 	case blame.TwoOwners:
 		return &Advice{Summary: fmt.Sprintf("Manage the setting in one place only, here or in %s.", cmp.Or(string(j.Other), "the other resource"))}
 	case blame.DeferredRead:
-		return &Advice{Summary: "Drop the depends_on, or pass the data source its arguments through a local value, so that it is read while planning."}
+		return &Advice{Summary: "Have the data source read while planning: pass it its arguments through local values, and drop any depends_on."}
 	case blame.SensitivityOnly:
 		return &Advice{Summary: "Apply it once: only the state changes."}
 	case blame.ProviderUnknowns:

@@ -19,7 +19,7 @@ var errShared = errors.New("the block also serves instances that have another va
 func (s *Situation) pinByInstance(settings []setting, why string) ([]Edit, error) {
 	first := settings[0]
 	block, rest, expr := first.instance.Written(first.path)
-	if block.Syntax == nil || len(rest) != 1 || isBlocks(first.value) || expr != nil && expr.File.IsJSON() {
+	if block.Syntax == nil || len(rest) != 1 || first.value.IsBlocks() || expr != nil && expr.File.IsJSON() {
 		return nil, errShared
 	}
 	original := "null"

@@ -110,7 +110,7 @@ func respellInside(expr config.Expr, now, want plan.Value, why string) (edits []
 				inside(field(expr.Expression, key), plan.Attr(key))
 			}
 		}
-	case isBlocks(want) && len(items) == len(want.Items()):
+	case want.IsBlocks() && len(items) == len(want.Items()):
 		for i, item := range items {
 			inside(item, plan.Index(i))
 		}

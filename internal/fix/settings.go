@@ -103,7 +103,7 @@ func (s *Situation) settingsFor(t Target, a blame.Attribute) (found []setting) {
 func leaves(path plan.Path, written, before, after plan.Value) (found []plan.Difference) {
 	count := len(written.Items())
 	whole := []plan.Difference{{Path: path, Before: before}}
-	if !isBlocks(written) || !isBlocks(before) || !isBlocks(after) || len(before.Items()) != count || len(after.Items()) != count {
+	if !written.IsBlocks() || !before.IsBlocks() || !after.IsBlocks() || len(before.Items()) != count || len(after.Items()) != count {
 		return whole
 	}
 	olds, news := closest(written.Items(), before.Items()), closest(written.Items(), after.Items())
@@ -204,7 +204,7 @@ const maxShown = 60
 func describe(settings []setting) string {
 	first := settings[0]
 	text := first.value.String()
-	if len(text) > maxShown || isBlocks(first.value) || slices.ContainsFunc(settings, func(one setting) bool { return !one.value.Equal(first.value) }) {
+	if len(text) > maxShown || first.value.IsBlocks() || slices.ContainsFunc(settings, func(one setting) bool { return !one.value.Equal(first.value) }) {
 		return first.path.String() + " to what the object has"
 	}
 	return fmt.Sprintf("%s = %s", first.path, text)

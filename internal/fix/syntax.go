@@ -149,14 +149,9 @@ func addItem(collection config.Expr, empty bool, name, text string) Edit {
 	return edit
 }
 
-// isBlocks reports whether a value looks like nested blocks.
-func isBlocks(value plan.Value) bool {
-	return value.Kind() == plan.KindList && len(value.Items()) > 0 && value.Items()[0].Kind() == plan.KindObject
-}
-
 // memberText spells an argument, or nested blocks without what stands for absent.
 func memberText(name string, value plan.Value) string {
-	if !isBlocks(value) {
+	if !value.IsBlocks() {
 		return name + " = " + value.String()
 	}
 	var blocks []string

@@ -95,6 +95,11 @@ func (v Value) IsNull() bool { return v.kind == KindNull }
 // IsScalar reports whether v is a boolean, number or string.
 func (v Value) IsScalar() bool { return v.kind >= KindBool && v.kind <= KindString }
 
+// IsBlocks reports whether v looks like nested blocks: a list of objects.
+func (v Value) IsBlocks() bool {
+	return v.kind == KindList && len(v.items) > 0 && v.items[0].kind == KindObject
+}
+
 // Text returns a scalar's content, and "" for any other kind.
 func (v Value) Text() string { return v.text }
 

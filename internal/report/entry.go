@@ -126,7 +126,7 @@ func (e *entry) account() []string {
 	sentences := []string{e.symbol() + " " + e.title() + ": " + e.judgement() + "."}
 	shown, _ := head(e.telling(), shownAttributes)
 	for _, a := range shown {
-		before, after := clipPair(a.Before, a.After, shownValue)
+		before, after := a.clipped()
 		sentences = append(sentences, a.Path+" = "+before+" -> "+after+e.remark(a))
 	}
 	sentences = append(sentences, e.reasons()...)

@@ -52,7 +52,7 @@ func diffBlock(c *Change, attributes []Attribute) string {
 	shown, rest := head(attributes, shownAttributes)
 	var lines []string
 	for _, a := range shown {
-		before, after := clipPair(a.Before, a.After, shownValue)
+		before, after := a.clipped()
 		lines = append(lines, "- "+a.Path+" = "+before, "+ "+a.Path+" = "+after+c.remark(a))
 	}
 	if len(rest) > 0 {

@@ -3,6 +3,8 @@
 // secret: whoever builds a Report has removed them.
 package report
 
+import "cmp"
+
 // FormatVersion is the value of a report's format_version.
 const FormatVersion = "1"
 
@@ -115,6 +117,21 @@ type Attribute struct {
 	// Before and After are one-line HCL, "(sensitive value)" or "(known after apply)".
 	Before string `json:"before"`
 	After  string `json:"after"`
+	// BriefBefore and BriefAfter are set for lists of blocks. They leave out the
+	// blocks that both sides have, and empty fields.
+	BriefBefore string `json:"brief_before,omitempty"`
+	BriefAfter  string `json:"brief_after,omitempty"`
+}
+
+// sides returns the two values as people are shown them.
+func (a Attribute) sides() (before, after string) {
+	return cmp.Or(a.BriefBefore, a.Before, "null"), cmp.Or(a.BriefAfter, a.After, "null")
+}
+
+// clipped returns the sides, cut to shownValue around their first difference.
+func (a Attribute) clipped() (before, after string) {
+	before, after = a.sides()
+	return clipPair(before, after, shownValue)
 }
 
 // Location is a place in the configuration.

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"io"
 	"strings"
 )
@@ -160,7 +159,8 @@ func (t *terminal) attributes(indent int, c *Change, attributes []Attribute) {
 	room := t.width - indent
 	for _, a := range shown {
 		path, remark := Printable(a.Path), Printable(c.remark(a))
-		before, after := Printable(cmp.Or(a.Before, "null")), Printable(cmp.Or(a.After, "null"))
+		before, after := a.sides()
+		before, after = Printable(before), Printable(after)
 		lead := path + " = " + before + " -> " + after
 		split := columns(lead) > room
 		if split {

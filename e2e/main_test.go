@@ -6,6 +6,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
+	"slices"
+	"strconv"
 	"sync"
 	"testing"
 )
@@ -29,8 +32,14 @@ var planblameBinary = sync.OnceValues(func() (string, error) {
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
-	if out, err := exec.Command("go", "build", "-o", binary, "../cmd/planblame").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-race="+raceSetting(), "-o", binary, "../cmd/planblame").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building planblame: %w\n%s", err, out)
 	}
 	return binary, nil
 })
+
+// raceSetting lets `go test -race` reach the binary too. A race ends it with exit code 66.
+func raceSetting() string {
+	info, _ := debug.ReadBuildInfo()
+	return strconv.FormatBool(slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}))
+}

@@ -169,7 +169,7 @@ func TestShow(t *testing.T) {
 			t.Parallel()
 			p := project(t, map[string]string{"main.tf": `module "m" { source = "./m" }`, "m/main.tf": `resource "random_pet" "a" {}`}, pinned(t, name))
 			w := p.Open()
-			check(t, w.Init(t.Context()))
+			initialise(t, w)
 			if binaries, err := w.ProviderBinaries(); len(binaries) != 1 {
 				t.Errorf("got %v, %v", binaries, err)
 			}
@@ -211,7 +211,7 @@ func TestTerragruntUnit(t *testing.T) {
 					t.Errorf("got %s, %v", unit, err)
 				}
 			}
-			check(t, w.Init(t.Context()))
+			initialise(t, w)
 			if dir := p.Open().WorkDir(); !strings.Contains(dir, engine.TerragruntCache) || filepath.Base(dir) != "a" || engine.IsUnit(dir) {
 				t.Errorf("the engine runs in %s", dir)
 			}
@@ -227,4 +227,10 @@ func TestErrorsSurviveAHiddenJSONFlag(t *testing.T) {
 		_, err := p.Open().Plan(t.Context(), nil, nil)
 		wantError(t, err, "main.tf:1: Unsupported block type")
 	}
+}
+
+func initialise(t *testing.T, w *engine.Workspace, flags ...string) {
+	t.Helper()
+	_, err := w.Run(t.Context(), append([]string{"init", "-input=false"}, flags...)...)
+	check(t, err)
 }

@@ -46,7 +46,7 @@ resource "terraform_data" "slow" {
 				p.Write("terragrunt.hcl", "")
 			}
 			w := p.Open()
-			check(t, w.Init(t.Context(), backend.Flags()...))
+			initialise(t, w, backend.Flags()...)
 			plan, err := w.PlanToApply(t.Context(), nil, nil)
 			check(t, err)
 			defer plan.Close()

@@ -66,16 +66,6 @@ func (w *Workspace) Run(ctx context.Context, args ...string) ([]byte, error) {
 	return stdout.Bytes(), err
 }
 
-// Init initialises the folder, as the user's own init would.
-func (w *Workspace) Init(ctx context.Context, flags ...string) error {
-	args := slices.Concat([]string{"init", "-input=false", "-no-color"}, flags)
-	if err := w.run(ctx, "init", w.command(w.env.Without("TF_LOG"), args...)); err != nil {
-		return err
-	}
-	w.locateWorkDir(ctx)
-	return nil
-}
-
 // PullState returns the state in clear text, or nothing when there is none
 // yet. It takes no lock. Of planFlags only the variables are used, which
 // OpenTofu may need to reach and decrypt the state.

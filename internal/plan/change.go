@@ -8,7 +8,6 @@ const (
 	Tainted           Reason = "replace_because_tainted"
 	ReplaceRequested  Reason = "replace_by_request"
 	ReplaceTriggered  Reason = "replace_by_triggers"
-	CannotUpdate      Reason = "replace_because_cannot_update"
 	NoResourceConfig  Reason = "delete_because_no_resource_config"
 	NoModule          Reason = "delete_because_no_module"
 	NoMoveTarget      Reason = "delete_because_no_move_target"

@@ -24,7 +24,7 @@ func outline(p *plan.Plan) []string {
 	var lines []string
 	for _, c := range slices.Concat(p.Changes, p.Reads) {
 		reason := c.Reason
-		if reason == plan.CannotUpdate {
+		if reason == "replace_because_cannot_update" {
 			reason = ""
 		}
 		lines = append(lines, fmt.Sprint(c.Address, " ", c.Action, " ", c.Type, " ", reason, " ", c.CreateFirst, c.Importing))

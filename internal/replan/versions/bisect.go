@@ -35,9 +35,6 @@ type Finding struct {
 	GoodWasBad bool
 }
 
-// EveryVersion reports that no version was found that does not make the change.
-func (f Finding) EveryVersion() bool { return f.LastGood == "" && f.FirstFixed == "" }
-
 // Constraint returns a version constraint that keeps the bad range out,
 // skipped neighbours included, or "" when there is none.
 func (f Finding) Constraint() string {

@@ -75,7 +75,7 @@ func TestBisectIsExactAndLogarithmic(t *testing.T) {
 		h := drawHistory(t)
 		got, tries := h.bisect(t, func(int) bool { return false })
 		if got.LastGood != h.name(h.broken-1) || got.FirstBad != h.name(h.broken) || got.LastBad != h.name(h.fixed-1) || got.FirstFixed != h.name(h.fixed) ||
-			got.GoodWasBad != h.isBad(h.good) || got.EveryVersion() != (h.broken == 0 && h.fixed == len(h.names)) {
+			got.GoodWasBad != h.isBad(h.good) || (got.LastGood == "" && got.FirstFixed == "") != (h.broken == 0 && h.fixed == len(h.names)) {
 			t.Fatalf("got %+v", got)
 		}
 		if limit := 2*bits.Len(uint(len(h.names))) + 2; tries > limit {

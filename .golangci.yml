@@ -29,6 +29,7 @@ linters:
             - { pkg: "github.com/planblame/planblame/internal/engine", desc: takes values and returns values }
             - { pkg: "github.com/planblame/planblame/internal/input", desc: takes values and returns values }
             - { pkg: "github.com/planblame/planblame/internal/atomicfile", desc: takes values and returns values }
+            - { pkg: "github.com/planblame/planblame/internal/paths", desc: takes values and returns values }
             - { pkg: "github.com/planblame/planblame/internal/report", desc: takes values and returns values }
         evidence:
           files: ["**/internal/plan/**", "**/internal/config/**", "**/internal/secret/**", "**/internal/receipt/**", "**/internal/baseline/**", "**/internal/apilog/**", "**/internal/engine/**", "**/internal/provider/**", "**/internal/report/**", "**/internal/forge/**", "**/internal/input/**", "!$test"]
@@ -46,6 +47,10 @@ linters:
           deny:
             - { pkg: "github.com/planblame/planblame/internal/diagnose", desc: only commands and experiments drive a diagnosis }
             - { pkg: "github.com/planblame/planblame/internal/replan", desc: only commands and experiments drive a diagnosis }
+        leaves:
+          files: ["**/internal/plan/*.go", "**/internal/paths/**", "**/internal/words/**", "**/internal/textfile/**", "!$test"]
+          deny:
+            - { pkg: "github.com/planblame/planblame/", desc: everything else builds on this }
         cli:
           files: ["**/internal/**", "!$test"]
           deny:

@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // ErrChanged means that a file is no longer as it was read.
@@ -26,19 +28,13 @@ func Write(path string, content []byte) error {
 // expected; nil means that one must not exist. It writes none unless all do.
 func Replace(dir string, expected, contents map[string][]byte) error {
 	names := slices.Sorted(maps.Keys(contents))
-	pathOf := func(name string) string {
-		if name = filepath.FromSlash(name); filepath.IsAbs(name) {
-			return name
-		}
-		return filepath.Join(dir, name)
-	}
 	for _, name := range names {
-		if err := check(pathOf(name), expected[name]); err != nil {
+		if err := check(paths.Resolve(dir, name), expected[name]); err != nil {
 			return err
 		}
 	}
 	for _, name := range names {
-		if err := write(pathOf(name), contents[name], func() error { return check(pathOf(name), expected[name]) }); err != nil {
+		if err := write(paths.Resolve(dir, name), contents[name], func() error { return check(paths.Resolve(dir, name), expected[name]) }); err != nil {
 			return err
 		}
 	}

@@ -5,10 +5,10 @@ package baseline
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/receipt"
 )
 
@@ -89,7 +89,7 @@ func (r Request) find() (*Baseline, error) {
 	case r.Revision != "" && r.Dir != "":
 		return nil, errors.New("--base and --base-dir both name the base; give one of them")
 	case r.Dir != "":
-		if info, err := os.Stat(r.Dir); err != nil || !info.IsDir() {
+		if !paths.IsDir(r.Dir) {
 			return nil, fmt.Errorf("--base-dir %s is not a folder; give the folder that holds the configuration as last applied", r.Dir)
 		}
 		return &Baseline{Kind: "folder", Description: "the folder " + r.Dir, Versions: []Version{{Files: config.Dir(r.Dir)}}}, nil

@@ -12,6 +12,7 @@ import (
 	"github.com/planblame/planblame/internal/baseline/git"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/lockfile"
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // Checkouts shares each repository among the stacks in it. The zero value is
@@ -26,14 +27,9 @@ func (c *Checkouts) Open(ctx context.Context, dir string) *Checkout {
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = resolved
 	}
-	top := dir
-	for ; ; top = filepath.Dir(top) {
-		if _, err := os.Stat(filepath.Join(top, ".git")); err == nil {
-			break
-		}
-		if top == filepath.Dir(top) {
-			return nil
-		}
+	top := paths.Repository(dir)
+	if top == "" {
+		return nil
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()

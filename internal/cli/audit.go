@@ -12,6 +12,7 @@ import (
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/lockfile"
+	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/provider"
 	"github.com/planblame/planblame/internal/replan"
 	"github.com/planblame/planblame/internal/report"
@@ -62,7 +63,7 @@ providers, and plans only with --write.`,
 // proberWith opens each provider with the settings that name it.
 func (a *app) proberWith(ctx context.Context, settings []string) (diagnose.OpenProber, error) {
 	for _, setting := range settings {
-		if _, file, _ := strings.Cut(setting, "="); !fileExists(file) {
+		if _, file, _ := strings.Cut(setting, "="); !paths.Exists(file) {
 			return nil, fmt.Errorf("--provider-config %s names no file; write it as in vault=probe.hcl", setting)
 		}
 	}

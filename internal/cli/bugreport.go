@@ -14,6 +14,7 @@ import (
 	"github.com/planblame/planblame/internal/bugreport"
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/input"
+	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/plan"
 )
 
@@ -37,7 +38,7 @@ needs no -.`,
 		if err != nil {
 			return err
 		}
-		if len(args) == 0 || len(args) > 2 || len(args) == 1 && fileExists(args[0]) {
+		if len(args) == 0 || len(args) > 2 || len(args) == 1 && paths.Exists(args[0]) {
 			return errors.New("give the ADDRESS of one change and then one PLAN; `planblame explain` lists the changes")
 		}
 		return a.bugReport(cmd.Context(), &f, plan.Address(args[0]), args[1:])

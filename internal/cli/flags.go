@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/gate"
+	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/report"
 )
 
@@ -91,7 +91,7 @@ func (f *flags) parse(a *app, cmd *cobra.Command, args []string) ([]string, erro
 		return nil, fmt.Errorf("--fail-on: %w", err)
 	}
 	// After "--", what starts with a dash is for the engine, unless a file has that name.
-	if dash := cmd.ArgsLenAtDash(); dash >= 0 && dash < len(args) && len(args[dash]) > 1 && args[dash][0] == '-' && !fileExists(args[dash]) {
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 && dash < len(args) && len(args[dash]) > 1 && args[dash][0] == '-' && !paths.Exists(args[dash]) {
 		args, f.planFlags = args[:dash], args[dash:]
 	}
 	given, err := engine.ParseFlags(f.planFlags)
@@ -99,7 +99,7 @@ func (f *flags) parse(a *app, cmd *cobra.Command, args []string) ([]string, erro
 		return nil, err
 	}
 	for _, name := range slices.Backward(f.VarFiles) {
-		if inDir := filepath.Join(f.Dir, name); !filepath.IsAbs(name) && !fileExists(inDir) {
+		if inDir := filepath.Join(f.Dir, name); !filepath.IsAbs(name) && !paths.Exists(inDir) {
 			name, _ = filepath.Abs(name)
 		}
 		f.planFlags = slices.Insert(f.planFlags, 0, "-var-file="+name)
@@ -122,9 +122,4 @@ func takes(n int, what string) cobra.PositionalArgs {
 		}
 		return fmt.Errorf("%s takes %s; see `%s --help`", cmd.Name(), what, cmd.CommandPath())
 	}
-}
-
-func fileExists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/overrides"
+	"github.com/planblame/planblame/internal/paths"
 )
 
 func (a *app) patchCommand() *cobra.Command {
@@ -25,7 +26,7 @@ func (a *app) patchCommand() *cobra.Command {
 		switch {
 		case len(args) > 0:
 			return errors.New("patch takes no arguments; name the configuration's folder with --dir")
-		case !fileExists(dir):
+		case !paths.Exists(dir):
 			return errors.New("the folder that --dir names does not exist; give the configuration's folder")
 		}
 		return a.patch(dir)

@@ -7,9 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // Files is one version of a configuration's folder and its surroundings. Names
@@ -24,12 +25,7 @@ type Files interface {
 type Dir string
 
 // Path returns where name is on disk.
-func (d Dir) Path(name string) string {
-	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(string(d), name)
-}
+func (d Dir) Path(name string) string { return paths.Resolve(string(d), name) }
 
 // maxFileBytes limits a source or data file.
 const maxFileBytes = 1 << 30

@@ -22,7 +22,7 @@ func (i *Instance) Ignores(path plan.Path) bool {
 	return hcl.ExprAsKeyword(list) == "all" || slices.ContainsFunc(entries, func(entry hcl.Expression) bool {
 		traversal, diagnostics := hcl.AbsTraversalForExpr(entry)
 		if diagnostics.HasErrors() {
-			quoted := (&Expr{Expression: entry}).constant()
+			quoted := Literal(entry)
 			return quoted == "*" || quoted == path.Root()
 		}
 		return path.HasPrefix(pathOf(traversal))
@@ -69,7 +69,7 @@ func (i *Instance) Triggers() (Reads, Location) {
 
 // asReference reads a JSON string as the reference that it spells.
 func asReference(entry hcl.Expression) hcl.Expression {
-	if quoted := (&Expr{Expression: entry}).constant(); quoted != "" {
+	if quoted := Literal(entry); quoted != "" {
 		if parsed, diagnostics := hclsyntax.ParseExpression([]byte(quoted), "", hcl.InitialPos); !diagnostics.HasErrors() {
 			return parsed
 		}

@@ -115,14 +115,19 @@ func (e Expr) canonical() string {
 	return b.String()
 }
 
-// constant returns a literal string's or boolean's text, and else "".
-func (e *Expr) constant() string {
-	if e == nil {
-		return ""
-	}
-	value, diagnostics := e.Value(nil)
+// Literal returns the text of a literal string, number or boolean, and else "".
+func Literal(expr hcl.Expression) string {
+	value, diagnostics := expr.Value(nil)
 	if diagnostics.HasErrors() {
 		return ""
 	}
 	return fromCty(value).Text()
+}
+
+// constant is Literal for an argument that may be absent.
+func (e *Expr) constant() string {
+	if e == nil {
+		return ""
+	}
+	return Literal(e.Expression)
 }

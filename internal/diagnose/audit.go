@@ -30,7 +30,7 @@ func (c *Case) AuditEvidence(ctx context.Context, workspace *engine.Workspace, s
 	blocks := map[string][]plan.Address{}
 	for block, address := range planjson.StateProviders(state) {
 		if !strings.HasPrefix(address, "terraform.io/builtin/") {
-			address = c.lockedAs(address)
+			address = lockfile.Counterpart(address, c.Config().Providers)
 			blocks[address] = append(blocks[address], block)
 		}
 	}
@@ -57,15 +57,6 @@ func (c *Case) AuditEvidence(ctx context.Context, workspace *engine.Workspace, s
 	}
 	e.Unlocked = c.unlocked(slices.Collect(maps.Keys(blocks)))
 	return e, notes, ctx.Err()
-}
-
-// lockedAs follows a provider from the other engine's registry to this one's.
-func (c *Case) lockedAs(address string) string {
-	_, name, _ := strings.Cut(address, "/")
-	if locked, err := lockfile.Resolve(name, slices.Collect(maps.Keys(c.Config().Providers))); err == nil && plan.EngineOf(address) != "" {
-		return locked
-	}
-	return address
 }
 
 // unlocked returns the providers that no committed lock file holds.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/lockfile"
+	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/secret"
 	"github.com/planblame/planblame/internal/textfile"
@@ -35,10 +35,8 @@ func (o Options) Folders(file, unit string) []string {
 // loadConfiguration takes the folder that matches the plan, else the saved
 // plan's sources, else the plan's outline.
 func (c *Case) loadConfiguration(ctx context.Context) error {
-	if dir := c.session.Dir; dir != "" {
-		if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-			return fmt.Errorf("--dir %s is not a folder; give the folder in which the plan was made", dir)
-		}
+	if dir := c.session.Dir; dir != "" && !paths.IsDir(dir) {
+		return fmt.Errorf("--dir %s is not a folder; give the folder in which the plan was made", dir)
 	}
 	var why string
 	for _, folder := range c.session.Folders(c.Path, c.Unit) {
@@ -153,8 +151,8 @@ func (c *Case) loadOptions(dir string) config.Options {
 	workDir := "."
 	if dir != "" {
 		layout := engine.LayoutOf(dir, c.session.Env)
-		workDir, options.Workspace = relative(dir, layout.WorkDir), layout.Workspace
-		options.Downloads = config.ReadDownloads(config.Dir(dir), workDir, relative(dir, layout.DataDir))
+		workDir, options.Workspace = paths.Name(dir, layout.WorkDir), layout.Workspace
+		options.Downloads = config.ReadDownloads(config.Dir(dir), workDir, paths.Name(dir, layout.DataDir))
 		if delete(options.Downloads.Modules, ""); workDir != "." {
 			options.Downloads.Modules[""] = config.Download{Dir: workDir}
 		} else if engine.IsUnit(dir) {
@@ -178,13 +176,6 @@ func (c *Case) loadOptions(dir string) config.Options {
 	}
 	options.Downloads.Files = planned
 	return options
-}
-
-func relative(from, to string) string {
-	if name, err := filepath.Rel(from, to); err == nil {
-		return filepath.ToSlash(name)
-	}
-	return to
 }
 
 // evaluate sets up Evidence.Now, with the plan's own variables.

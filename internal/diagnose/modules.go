@@ -10,6 +10,7 @@ import (
 	"github.com/planblame/planblame/internal/baseline"
 	"github.com/planblame/planblame/internal/baseline/git"
 	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // withItsModules evaluates a base with the downloaded modules that it named, if
@@ -50,7 +51,7 @@ func (c *Case) downloadsFromHistory(ctx context.Context, old *config.Config) con
 		if commit == "" {
 			return config.Downloads{}
 		}
-		top := path.Join(now.Dir, relative(checkout.Dir, "."))
+		top := path.Join(now.Dir, paths.Name(checkout.Dir, "."))
 		files.at[top] = git.Tree{Repo: checkout.Repo, Commit: commit, Dir: "."}
 	}
 	if len(files.at) == 0 {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/planblame/planblame/internal/gate"
+	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/textfile"
 )
 
@@ -30,27 +31,16 @@ func (s *Session) Gate(dir string) (g gate.Gate, file string, err error) {
 
 // findPolicy goes up only inside a repository, so that a stray file in a home
 // or temporary folder cannot open the gate.
-func findPolicy(start string) string {
-	start, _ = filepath.Abs(start)
-	found := ""
-	for dir := start; ; dir = filepath.Dir(dir) {
-		if candidate := filepath.Join(dir, gate.PolicyFile); found == "" && exists(candidate) {
-			if found = candidate; dir == start {
-				return found
-			}
+func findPolicy(dir string) string {
+	dir, _ = filepath.Abs(dir)
+	for top := cmp.Or(paths.Repository(dir), dir); ; dir = filepath.Dir(dir) {
+		if file := filepath.Join(dir, gate.PolicyFile); paths.Exists(file) {
+			return file
 		}
-		if exists(filepath.Join(dir, ".git")) {
-			return found
-		}
-		if dir == filepath.Dir(dir) {
+		if dir == top {
 			return ""
 		}
 	}
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 func (c *Case) loadGate(context.Context) error {
@@ -65,9 +55,9 @@ func (c *Case) loadGate(context.Context) error {
 	names := []string{gate.PolicyFile}
 	if file != "" {
 		absolute, _ := filepath.Abs(file)
-		names = []string{relative(c.Dir, absolute)}
+		names = []string{paths.Name(c.Dir, absolute)}
 	} else if c.Checkout != nil {
-		names = append(names, relative(c.Checkout.Dir, gate.PolicyFile))
+		names = append(names, paths.Name(c.Checkout.Dir, gate.PolicyFile))
 	}
 	for _, name := range names {
 		was, _ := c.Baseline.Oldest().Files.ReadFile(name)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/plan/planjson"
 	"github.com/planblame/planblame/internal/receipt"
 )
@@ -35,7 +36,7 @@ func (c *Case) matchingReceipt() (*receipt.Receipt, error) {
 	path := c.ReceiptPath()
 	shown := path
 	if c.session.Receipt == "" {
-		shown = relative(c.Dir, path)
+		shown = paths.Name(c.Dir, path)
 	}
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -71,7 +72,7 @@ func (c *Case) matchingReceipt() (*receipt.Receipt, error) {
 // state file, where the backend is the default one.
 func (c *Case) identifyLocalState() {
 	layout := engine.LayoutOf(c.Dir, c.session.Env)
-	if c.Plan.State == nil || c.Plan.State.Lineage != "" || exists(filepath.Join(layout.DataDir, "terraform.tfstate")) {
+	if c.Plan.State == nil || c.Plan.State.Lineage != "" || paths.Exists(filepath.Join(layout.DataDir, "terraform.tfstate")) {
 		return
 	}
 	dir := layout.WorkDir

@@ -11,6 +11,7 @@ import (
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/gate"
+	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/report"
 )
@@ -52,7 +53,7 @@ func (c *Case) shownDir() string {
 		return c.Checkout.Dir
 	}
 	if here, err := os.Getwd(); err == nil && c.Dir != "" {
-		return relative(here, c.Dir)
+		return paths.Name(here, c.Dir)
 	}
 	return ""
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/input"
+	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/plan"
 )
 
@@ -30,10 +31,10 @@ func (s *Session) Surroundings(dir string) []string {
 				from = path.Dir(file.Name)
 			}
 			name := path.Join(from, string(match[3]))
-			if !exists(config.Dir(dir).Path(name)) {
+			if !paths.Exists(config.Dir(dir).Path(name)) {
 				name = path.Dir(name)
 			}
-			if path.Base(name) != ".." && exists(config.Dir(dir).Path(name)) && !slices.Contains(names, name) {
+			if path.Base(name) != ".." && paths.Exists(config.Dir(dir).Path(name)) && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/plan"
 )
 
@@ -57,7 +58,7 @@ func (c *Case) varFileName(given string) (string, error) {
 	for _, candidate := range []string{config.Dir(c.Dir).Path(given), given} {
 		if _, err := os.Stat(candidate); err == nil {
 			absolute, err := filepath.Abs(candidate)
-			return relative(c.Dir, absolute), err
+			return paths.Name(c.Dir, absolute), err
 		}
 	}
 	return "", fmt.Errorf("--var-file %s is neither in the configuration's folder nor in the current one; check the path", given)

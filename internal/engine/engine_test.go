@@ -201,14 +201,14 @@ func TestTerragruntUnit(t *testing.T) {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
 			p := project(t, map[string]string{
-				"terragrunt.hcl":       "terraform { source = \"./modules//a\" }\ninputs = { size = 1 + 1 }\n",
+				"terragrunt.hcl":       "terraform { source = \"./modules//a\" }\n",
 				"modules/a/main.tf":    guarded,
 				"other/terragrunt.hcl": "",
 			}, pinned(t, "tofu"), toolchain.Engine(t, "terragrunt", version))
 			w := p.Open()
-			for dir, want := range map[string]string{".": `{"size":2} ./modules//a`, "other": "{} "} {
-				if unit, err := w.Render(t.Context(), filepath.Join(p.Dir, dir)); string(unit.Inputs)+" "+unit.Source != want {
-					t.Errorf("got %s, %v", unit, err)
+			for dir, want := range map[string]string{".": "./modules//a", "other": ""} {
+				if source, err := w.UnitSource(t.Context(), filepath.Join(p.Dir, dir)); source != want || err != nil {
+					t.Errorf("got %s, %v", source, err)
 				}
 			}
 			initialise(t, w)

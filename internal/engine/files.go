@@ -20,11 +20,6 @@ func realDir(path string) (string, error) {
 	return filepath.EvalSymlinks(path)
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
 // head returns up to size bytes from the start of a file.
 func head(path string, size int) []byte {
 	file, err := os.Open(path)

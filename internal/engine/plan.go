@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/planblame/planblame/internal/engine/private"
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // Result is a plan on disk, in a private folder that Close removes.
@@ -97,9 +98,9 @@ func (w *Workspace) fill(ctx context.Context, result *Result, output io.Writer) 
 	}
 	failure, failed := errors.AsType[*Error](err)
 	switch {
-	case err == nil && !exists(result.SavedPlan):
+	case err == nil && !paths.Exists(result.SavedPlan):
 		return errors.New("the engine ended without saving a plan; check that the unit is not skipped, and that no wrapper changes -out")
-	case err != nil && (!failed || !exists(result.SavedPlan)):
+	case err != nil && (!failed || !paths.Exists(result.SavedPlan)):
 		return err
 	case failed && !onlyReportsChanges(failure):
 		result.Failure = failure

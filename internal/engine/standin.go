@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // To stage a unit, this program stands in for the engine: it notes how
@@ -104,7 +106,7 @@ func (o orders) getModules(dir string) error {
 	if !strings.HasPrefix(modules, o.Unit+string(filepath.Separator)) {
 		return nil // TF_DATA_DIR may lead to the user's own modules.
 	}
-	if exists(o.Modules) && !exists(modules) {
+	if paths.Exists(o.Modules) && !paths.Exists(modules) {
 		if err := os.CopyFS(modules, os.DirFS(o.Modules)); err != nil {
 			return err
 		}

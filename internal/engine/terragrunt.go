@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/sha1"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -17,9 +16,9 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/planblame/planblame/internal/engine/process"
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // TerragruntCache is the folder of a unit in which Terragrunt runs the engine.
@@ -31,7 +30,7 @@ func IsUnit(dir string) bool {
 	if dir == "" || slices.Contains(strings.Split(filepath.ToSlash(dir), "/"), TerragruntCache) {
 		return false
 	}
-	return exists(filepath.Join(dir, "terragrunt.hcl")) || exists(filepath.Join(dir, "terragrunt.hcl.json"))
+	return paths.Exists(filepath.Join(dir, "terragrunt.hcl")) || paths.Exists(filepath.Join(dir, "terragrunt.hcl.json"))
 }
 
 // terragruntEnv makes Terragrunt run one unit with the given engine, ask
@@ -72,7 +71,7 @@ func (w *Workspace) terragruntsEngine(ctx context.Context) (string, error) {
 				return rendered.Binary, err
 			}
 		}
-		if dir == filepath.Dir(dir) || exists(filepath.Join(dir, ".git")) {
+		if dir == filepath.Dir(dir) || paths.Exists(filepath.Join(dir, ".git")) {
 			return "", nil
 		}
 	}
@@ -123,37 +122,16 @@ func (w *Workspace) locateWorkDir(ctx context.Context) {
 	}
 }
 
-// Unit is a Terragrunt unit, with its includes and dependencies resolved.
-type Unit struct {
-	// Inputs is a JSON object. It may hold secrets.
-	Inputs []byte
-	// Source is terraform.source, or empty.
-	Source string
-}
-
-// Render evaluates the unit in dir, which need not be the workspace's own.
-// Terragrunt reads the outputs of the unit's dependencies to do so.
-func (w *Workspace) Render(ctx context.Context, dir string) (Unit, error) {
-	if !w.IsTerragrunt() {
-		return Unit{}, errors.New("the configuration is no Terragrunt unit; name one with --dir")
-	}
-	dir, err := realDir(dir)
-	if err != nil {
-		return Unit{}, err
-	}
+// UnitSource returns terraform.source of the unit in dir, which need not be the
+// workspace's own. Terragrunt reads the outputs of the unit's dependencies to tell.
+func (w *Workspace) UnitSource(ctx context.Context, dir string) (string, error) {
 	var rendered struct {
-		Inputs    jsontext.Value `json:"inputs"`
 		Terraform struct {
 			Source string `json:"source"`
 		} `json:"terraform"`
 	}
-	if err := w.ask(ctx, dir, "terraform_binary", &rendered, "render", "--json"); err != nil {
-		return Unit{}, err
-	}
-	if rendered.Inputs.Kind() != '{' {
-		rendered.Inputs = jsontext.Value("{}")
-	}
-	return Unit{rendered.Inputs, rendered.Terraform.Source}, nil
+	err := w.ask(ctx, dir, "terraform_binary", &rendered, "render", "--json")
+	return rendered.Terraform.Source, err
 }
 
 // ask runs one of Terragrunt's own commands and decodes the JSON object with the key.

@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/go-version"
-	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/lockfile"
@@ -58,12 +56,12 @@ func (s *Situation) admit(address, wanted, why string) (edits []Edit) {
 			entry := module.Constraints[name]
 			source, constraint := "hashicorp/"+name, entry.Expression
 			if given := field(entry.Expression, "source"); given != nil {
-				source = strings.ToLower(stringOf(given))
+				source = strings.ToLower(config.Literal(given))
 			}
 			if given := field(entry.Expression, "version"); given != nil {
 				constraint = given
 			}
-			allowed, err := version.NewConstraint(stringOf(constraint))
+			allowed, err := version.NewConstraint(config.Literal(constraint))
 			if err == nil && !allowed.Check(parsed) && strings.HasSuffix("/"+address, "/"+source) && slices.Contains(own, entry.File) {
 				more, _ := setLiteral(config.Expr{Expression: constraint, File: entry.File}, plan.String(wanted), why)
 				edits = append(edits, more...)
@@ -80,13 +78,4 @@ func (s *Situation) eachModule(key string, visit func(*config.Module)) {
 			s.eachModule(strings.TrimPrefix(key+"."+name, "."), visit)
 		}
 	}
-}
-
-// stringOf returns a literal string, and else "".
-func stringOf(expr hcl.Expression) string {
-	value, diagnostics := expr.Value(nil)
-	if diagnostics.HasErrors() || value.IsNull() || value.Type() != cty.String {
-		return ""
-	}
-	return value.AsString()
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // Source is one file to read, or standard input when Path is empty.
@@ -26,7 +28,7 @@ func Sources(arguments []string) ([]Source, error) {
 			sources = append(sources, Source{Name: "standard input"})
 			continue
 		}
-		if info, err := os.Stat(argument); err != nil || !info.IsDir() {
+		if !paths.IsDir(argument) {
 			sources = append(sources, Source{Name: argument, Path: argument})
 			continue
 		}

@@ -2,11 +2,14 @@ package lockfile
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-version"
+
+	"github.com/planblame/planblame/internal/plan"
 )
 
 var fullAddress = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_.:-]*/\w[\w-]*/\w[\w-]*$`)
@@ -33,6 +36,16 @@ func Resolve(name string, addresses []string) (string, error) {
 		return "", fmt.Errorf("provider %q is not known here, since no provider is locked; run init first", name)
 	}
 	return "", fmt.Errorf("this configuration does not use provider %q; name one of %s", name, strings.Join(known, ", "))
+}
+
+// Counterpart returns the address under which locked has a provider. A state that
+// came from the other engine names that one's registry.
+func Counterpart(address string, locked map[string]string) string {
+	_, name, _ := strings.Cut(address, "/")
+	if other, err := Resolve(name, slices.Collect(maps.Keys(locked))); err == nil && locked[address] == "" && plan.EngineOf(address) != "" {
+		return other
+	}
+	return address
 }
 
 // IsVersion reports whether text is a version in full, as a lock file spells it.

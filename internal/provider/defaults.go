@@ -23,7 +23,7 @@ func (s *scene) findDefaults(answers map[*plugin.Field]*facts.Argument, createEr
 		}
 		open := answer.DefaultKind == facts.DefaultNone || answer.DefaultKind == facts.DefaultUndecided
 		// A replacement is planned as a create, which would hide the default again.
-		if open && answer.Replacement == facts.ReplacementInPlace && s.created.Legacy && !field.Computed && field.Type.Element == nil && !s.inSet() {
+		if open && answer.Replacement == facts.ReplacementInPlace && s.created.Legacy && !field.Computed && field.Type.Kind == plugin.String && !s.inSet() {
 			hidden = append(hidden, field)
 		}
 	}
@@ -32,7 +32,7 @@ func (s *scene) findDefaults(answers map[*plugin.Field]*facts.Argument, createEr
 	}
 }
 
-// findHiddenDefaults plans the removal of values. The older SDK keeps a default
+// findHiddenDefaults plans the removal of strings. The older SDK keeps a default
 // out of a create plan when it is "", or when the provider takes it for the
 // same as no value.
 func (s *scene) findHiddenDefaults(fields []*plugin.Field, answers map[*plugin.Field]*facts.Argument) {

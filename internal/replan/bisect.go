@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math/bits"
 	"path"
 	"slices"
@@ -100,12 +99,7 @@ func (s *bisection) findProvider(today *scratch.Result) (string, error) {
 	if address == "" {
 		return "", fmt.Errorf("%s is no resource in the plan or the state; `planblame explain --run` lists the addresses that change", s.target)
 	}
-	// A state that came from the other engine names that one's registry.
-	_, name, _ := strings.Cut(address, "/")
-	if resolved, err := lockfile.Resolve(name, slices.Collect(maps.Keys(locked))); err == nil && locked[address] == "" {
-		address = resolved
-	}
-	if locked[address] == "" {
+	if address = lockfile.Counterpart(address, locked); locked[address] == "" {
 		return "", fmt.Errorf("the provider of %s, %s, has no locked version, so no other can be tried; `planblame explain --run` names the cause", s.target, address)
 	}
 	return address, nil

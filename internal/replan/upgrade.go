@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/go-version"
-
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/input"
@@ -26,7 +24,7 @@ const Latest = "latest"
 // ParseVersion returns a provider's version as registries spell it.
 func ParseVersion(given string) (string, error) {
 	bare := strings.TrimPrefix(given, "v")
-	if parsed, err := version.NewSemver(bare); err != nil || parsed.String() != bare {
+	if !lockfile.IsVersion(bare) {
 		return "", fmt.Errorf("%q is no provider version; write it in full, such as 4.61.0", given)
 	}
 	return bare, nil

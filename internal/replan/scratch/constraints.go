@@ -9,7 +9,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
-	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planblame/planblame/internal/config"
 )
 
 // constraint is where a module limits the version of the provider with a local name.
@@ -105,9 +106,9 @@ func (r *requirements) readEntry(name string, entry hcl.Expression) {
 		r.constraints = append(r.constraints, constraint{name, entry.Range()})
 	}
 	for _, pair := range pairs {
-		switch literal(pair.Key) {
+		switch config.Literal(pair.Key) {
 		case "source":
-			r.sources[name] = literal(pair.Value)
+			r.sources[name] = config.Literal(pair.Value)
 		case "version":
 			r.constraints = append(r.constraints, constraint{name, pair.Value.Range()})
 		}
@@ -117,12 +118,4 @@ func (r *requirements) readEntry(name string, entry hcl.Expression) {
 func blocks(body hcl.Body, kind string, labels ...string) hcl.Blocks {
 	content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: kind, LabelNames: labels}}})
 	return content.Blocks
-}
-
-func literal(expression hcl.Expression) string {
-	value, diagnostics := expression.Value(nil)
-	if diagnostics.HasErrors() || value.Type() != cty.String || value.IsNull() {
-		return ""
-	}
-	return value.AsString()
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/engine/private"
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // A repository within these limits is copied whole, since no scan finds every
@@ -53,10 +54,10 @@ func (c *copier) add(ctx context.Context, path string) error {
 		return c.addEntries(ctx, path)
 	case info.Mode()&fs.ModeSymlink != 0:
 		return c.addLink(ctx, path)
-	case !info.Mode().IsRegular() || isProvider(info) || exists(target):
+	case !info.Mode().IsRegular() || isProvider(info) || paths.Exists(target):
 		return nil
 	}
-	if (config.IsSource(filepath.Base(path)) || filepath.Ext(path) == ".hcl") && !within(c.dataDir, path) {
+	if (config.IsSource(filepath.Base(path)) || filepath.Ext(path) == ".hcl") && !paths.Within(c.dataDir, path) {
 		c.unscanned = append(c.unscanned, path)
 	}
 	if err := copyFile(path, target, info); !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fs.ErrNotExist) {
@@ -87,23 +88,23 @@ func (c *copier) addLink(ctx context.Context, path string) error {
 	if err != nil {
 		return nil
 	}
-	if needed := within(c.dir, path) || within(c.dataDir, path); needed && !within(destination, c.dir) {
+	if needed := paths.Within(c.dir, path) || paths.Within(c.dataDir, path); needed && !paths.Within(destination, c.dir) {
 		err = c.add(ctx, destination)
 	} else {
 		err = c.addIfSmall(ctx, destination)
 	}
-	if err != nil || !exists(c.tree.copyOf(destination)) {
+	if err != nil || !paths.Exists(c.tree.copyOf(destination)) {
 		return err
 	}
 	link := c.tree.copyOf(path)
-	if exists(link) { // A folder, made for a path that leads through the link.
+	if paths.Exists(link) { // A folder, made for a path that leads through the link.
 		return c.addEntries(ctx, path)
 	}
 	parent, err := filepath.EvalSymlinks(filepath.Dir(link))
 	if err != nil {
 		return err
 	}
-	return os.Symlink(relative(parent, c.tree.copyOf(destination)), link)
+	return os.Symlink(paths.Relative(parent, c.tree.copyOf(destination)), link)
 }
 
 func (c *copier) skips(path string) bool {
@@ -168,15 +169,15 @@ func (c *copier) places(file, name string) []string {
 	if filepath.IsLocal(name) {
 		bases = append(bases, c.top)
 	}
-	var paths []string
+	var found []string
 	for _, base := range bases {
 		path := filepath.Join(base, name)
-		if !exists(path) { // It may be the start of a name.
+		if !paths.Exists(path) { // It may be the start of a name.
 			path = filepath.Dir(path)
 		}
-		if !within(path, c.dir) && !c.skips(path) {
-			paths = append(paths, path)
+		if !paths.Within(path, c.dir) && !c.skips(path) {
+			found = append(found, path)
 		}
 	}
-	return paths
+	return found
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // copyConfiguration fills the tree with all that a plan may read.
@@ -18,7 +19,7 @@ func (l *Lab) copyConfiguration(ctx context.Context) error {
 	top, isGit := topOf(dir)
 	c := &copier{tree: l.tree, dir: dir, top: top, dataDir: l.user.DataDir(), seen: map[string]bool{}}
 	for _, path := range l.needed(top) {
-		if err := c.add(ctx, resolve(dir, path)); err != nil {
+		if err := c.add(ctx, paths.Resolve(dir, path)); err != nil {
 			return err
 		}
 	}
@@ -100,7 +101,7 @@ func isSetting(name string) bool {
 func topOf(dir string) (top string, isGit bool) {
 	top = dir
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if exists(filepath.Join(dir, ".git")) {
+		if paths.Exists(filepath.Join(dir, ".git")) {
 			return dir, true
 		}
 		entries, _ := os.ReadDir(dir)

@@ -2,7 +2,6 @@ package scratch
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,11 +13,12 @@ import (
 
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/lockfile"
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // Experiment is a variation of the untouched copy. The zero value is the control.
 type Experiment struct {
-	// Label describes the experiment in progress messages.
+	// Label describes the experiment to people.
 	Label string
 	// Files holds new contents by slash path from the configuration's folder,
 	// which may start with "../". A nil content removes the file.
@@ -27,9 +27,6 @@ type Experiment struct {
 	ModuleFiles map[string]map[string][]byte
 	// Providers holds versions by full address. They overrule every constraint.
 	Providers map[string]string
-	// Variables holds values as TF_VAR_ would. They replace any -var, TF_VAR_
-	// or Terragrunt input of that name; variable files still win.
-	Variables map[string]string
 }
 
 // Result is an experiment's plan. Its paths are valid until the lab is closed.
@@ -41,16 +38,12 @@ type Result struct {
 	Diagnostics []engine.Diagnostic
 	// Providers holds the versions that planned, by full address.
 	Providers map[string]string
-	// Modules holds the folder of each downloaded module by key, as it was
-	// before ModuleFiles. The key "" is the source that Terragrunt fetched.
-	Modules map[string]string
 }
 
 // Plan runs an experiment. An error from the engine is a *Failure.
 func (l *Lab) Plan(ctx context.Context, experiment Experiment) (*Result, error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.progress("planning " + cmp.Or(experiment.Label, "the untouched copy"))
 	swaps := map[string]string{}
 	for address, version := range experiment.Providers {
 		swaps[strings.ToLower(address)] = version
@@ -73,18 +66,10 @@ func (l *Lab) arrange(ctx context.Context, experiment Experiment) (*site, error)
 	if err := l.writeFiles(l.unit(), experiment.Files); err != nil {
 		return nil, err
 	}
-	s := l.control
-	if l.restages(experiment) {
-		var err error
-		if s, err = l.restage(ctx, experiment.Files); err != nil {
-			return nil, err
-		}
+	if l.user.IsTerragrunt() && len(experiment.Files) > 0 {
+		return l.restage(ctx, experiment.Files)
 	}
-	return s.withVariables(experiment.Variables), nil
-}
-
-func (l *Lab) restages(experiment Experiment) bool {
-	return l.user.IsTerragrunt() && len(experiment.Files) > 0
+	return l.control, nil
 }
 
 // restage has Terragrunt prepare the changed unit, and hands it what the
@@ -115,7 +100,7 @@ func (l *Lab) writeFiles(dir string, files map[string][]byte) error {
 		target := filepath.Join(dir, filepath.FromSlash(name))
 		var err error
 		switch {
-		case path.IsAbs(name) || filepath.IsAbs(name) || !within(l.tree.dir, target):
+		case path.IsAbs(name) || filepath.IsAbs(name) || !paths.Within(l.tree.dir, target):
 			err = errors.New("it is outside the copy")
 		case content == nil:
 			err = l.tree.remove(target)
@@ -131,16 +116,12 @@ func (l *Lab) writeFiles(dir string, files map[string][]byte) error {
 
 // conduct installs what the experiment lacks, and plans.
 func (l *Lab) conduct(ctx context.Context, s *site, experiment Experiment) (*Result, error) {
-	if len(experiment.Files)+len(experiment.Variables) > 0 {
+	if len(experiment.Files) > 0 {
 		if err := l.getModules(ctx, s); err != nil {
 			return nil, err
 		}
 	}
 	modulesChanged := !bytes.Equal(s.manifest(), l.controlModules)
-	modules, err := l.keepModules(s, modulesChanged || l.restages(experiment))
-	if err != nil {
-		return nil, err
-	}
 	if err := l.writeModuleFiles(s, experiment.ModuleFiles); err != nil {
 		return nil, err
 	}
@@ -160,7 +141,6 @@ func (l *Lab) conduct(ctx context.Context, s *site, experiment Experiment) (*Res
 		return nil, err
 	}
 	l.remote = false
-	result.Modules = modules
 	result.Providers, err = lockfile.Parse(s.lock())
 	return result, err
 }

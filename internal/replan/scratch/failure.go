@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // Kind says why an experiment gave no plan.
@@ -116,9 +117,9 @@ func (l *Lab) translate(ctx context.Context, s *site, diagnostics []engine.Diagn
 		d.Summary, d.Detail = strings.ReplaceAll(d.Summary, l.Root(), ""), strings.ReplaceAll(d.Detail, l.Root(), "")
 		switch {
 		case filepath.IsAbs(d.File):
-			d.File = relative(l.unit(), l.tree.copyOf(d.File))
-		case d.File != "" && source != "" && !exists(filepath.Join(l.unit(), d.File)) && exists(filepath.Join(source, d.File)):
-			d.File = relative(l.unit(), filepath.Join(source, d.File))
+			d.File = paths.Relative(l.unit(), l.tree.copyOf(d.File))
+		case d.File != "" && source != "" && !paths.Exists(filepath.Join(l.unit(), d.File)) && paths.Exists(filepath.Join(source, d.File)):
+			d.File = paths.Relative(l.unit(), filepath.Join(source, d.File))
 		}
 		d.File = strings.TrimPrefix(filepath.ToSlash(d.File), "./")
 	}
@@ -128,9 +129,9 @@ func (l *Lab) translate(ctx context.Context, s *site, diagnostics []engine.Diagn
 // localSource returns the folder that Terragrunt copied into its cache. For a
 // source that is no local folder, the path leads nowhere.
 func (l *Lab) localSource(ctx context.Context) string {
-	unit, err := l.user.Render(ctx, l.unit())
+	source, err := l.user.UnitSource(ctx, l.unit())
 	if err != nil {
 		return ""
 	}
-	return l.tree.copyOf(resolve(l.unit(), unit.Source))
+	return l.tree.copyOf(paths.Resolve(l.unit(), source))
 }

@@ -26,8 +26,6 @@ type Options struct {
 	// Variables holds values as TF_VAR_ would. Every other source wins over
 	// them, but they win over a variable's default.
 	Variables map[string]string
-	// Progress, if set, is told each slow step as it starts.
-	Progress func(step string)
 }
 
 // Lab is a private copy of a configuration and its state. It runs one
@@ -76,7 +74,6 @@ func New(ctx context.Context, user *engine.Workspace, options Options) (*Lab, er
 }
 
 func (l *Lab) setUp(ctx context.Context) (err error) {
-	l.progress("copying the configuration")
 	if l.tree, err = newTree(l.dir.Path); err != nil {
 		return err
 	}
@@ -90,7 +87,6 @@ func (l *Lab) setUp(ctx context.Context) (err error) {
 	if err := l.getModules(ctx, l.control); err != nil {
 		return err
 	}
-	l.progress("reading the state")
 	if err := l.pullState(ctx); err != nil {
 		return err
 	}
@@ -121,12 +117,6 @@ func (l *Lab) Plans() int { return int(l.plans.Load()) }
 // Root is the copy's stand-in for the root of the file system: /a/b is copied
 // to Root/a/b. Values from path.cwd and abspath start with it.
 func (l *Lab) Root() string { return l.tree.dir }
-
-func (l *Lab) progress(step string) {
-	if l.options.Progress != nil {
-		l.options.Progress(step)
-	}
-}
 
 // newDir makes a folder that experiments leave alone.
 func (l *Lab) newDir(purpose string) (string, error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/planblame/planblame/e2e/toolchain"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/engine/enginetest"
+	"github.com/planblame/planblame/internal/paths"
 )
 
 var check, wantChanges = enginetest.Check, enginetest.WantChanges
@@ -82,14 +83,13 @@ func TestExperimentsLeaveTheBackendAlone(t *testing.T) {
 				t.Errorf("the copy is not private: %v, %v", info, err)
 			}
 			edited := run(t, lab, Experiment{
-				Files:     map[string][]byte{"../../texts/m.txt": []byte("new"), "linked.tf": []byte(data("linked", "2")), "new.tf": []byte(data("new", "1"))},
-				Variables: map[string]string{"b": "other"},
+				Files: map[string][]byte{"../../texts/m.txt": []byte("new"), "linked.tf": []byte(data("linked", "2")), "new.tf": []byte(data("new", "1"))},
 			})
 			removed := run(t, lab, Experiment{Files: map[string][]byte{"linked.tf": nil}})
 			wantChanges(t, run(t, lab, Experiment{}).JSON)
 			wantChanges(t, removed.JSON, "terraform_data.linked [delete]")
 			wantChanges(t, edited.JSON, "terraform_data.linked [update]", "terraform_data.new [create]",
-				"terraform_data.vars [update]", "module.m.terraform_data.m [update]")
+				"module.m.terraform_data.m [update]")
 
 			diagnostics := wantFailure(t, lab, withFile("../../modules/m/main.tf", "resource \"terraform_data\" \"m\" {\n  nope = \"S3CR3T\"\n}\n"), Rejected)
 			if d := diagnostics[0]; d.File != "../../modules/m/main.tf" || d.Line != 2 || strings.Contains(fmt.Sprint(diagnostics), "S3CR3T") {
@@ -130,11 +130,6 @@ func TestWorkspaceDataDirAndDownloadedModule(t *testing.T) {
 	wantChanges(t, control.JSON)
 	wantChanges(t, older.JSON, "module.m.terraform_data.m [update]")
 	wantChanges(t, patched.JSON, "module.m.terraform_data.m [update]")
-	for version, result := range map[string]*Result{"1": older, "2": patched} {
-		if text, err := os.ReadFile(filepath.Join(result.Modules["m"], "main.tf")); string(text) != data("m", version) {
-			t.Errorf("module v%s reads %q, %v", version, text, err)
-		}
-	}
 	wantFailure(t, lab, withFile("main.tf", call("v9")), CannotInstall)
 
 	p.Env = p.Env.With("TF_WORKSPACE", "prdo")
@@ -215,7 +210,7 @@ func TestLargeRepositoryIsCopiedInPart(t *testing.T) {
 	lab := open(t, p, Options{Include: []string{"../given/b.txt"}})
 	wantChanges(t, run(t, lab, Experiment{}).JSON, "terraform_data.a [create]")
 	for _, name := range []string{"big", ".git"} {
-		if exists(filepath.Join(lab.Root(), p.Root, name)) {
+		if paths.Exists(filepath.Join(lab.Root(), p.Root, name)) {
 			t.Errorf("%s was copied", name)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // module is an entry in the engine's list of installed modules.
@@ -66,35 +67,9 @@ func (l *Lab) getModules(ctx context.Context, s *site) error {
 func (s *site) moduleDirs() map[string]string {
 	dirs := map[string]string{"": s.Dir}
 	for _, module := range readManifest(manifestPath(s.Workspace)) {
-		dirs[module.Key] = resolve(s.Dir, module.Dir)
+		dirs[module.Key] = paths.Resolve(s.Dir, module.Dir)
 	}
 	return dirs
-}
-
-// keepModules returns folders that hold the downloaded modules as they are
-// now, and that later experiments leave alone.
-func (l *Lab) keepModules(s *site, changed bool) (map[string]string, error) {
-	downloads := filepath.Join(s.DataDir(), "modules")
-	if cache := filepath.Join(l.unit(), stagingCache); within(cache, s.Dir) {
-		downloads = cache
-	}
-	kept := l.tree.untouched(downloads)
-	if changed {
-		var err error
-		if kept, err = l.newDir("modules"); err != nil {
-			return nil, err
-		}
-		if err := l.tree.sync(downloads, kept); err != nil {
-			return nil, err
-		}
-	}
-	dirs := map[string]string{}
-	for key, dir := range s.moduleDirs() {
-		if within(downloads, dir) {
-			dirs[key] = filepath.Join(kept, relative(downloads, dir))
-		}
-	}
-	return dirs, nil
 }
 
 func (l *Lab) writeModuleFiles(s *site, modules map[string]map[string][]byte) error {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/lockfile"
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // providerSources returns the folders that hold the user's installed providers.
@@ -21,7 +22,7 @@ func providerSources(user *engine.Workspace) []string {
 		filepath.Join(user.DataDir(), "providers"),
 		filepath.Join(user.DataDir(), "plugins"), // Before 0.14.
 		filepath.Join(user.Dir, "terraform.d", "plugins"),
-	}, func(dir string) bool { return !isDir(dir) })
+	}, func(dir string) bool { return !paths.IsDir(dir) })
 }
 
 // ProviderBinary returns the path of a provider's binary, which the engine
@@ -49,7 +50,6 @@ func (l *Lab) fetch(ctx context.Context, address, wanted string, lock []byte) (s
 			return dir, nil
 		}
 	}
-	l.progress("installing " + address + " " + wanted)
 	block := lockfile.Pin(nil, address, wanted)
 	if locked, _ := lockfile.Parse(lock); locked[address] == wanted {
 		start, end, _ := lockfile.Block(lock, address)
@@ -62,7 +62,7 @@ func (l *Lab) fetch(ctx context.Context, address, wanted string, lock []byte) (s
 	if err := engine.DeclareProviders(dir, block); err != nil {
 		return "", err
 	}
-	if local := filepath.Join(l.user.Dir, "terraform.d"); isDir(local) {
+	if local := filepath.Join(l.user.Dir, "terraform.d"); paths.IsDir(local) {
 		_ = os.Symlink(local, filepath.Join(dir, "terraform.d")) // An implied mirror, which init only reads.
 	}
 	downloader := &site{Workspace: l.user.At(dir, l.control.Env().Without("TF_DATA_DIR=", "TF_WORKSPACE=", "TF_ENCRYPTION="))}

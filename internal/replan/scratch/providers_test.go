@@ -15,6 +15,7 @@ import (
 	"github.com/planblame/planblame/e2e/toolchain"
 	"github.com/planblame/planblame/internal/engine/enginetest"
 	"github.com/planblame/planblame/internal/lockfile"
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // release publishes a program as a packed release of a provider.
@@ -61,7 +62,7 @@ func TestSwappingAProvider(t *testing.T) {
 				[]map[string]string{upgraded.Providers, added.Providers}); diff != "" {
 				t.Error(diff)
 			}
-			if path, err := lab.ProviderBinary(t.Context(), random, "4.0.0"); err != nil || !strings.HasSuffix(path, "_v4.0.0") || !exists(path) {
+			if path, err := lab.ProviderBinary(t.Context(), random, "4.0.0"); err != nil || !strings.HasSuffix(path, "_v4.0.0") || !paths.Exists(path) {
 				t.Errorf("got %q, %v", path, err)
 			}
 			wantFailure(t, lab, Experiment{Providers: map[string]string{random: "3.9.1"}}, ProviderCrashed)

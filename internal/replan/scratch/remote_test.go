@@ -67,7 +67,7 @@ terraform {
 			writes.Store(0)
 			lab := open(t, p, Options{})
 			wantFailure(t, lab, Experiment{}, RemoteOnly)
-			wantChanges(t, run(t, lab, Experiment{Variables: map[string]string{"kept_in_the_service": "1"}}).JSON, "terraform_data.a [create]")
+			wantChanges(t, run(t, lab, withFile("terraform.tfvars", "kept_in_the_service = 1")).JSON, "terraform_data.a [create]")
 			if writes.Load() != 0 {
 				t.Errorf("the service got %d writes", writes.Load())
 			}

@@ -7,12 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/engine/process"
 	"github.com/planblame/planblame/internal/lockfile"
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // A site is the engine, set to run in the copy. Under Terragrunt it runs
@@ -35,7 +35,7 @@ func (l *Lab) locate(ctx context.Context) (*site, error) {
 	dir, env := l.unit(), l.confine(l.user.Env())
 	flags := slices.Clone(l.flags)
 	for i, flag := range flags {
-		if namesFile(flag) && filepath.IsAbs(flag.Value) && exists(l.tree.copyOf(flag.Value)) {
+		if namesFile(flag) && filepath.IsAbs(flag.Value) && paths.Exists(l.tree.copyOf(flag.Value)) {
 			flags[i].Value = l.tree.copyOf(flag.Value)
 		}
 	}
@@ -66,7 +66,7 @@ func (l *Lab) locate(ctx context.Context) (*site, error) {
 		env = env.With("TF_WORKSPACE", name)
 	}
 	s := &site{l.user.At(dir, env), flags, engine.Args(initFlags, "backend-config")}
-	if !within(l.tree.dir, s.Dir) || !within(l.tree.dir, s.DataDir()) {
+	if !paths.Within(l.tree.dir, s.Dir) || !paths.Within(l.tree.dir, s.DataDir()) {
 		return nil, errors.New("the engine would run outside the private copy; check TF_DATA_DIR and Terragrunt's download_dir")
 	}
 	return s, nil
@@ -80,20 +80,6 @@ func (l *Lab) stage(ctx context.Context, env process.Env) (*engine.Staged, error
 		Env:     env,
 	})
 	return staged, failed(Rejected, err)
-}
-
-// withVariables sets variables in place of any -var or TF_VAR_ for them.
-func (s *site) withVariables(variables map[string]string) *site {
-	env := s.Env()
-	for name, value := range variables {
-		env = env.With("TF_VAR_"+name, value)
-	}
-	flags := slices.DeleteFunc(slices.Clone(s.flags), func(flag engine.Flag) bool {
-		name, _, _ := strings.Cut(flag.Value, "=")
-		_, replaced := variables[name]
-		return flag.Name == "var" && replaced
-	})
-	return &site{s.At(s.Dir, env), flags, s.backendFlags}
 }
 
 // run runs a subcommand other than plan, with the variables that it may need.

@@ -15,6 +15,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // backendOverride sorts after the user's own override files, so it wins.
@@ -23,7 +24,7 @@ const backendOverride = "~planblame_override.tf"
 // pullState reads the state in the user's folder, whose init may have had
 // flags that only it remembers. Failing that, it initialises the copy.
 func (l *Lab) pullState(ctx context.Context) error {
-	if dir := l.user.WorkDir(); !l.user.IsTerragrunt() || exists(l.user.DataDir()) || exists(filepath.Join(dir, "terraform.tfstate")) {
+	if dir := l.user.WorkDir(); !l.user.IsTerragrunt() || paths.Exists(l.user.DataDir()) || paths.Exists(filepath.Join(dir, "terraform.tfstate")) {
 		env := l.control.Env().With("TF_DATA_DIR", l.user.DataDir())
 		err := l.pullFrom(ctx, l.user.At(dir, env))
 		if failure, ok := errors.AsType[*engine.Error](err); !ok || !failure.NeedsInit() {
@@ -57,7 +58,7 @@ func (l *Lab) stateDir() string { return filepath.Join(l.dir.Path, "state") }
 func (l *Lab) adoptState(ctx context.Context) error {
 	s := l.control
 	path := filepath.Join(l.stateDir(), s.WorkspaceName(), "terraform.tfstate")
-	if !within(l.stateDir(), path) {
+	if !paths.Within(l.stateDir(), path) {
 		return fmt.Errorf("%q is no workspace name; check TF_WORKSPACE", s.WorkspaceName())
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {

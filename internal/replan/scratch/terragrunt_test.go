@@ -125,7 +125,4 @@ inputs = { net = dependency.net.outputs.id }`)
 	wantChanges(t, patched.JSON, "terraform_data.app [update]", "module.m.terraform_data.m [update]")
 	control := run(t, lab, Experiment{})
 	wantChanges(t, control.JSON)
-	if !exists(filepath.Join(control.Modules[""], "main.tf")) {
-		t.Errorf("the source is not in %v", control.Modules)
-	}
 }

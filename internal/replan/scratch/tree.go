@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // A tree holds copies of files under their whole absolute paths, so that
@@ -38,7 +40,7 @@ func newTree(parent string) (*tree, error) {
 
 // copyOf returns the place of an absolute path in the tree.
 func (t *tree) copyOf(path string) string {
-	if within(t.dir, path) {
+	if paths.Within(t.dir, path) {
 		return path
 	}
 	volume := filepath.VolumeName(path)
@@ -47,21 +49,21 @@ func (t *tree) copyOf(path string) string {
 
 // untouched returns the place in the snapshot of a path in the tree.
 func (t *tree) untouched(path string) string {
-	return filepath.Join(t.pristine, relative(t.dir, path))
+	return filepath.Join(t.pristine, paths.Relative(t.dir, path))
 }
 
 func (t *tree) write(path string, content []byte) error {
-	name := relative(t.dir, path)
+	name := paths.Relative(t.dir, path)
 	if err := t.root.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 		return err
 	}
 	return t.root.WriteFile(name, content, 0o600)
 }
 
-func (t *tree) remove(paths ...string) error {
+func (t *tree) remove(targets ...string) error {
 	var errs []error
-	for _, path := range paths {
-		errs = append(errs, t.root.RemoveAll(relative(t.dir, path)))
+	for _, path := range targets {
+		errs = append(errs, t.root.RemoveAll(paths.Relative(t.dir, path)))
 	}
 	return errors.Join(errs...)
 }

@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"bufio"
 	"os"
 	"slices"
 	"strings"
@@ -212,5 +213,35 @@ func TestApplyPassesAfterTheFixIsWritten(t *testing.T) {
 	got, exit := s.report("apply", "--auto-approve")
 	if exit != 0 || len(got.Changes) != 2 {
 		t.Errorf("exit %d with %+v", exit, got.Changes)
+	}
+}
+
+func TestOneInterruptLetsTheEngineFinishAndUnlock(t *testing.T) {
+	t.Parallel()
+	const address = "google_compute_network.extra"
+	s := applied(t, vpcConnector, tofu)
+	backend := s.useHTTPBackend()
+	s.write("extra.tf", "resource \"google_compute_network\" \"extra\" {\n  name = \"extra\"\n}\n")
+	arrived, release := s.cloud.Hold("networks/extra")
+	cmd := s.command("planblame", "apply", "--auto-approve")
+	output, err := cmd.StdoutPipe()
+	s.check(err)
+	s.check(cmd.Start())
+	<-arrived
+	s.check(cmd.Process.Signal(os.Interrupt))
+
+	var text strings.Builder
+	for lines := bufio.NewScanner(output); lines.Scan(); {
+		if text.WriteString(lines.Text() + "\n"); strings.Contains(lines.Text(), "Interrupt received") {
+			release()
+		}
+	}
+	_ = cmd.Wait()
+
+	if strings.Count(text.String(), "Interrupt received") != 1 || strings.Contains(text.String(), "Two interrupts") || backend.Status().Locked {
+		t.Errorf("locked: %t\n%s", backend.Status().Locked, &text)
+	}
+	if action := s.plan()[address]; action == "create" {
+		t.Errorf("%s was made and is not in the state", address)
 	}
 }

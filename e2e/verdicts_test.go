@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -26,6 +27,15 @@ var editSituations = []situation{
 				petBlock("vm", `length = 1 + 1`, `prefix = join("-", local.parts)`))
 			s.publishImage("image-2")
 			s.proposes("replace random_pet.vm unrequested input-changed")
+		},
+	},
+	{
+		name: "a data source is renamed while its result moves",
+		main: petBlock("vm", `prefix = local.image`),
+		then: func(s *stack) {
+			s.write("image.tf", strings.NewReplacer(`"images" {`, `"builds" {`, ".images.", ".builds.").Replace(imageLookup))
+			s.publishImage("image-2")
+			s.proposes("replace random_pet.vm unknown")
 		},
 	},
 	{

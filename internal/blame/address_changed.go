@@ -28,6 +28,8 @@ func findMoves(j *judge) *moves {
 		}
 	}
 	m.findShifts(movable)
+	m.findCrossings(movable)
+	m.findTakeovers(movable)
 	m.findRenames(movable)
 	return m
 }

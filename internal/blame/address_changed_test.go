@@ -1,6 +1,9 @@
 package blame_test
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 func TestAddressChanged(t *testing.T) {
 	tell(t,
@@ -66,4 +69,46 @@ func TestAddressChanged(t *testing.T) {
 			changes: []change{destroy(`x_thing.a[1]`, `{"name":"q"}`)},
 		},
 	)
+}
+
+func TestCrossedMovedBlocks(t *testing.T) {
+	pair := func(first, second, a, b string) string {
+		return fmt.Sprintf("resource \"x_thing\" %q { name = %q }\nresource \"x_thing\" %q { name = %q }", first, a, second, b)
+	}
+	moved := func(from, to, was, now string) change {
+		return replace("name", `{"name":"`+was+`"}`, `{"name":"`+now+`"}`).at("x_thing." + to).from("x_thing." + from)
+	}
+	tell(t,
+		story{
+			name: "crossed", want: "unrequested address-changed", base: pair("a", "b", "db", "cache"), now: pair("x", "y", "db", "cache"),
+			changes: []change{moved("b", "x", "cache", "db"), moved("a", "y", "db", "cache")},
+		},
+		story{
+			name: "look-alike moved and given new names", want: "requested config-edit", base: pair("a", "b", "db", "cache"), now: pair("x", "y", "db2", "cache2"),
+			changes: []change{moved("a", "x", "db", "db2"), moved("b", "y", "cache", "cache2")},
+		},
+	)
+}
+
+func TestARenameTogetherWithAnEdit(t *testing.T) {
+	network := func(block, cidr, tag string) string {
+		return fmt.Sprintf("resource \"x_thing\" %q {\ncidr = %q\ntags = { a = %q }\n}\n", block, cidr, tag)
+	}
+	renamed := func(name, cidr, want string) story {
+		return story{
+			name: name, want: want, base: network("a", "10.0.0.0/16", "old"), now: network("b", cidr, "new"),
+			changes: []change{create("x_thing.b", `{"cidr":"`+cidr+`","tags":{"a":"new"}}`), destroy("x_thing.a", `{"cidr":"10.0.0.0/16","tags":{"a":"old"}}`)},
+		}
+	}
+	tell(t, renamed("of a tag", "10.0.0.0/16", "unknown address-changed"), renamed("look-alike with another range", "10.1.0.0/16", "requested config-edit"))
+}
+
+func TestANewBlockTakesAnOldAddress(t *testing.T) {
+	taken := func(name, second, want string) story {
+		return story{
+			name: name, want: want, base: thing(`name = "db"`), now: thing(`name = "cache"`) + fmt.Sprintf("resource \"x_thing\" \"b\" { name = %q }", second),
+			changes: []change{create("x_thing.b", `{"name":"`+second+`"}`), replace("name", `{"name":"db"}`, `{"name":"cache"}`)},
+		}
+	}
+	tell(t, taken("and the object is made again", "db", "unrequested address-changed"), taken("look-alike with two new names", "queue", "requested config-edit"))
 }

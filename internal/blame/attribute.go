@@ -126,6 +126,9 @@ func (a *attribute) blameWithEdit() *Finding {
 		return f
 	}
 	cascade := a.cascade()
+	if a.edit.readsAnew && cascade != nil && cascade.Verdict == Unrequested {
+		return a.undecided()
+	}
 	if a.edit.state == edited && (cascade == nil || !a.edit.throughNewObject) {
 		return a.edit.finding()
 	}
@@ -171,6 +174,8 @@ func (a *attribute) unasked() *Finding {
 		f.Other = a.movedInput()
 	case TwoOwners:
 		f.Other = a.otherOwner()
+	case Drift, APIOverrode:
+		f.Evidence = append(f.Evidence, a.variableHint()...)
 	case UnknownCause:
 		f.Evidence = []string{"Nothing that it is computed from was edited."}
 	}

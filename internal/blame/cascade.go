@@ -49,7 +49,7 @@ func (j *judge) changingReads(reads config.Reads, pending answer) config.Reads {
 		before, after := root.Before.Field(read.Name), root.After.Field(read.Name)
 		// Text may leave out an attribute of an object that is made anew.
 		if after.Has(plan.KindUnknown) || j.Plan.Text != nil && after.IsNull() && before.IsNull() && root.Action != plan.Update {
-			return pending == no
+			return pending == no && (after.Kind() == plan.KindUnknown || after.IsNull())
 		}
 		if drift := j.Plan.Drift[read.Address]; root.Action == plan.Create && drift != nil {
 			before = drift.Before.Field(read.Name)

@@ -53,3 +53,26 @@ func TestCascade(t *testing.T) {
 		},
 	)
 }
+
+func TestCascadeFromTheKnownPartOfAValue(t *testing.T) {
+	files := func(a, part string) string {
+		return "resource \"x_root\" \"r\" { input = { a = " + a + ", t = timestamp() } }\n" + thing("v = x_root.r.input."+part)
+	}
+	root := update(`{"input":{"a":1,"t":"then"}}`, `{"input":{"a":2,"t":"?"}}`).at("x_root.r")
+	tell(t,
+		story{name: "edited part", want: "requested cascade", base: files("1", "a"), now: files("2", "a"), changes: []change{root, replace("v", `{"v":1}`, `{"v":2}`)}},
+		story{name: "look-alike that reads the other", want: "unrequested cascade", base: files("1", "t"), now: files("2", "t"), changes: []change{root, replace("v", `{"v":"then"}`, `{"v":"?"}`)}},
+	)
+}
+
+func TestAnEditBesideATrigger(t *testing.T) {
+	files := func(v string) string {
+		return "resource \"x_root\" \"r\" { at = timestamp() }\n" + thing("v = "+v+"\nlifecycle { replace_triggered_by = [x_root.r] }")
+	}
+	triggered := func(name, forcing, want string) story {
+		return story{name: name, want: want, base: files("1"), now: files("2"), changes: []change{
+			update(`{"at":"then"}`, `{"at":"?"}`).at("x_root.r"), replace(forcing, `{"v":1}`, `{"v":2}`).because("replace_by_triggers"),
+		}}
+	}
+	tell(t, triggered("that forces too", "v", "requested config-edit"), triggered("look-alike that does not", "", "unrequested cascade"))
+}

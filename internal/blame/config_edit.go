@@ -26,7 +26,7 @@ func (a *attribute) findEdit() edit {
 	if a.Base == nil {
 		return edit{}
 	}
-	if a.isApplied() {
+	if a.isApplied() || a.now.Ignores(a.Path) {
 		return edit{state: unedited}
 	}
 	direct, exact := a.editSinceReceipt()
@@ -75,7 +75,12 @@ func (a *attribute) editSinceRevisions() edit {
 }
 
 func (a *attribute) sidesWith(was plan.Value) sides {
-	return sides{was: was, now: a.written.Value, before: a.from, after: a.to}
+	return a.sidesOf(was, a.written.Value)
+}
+
+// sidesOf leaves out what ignore_changes covers, since an edit there plans nothing.
+func (a *attribute) sidesOf(was, now plan.Value) sides {
+	return sides{was: a.now.WithoutIgnored(a.path, was), now: a.now.WithoutIgnored(a.path, now), before: a.from, after: a.to}
 }
 
 // editSince compares the argument with one earlier version of the instance.
@@ -96,10 +101,13 @@ func (a *attribute) editSince(old *config.Instance) edit {
 			return edit{state: unedited}
 		}
 		location, _ := a.locateEdit(old)
-		if created := a.newlyReadCreation(was.Reads); created != "" && a.to.Has(plan.KindUnknown) {
-			return edit{state: edited, throughNewObject: true, location: location, sentence: fmt.Sprintf("%s now refers to %s.", a.Path, created)}
+		anew := a.newlyRead(was.Reads)
+		if at := slices.IndexFunc(anew, func(c *plan.Change) bool { return c.Action == plan.Create }); at >= 0 && a.to.Has(plan.KindUnknown) {
+			return edit{state: edited, throughNewObject: true, location: location, sentence: fmt.Sprintf("%s now refers to %s.", a.Path, anew[at].Address)}
 		}
-		return doubt(stepProve, "What %s is computed from was edited (%s), and its value cannot be compared without planning.", a.Path, lowerPlace(location)).at(location)
+		e := doubt(stepProve, "What %s is computed from was edited (%s), and its value cannot be compared without planning.", a.Path, lowerPlace(location)).at(location)
+		e.readsAnew = len(anew) > 0
+		return e
 	}
 	location, removed := a.locateEdit(old)
 	if held := a.holdAgainstState(s, old); held.state != edited {
@@ -125,15 +133,14 @@ func (a *attribute) editOfUnlisted() edit {
 	return doubt(stepNameBase, "The object is in the state and not in the base: it was imported or moved by hand, or the base is not what was last applied.")
 }
 
-// newlyReadCreation returns an object being created that the base did not read.
-func (a *attribute) newlyReadCreation(earlier config.Reads) plan.Address {
+// newlyRead returns the changes of the objects that the base did not read.
+func (a *attribute) newlyRead(earlier config.Reads) (changes []*plan.Change) {
 	for _, read := range a.written.Reads.Of(config.ReadsObject) {
-		if change := a.Worlds.Change(read.Address); change != nil && change.Action == plan.Create &&
-			!slices.ContainsFunc(earlier, func(old config.Read) bool { return old.Address == read.Address }) {
-			return read.Address
+		if change := a.Worlds.Change(read.Address); change != nil && !slices.ContainsFunc(earlier, func(old config.Read) bool { return old.Address == read.Address }) {
+			changes = append(changes, change)
 		}
 	}
-	return ""
+	return changes
 }
 
 // unknownPast doubts an unedited value that reads something with no history.

@@ -222,3 +222,39 @@ func TestDoubtGivesUnknown(t *testing.T) {
 		},
 	)
 }
+
+func TestAnIgnoredEditAsksForNothing(t *testing.T) {
+	ignoring := func(list, body string) string { return thing(body + "\nlifecycle { ignore_changes = [" + list + "] }") }
+	keys := func(a, b string) string { return `{"keys":{"a":"` + a + `","b":"` + b + `"}}` }
+	rules := func(note, port string) string {
+		return `{"rule":[{"note":"` + note + `","port":1},{"port":` + port + `}]}`
+	}
+	tell(t,
+		story{
+			name: "key of a map that forces", want: "unrequested drift",
+			base: ignoring(`keys["a"]`, `keys = { a = "1", b = "x" }`), now: ignoring(`keys["a"]`, `keys = { a = "2", b = "x" }`),
+			changes: []change{replace("keys", keys("1", "y"), keys("2", "x")).storedAs(keys("1", "x"))},
+		},
+		story{
+			name: "look-alike with the other key ignored", want: "requested config-edit",
+			base: ignoring(`keys["b"]`, `keys = { a = "1", b = "x" }`), now: ignoring(`keys["b"]`, `keys = { a = "2", b = "x" }`),
+			changes: []change{replace("keys", keys("1", "y"), keys("2", "x"))},
+		},
+		story{
+			name: "field of one of several blocks", want: "unrequested api-overrode",
+			base:    ignoring("rule[0].note", "rule {\nnote = \"a\"\nport = 1\n}\nrule { port = 2 }"),
+			now:     ignoring("rule[0].note", "rule {\nnote = \"b\"\nport = 1\n}\nrule { port = 2 }"),
+			changes: []change{replace("rule", rules("a", "3"), rules("b", "2"))},
+		},
+	)
+}
+
+func TestAnotherEnvironmentsVariableFile(t *testing.T) {
+	with := func(size string) string {
+		return "variable \"size\" {}\n" + thing("size = var.size") + "\n-- dev.tfvars\nsize = " + size
+	}
+	tell(t,
+		story{name: "object has neither value", want: "unknown config-edit", base: with("1"), now: with("2"), changes: []change{replace("size", `{"size":50}`, `{"size":2}`)}},
+		story{name: "look-alike with the right file", want: "requested config-edit", base: with("1"), now: with("2"), changes: []change{replace("size", `{"size":1}`, `{"size":2}`)}},
+	)
+}

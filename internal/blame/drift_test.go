@@ -22,3 +22,12 @@ func TestDrift(t *testing.T) {
 		},
 	)
 }
+
+func TestAnObjectThatAnEditedProviderDoesNotFind(t *testing.T) {
+	files := func(setting string) string { return "provider \"x\" {\n" + setting + "\n}\n" + thing(`name = "a"`) }
+	gone := []change{create("x_thing.a", `{"name":"a"}`).storedAs(`{"name":"a"}`)}
+	tell(t,
+		story{name: "in another region", want: "unknown config-edit", base: files(`region = "a"`), now: files(`region = "b"`), changes: gone},
+		story{name: "look-alike with more retries", want: "unrequested drift", base: files("max_retries = 1"), now: files("max_retries = 2"), changes: gone},
+	)
+}

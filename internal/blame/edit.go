@@ -26,6 +26,8 @@ type edit struct {
 	// throughNewObject means that the edit refers to an object that is being
 	// created, so it is requested only if that creation is.
 	throughNewObject bool
+	// readsAnew means that the edit refers to an object that the base did not.
+	readsAnew bool
 	// lineEndings means that the two configurations differ in those alone.
 	lineEndings bool
 	// swappedModule means that a local module was swapped for a downloaded one.

@@ -3,6 +3,7 @@ package blame_test
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -38,6 +39,7 @@ type change struct {
 	stored, before, after   string
 	forcing                 string
 	importing               bool
+	movedFrom               string
 }
 
 func update(before, after string) change {
@@ -66,6 +68,11 @@ func (c change) storedAs(object string) change {
 	return c
 }
 
+func (c change) from(address string) change {
+	c.movedFrom = address
+	return c
+}
+
 func (c change) because(reason string) change {
 	c.reason = reason
 	return c
@@ -82,9 +89,9 @@ func (c change) json(actions, before, after string) string {
 	instance, _ := plan.Address(c.address).Parse()
 	mode := map[bool]string{true: "data", false: "managed"}[instance.Data]
 	importing := map[bool]string{true: `{"id":"1"}`, false: "null"}[c.importing]
-	return fmt.Sprintf(`{"address":%q,"mode":%q,"type":%q,"provider_name":"registry.terraform.io/acme/x","action_reason":%q,
+	return fmt.Sprintf(`{"address":%q,"previous_address":%q,"mode":%q,"type":%q,"provider_name":"registry.terraform.io/acme/x","action_reason":%q,
 		"change":{"actions":%s,"before":%s,"after":%s,"after_unknown":%s,"replace_paths":%s,"importing":%s}}`,
-		c.address, mode, instance.Type, c.reason, actions, cmp.Or(before, "null"), cmp.Or(after, "null"), unknowns(mask), forcing, importing)
+		c.address, c.movedFrom, mode, instance.Type, c.reason, actions, cmp.Or(before, "null"), cmp.Or(after, "null"), unknowns(mask), forcing, importing)
 }
 
 func unknowns(value plan.Value) string {
@@ -156,7 +163,7 @@ func load(t *testing.T, text, version string, downloads config.Files) (*config.C
 	if err != nil {
 		t.Fatal(err)
 	}
-	inputs, err := loaded.Inputs(nil)
+	inputs, err := loaded.Inputs(slices.DeleteFunc(slices.Collect(maps.Keys(files.Contents)), func(name string) bool { return !config.NeedsNaming(name) }))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,13 +17,15 @@ func (a *attribute) holdAgainstState(s sides, old *config.Instance) edit {
 	switch {
 	case old != nil && a.movedIntoDownload(old):
 		return edit{state: unsure, sentence: swappedSentence, nextStep: stepReview, swappedModule: true}
+	case old != nil && a.readsRenamedLookup(old):
+		return doubt(stepProve, "%s reads a data source that was renamed and asks the same, so its result may have moved by itself.", a.Path)
 	case forgotten != "":
 		return doubt(stepReview, forgottenSentence, forgotten)
 	case whole && !follows && (!s.was.IsNull() && likeness.Fits(s.was, s.after) || a.contradictsFiles()):
 		return doubt(stepReview, "%s was edited, but the plan does not have the value that the files give. Was the plan made from them?", a.Path)
 	case a.relation.Alike() && a.shape() != likeness.Same && (s.was.IsNull() || whole && !likeness.FitsExactly(s.was, s.before)):
 		return doubt(stepNameBase, "%s was edited, but the object already has the new value in another spelling or order.", a.Path)
-	case follows && !a.relation.Alike() && s.now.IsScalar() && !s.was.IsZero() && likeness.Relate(s.was, s.now).Alike() && !a.after.Has(plan.KindSensitive):
+	case (follows || a.Plan.Text != nil) && !a.relation.Alike() && s.now.IsScalar() && !s.was.IsZero() && likeness.Relate(s.was, s.now).Alike() && !a.after.Has(plan.KindSensitive):
 		return doubt(stepProve, "Only the spelling of %s was edited, and the plan changes more than that.", a.Path)
 	case s.was.IsNull() && a.maySpellOutDefault():
 		return doubt(stepProve, "%s was added, but it is new to the provider too, and spelling out a new default asks for nothing.", a.Path)
@@ -32,7 +34,7 @@ func (a *attribute) holdAgainstState(s sides, old *config.Instance) edit {
 			return removal
 		}
 	}
-	if old != nil && a.isShaky(old) && a.refreshMoved != yes && (follows || a.moduleMove().moved == yes) && !s.startsFromBase() {
+	if old != nil && (a.isShaky(old) || a.namedVariable() != "" && !a.from.IsZero()) && a.refreshMoved != yes && (follows || a.moduleMove().moved == yes) && !s.startsFromBase() {
 		return doubt(stepProve, "%s differs from the base, but the object does not have the base's value either.", a.Path)
 	}
 	if a.Base.Guessed {
@@ -144,10 +146,11 @@ func (a *attribute) holdAgainstFork(e edit) edit {
 }
 
 // isShaky reports whether the base's value may not be what was applied even
-// though the base is named: it is evaluated in a module that it did not use, or
-// falls back on a default where a value may have come from elsewhere.
+// though the base is named: it is evaluated in a module that it did not use,
+// reads a look-up whose earlier result is not at hand, or falls back on a default
+// where a value may have come from elsewhere.
 func (a *attribute) isShaky(old *config.Instance) bool {
-	return a.moduleMove().moved == yes || slices.ContainsFunc(old.Argument(a.path).Reads.Of(config.ReadsVariable), func(read config.Read) bool {
+	return a.moduleMove().moved == yes || a.readsUnrecorded(a.written.Reads.Of(config.ReadsObject)) || slices.ContainsFunc(old.Argument(a.path).Reads.Of(config.ReadsVariable), func(read config.Read) bool {
 		return old.Inputs()[read.Name].IsDefault
 	})
 }

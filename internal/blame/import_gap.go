@@ -53,6 +53,9 @@ func (s *subject) isAdopted() bool {
 }
 
 func weighImportGap(a *attribute) weight {
+	if a.hasNoAPI() && a.refreshMoved != yes && a.shape() != likeness.Pending && a.isAdopted() {
+		return likely
+	}
 	if a.shape() != likeness.Gained || a.configured == no || a.refreshMoved == yes || !a.before.IsZero() {
 		return ruledOut
 	}

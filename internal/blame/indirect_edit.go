@@ -2,6 +2,7 @@ package blame
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/planblame/planblame/internal/blame/likeness"
@@ -95,9 +96,30 @@ func (a *attribute) sideEffectOfSibling() edit {
 // whose content differs from the revision's.
 func (j *judge) editedFileAmong(values plan.Value, revision *Revision) (file string, certain bool) {
 	for value := range values.Scalars() {
-		if edited, certain := j.Now.EditedFile(revision.Config, value.Text()); edited != "" && (j.Base.Untracked == nil || !j.Base.Untracked(edited)) {
-			return edited, certain
+		if edited, sure := j.Now.EditedFile(revision.Config, value.Text()); edited != "" && (j.Base.Untracked == nil || !j.Base.Untracked(edited)) {
+			if file, certain = edited, sure; certain {
+				break
+			}
 		}
 	}
-	return "", false
+	return file, certain
+}
+
+// destination matches the settings of a provider that say where its objects are.
+var destination = regexp.MustCompile(`region|zone|location|project|subscription|tenant|account|profile|assume_role|host|endpoint|address|namespace|organization|owner`)
+
+// redirected doubts what a read shows when an edit has pointed the provider elsewhere.
+func (s *subject) redirected(consequence string, otherwise Cause) *Finding {
+	now, block := s.now.Provider()
+	for _, revision := range s.revisions() {
+		old := s.was(revision.Config)
+		was, _ := old.Provider()
+		for _, name := range plan.UnionKeys(was.Value, now.Value) {
+			if old.Presence != config.Absent && block != nil && destination.MatchString(name) && differs(was.Value.Field(name), now.Value.Field(name)) == yes {
+				sentence := fmt.Sprintf("The provider of %s has another %s than in the base, %s.", s.address, name, consequence)
+				return undecided(OnBase, sentence, stepReview, ConfigEdit, otherwise).at(block.Location)
+			}
+		}
+	}
+	return nil
 }

@@ -26,3 +26,29 @@ func TestInputChanged(t *testing.T) {
 		},
 	)
 }
+
+func TestAnEditThatAsksALookUpNothingNew(t *testing.T) {
+	lookUp := func(fallback string) string {
+		return "data \"x_state\" \"d\" {\ndefaults = { z = \"" + fallback + "\" }\n}\n" + thing(`image = data.x_state.d.link`)
+	}
+	edited := func(name, result, want string) story {
+		return story{
+			name: name, want: want, base: lookUp("old"), now: lookUp("new"), state: map[string]string{"data.x_state.d": `{"link":"` + result + `"}`},
+			changes: []change{replace("image", `{"image":"v1"}`, `{"image":"`+result+`"}`)},
+		}
+	}
+	tell(t, edited("fallback that is not used", "v2", "unknown config-edit"), edited("look-alike whose result is the fallback", "new", "requested config-edit"))
+}
+
+func TestALookUpThatSelectsAnEditedEntry(t *testing.T) {
+	files := func(two string) string {
+		return "data \"x_env\" \"d\" {}\nlocals { m = { one = \"A\", two = \"" + two + "\" } }\n" + thing(`v = local.m[data.x_env.d.key]`)
+	}
+	selected := func(name, before, want string) story {
+		return story{
+			name: name, want: want, base: files("B"), now: files("C"), state: map[string]string{"data.x_env.d": `{"key":"two"}`},
+			changes: []change{replace("v", `{"v":"`+before+`"}`, `{"v":"C"}`)},
+		}
+	}
+	tell(t, selected("and has moved", "A", "unknown input-changed"), selected("look-alike that has not", "B", "requested config-edit"))
+}

@@ -2,6 +2,7 @@ package blame
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/planblame/planblame/internal/blame/likeness"
@@ -46,7 +47,7 @@ func (s *subject) editedQuestion(before, after plan.Value) *Finding {
 		if old.Presence == config.Absent {
 			continue
 		}
-		file, certain := s.editedFileAmong(now.Value, revision)
+		file, certain := s.editedFileAmong(question(now.Value), revision)
 		if file != "" && !certain {
 			return undecided(OnBase, fmt.Sprintf("%s reads %s, which the base lacks.", s.address, file), stepReview, ConfigEdit, InputChanged, RunnerDiffers)
 		}
@@ -60,11 +61,14 @@ func (s *subject) editedQuestion(before, after plan.Value) *Finding {
 		}
 		location, _ := firstEdited(s.now.Definitions(nil), old.Definitions(nil))
 		sentence := fmt.Sprintf("It comes from %s, whose arguments were edited.", s.address)
-		if edit == yes && (asksOtherwise(was, now.Value) || showsEdit(was, now.Value, before, after)) {
+		if edit == yes && (asksOtherwise(question(was), question(now.Value)) || showsEdit(was, now.Value, before, after)) {
 			return found(Requested, ConfigEdit, OnBase, sentence).at(location)
 		}
 		f := undecided(OnBase, sentence+" The edit may not be why its result changed.", stepProve, ConfigEdit, InputChanged).at(location)
 		f.provable = true
+		return f
+	}
+	if f := s.redirected("which may be why its result changed", InputChanged); f != nil {
 		return f
 	}
 	if f := s.cascadeOf(s.changingReads(now.Reads, no), string(s.address)); f != nil {
@@ -82,6 +86,20 @@ func (s *subject) editedQuestion(before, after plan.Value) *Finding {
 	return nil
 }
 
+// asksNothing matches the arguments of a data source that say how to ask, where
+// to put the answer, or what to take if there is none.
+var asksNothing = regexp.MustCompile(`^(defaults?|retry|retries|output_path)$|(^|_)timeouts?(_|$)`)
+
+// question returns the arguments that say what a data source is asked.
+func question(arguments plan.Value) plan.Value {
+	return arguments.Map(func(step plan.Step, value plan.Value) plan.Value {
+		if asksNothing.MatchString(step.Name) {
+			return plan.Value{}
+		}
+		return value
+	})
+}
+
 // asksOtherwise reports whether an argument went from one value to another.
 // One that is only added or removed may just spell out a default.
 func asksOtherwise(was, now plan.Value) bool {
@@ -97,4 +115,23 @@ func asksOtherwise(was, now plan.Value) bool {
 func showsEdit(was, now, before, after plan.Value) bool {
 	removed, added := likeness.Unmatched(slices.Collect(was.Scalars()), slices.Collect(now.Scalars()))
 	return carries(after, before, plan.List(added...)) || carries(before, after, plan.List(removed...))
+}
+
+// readsRenamedLookup reports whether the argument read a data source that is gone,
+// and now reads another of that type with the same arguments. The base then has
+// the earlier result and today's configuration the new one, with no edit of either.
+func (a *attribute) readsRenamedLookup(old *config.Instance) bool {
+	for _, was := range old.Argument(a.path).Reads.Of(config.ReadsObject) {
+		gone, _ := was.Address.Parse()
+		if !gone.Data || a.Plan.State.Object(was.Address) != nil {
+			continue
+		}
+		asked := question(old.Sibling(gone).Arguments().Value)
+		for _, now := range a.written.Reads.Of(config.ReadsObject) {
+			if fresh, _ := now.Address.Parse(); fresh.Data && fresh.Type == gone.Type && differs(asked, question(a.Now.Instance(fresh).Arguments().Value)) != yes {
+				return true
+			}
+		}
+	}
+	return false
 }

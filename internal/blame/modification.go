@@ -10,7 +10,7 @@ import (
 // modification judges an update or a replacement by its attributes.
 func (s *subject) modification() (*Finding, []Attribute) {
 	attributes := s.attributes()
-	if s.change.Reason == plan.ReplaceTriggered {
+	if s.change.Reason == plan.ReplaceTriggered && !slices.ContainsFunc(attributes, func(a Attribute) bool { return a.Forces && a.Verdict == Requested }) {
 		return s.triggered(), attributes
 	}
 	deciding := slices.DeleteFunc(slices.Clone(attributes), func(a Attribute) bool { return !a.Decides })
@@ -112,6 +112,9 @@ func (s *subject) attributes() []Attribute {
 // attribute that is to be read again, or one zero value for another.
 func (s *subject) isIncidental(d plan.Difference) bool {
 	switch {
+	case s.replaces() && s.now.Ignores(d.Path):
+		// The engine shows an ignored value only once something else replaces the object.
+		return true
 	case slices.ContainsFunc(s.change.Forcing, func(forcing plan.Path) bool { return forcing.HasPrefix(d.Path) }):
 		return false
 	case d.MarksOnly:

@@ -8,14 +8,22 @@ import (
 	"github.com/planblame/planblame/internal/plan"
 )
 
+const leftBehind = "so the object is made anew there, and the old one stays behind unmanaged"
+
 func (s *subject) creation() *Finding {
 	if drift := s.Plan.Drift[s.address]; drift != nil && drift.Action == plan.Delete {
+		if f := s.redirected(leftBehind, Drift); f != nil {
+			return f
+		}
 		if owner := s.ownerThatRemoves(drift.Before); owner != "" {
 			f := found(Unrequested, TwoOwners, OnPlan, fmt.Sprintf("The object is gone because %s manages the same thing, and each undoes the other.", owner))
 			f.Candidates = append(f.Candidates, Drift)
 			return f.involving(owner)
 		}
 		f := found(Unrequested, Drift, OnPlan, "The refresh did not find the object, so it was deleted outside and is made again.")
+		if s.hasNoAPI() {
+			f.Evidence = []string{"The provider reports the object as expired, changed or missing on this machine, so it is made again."}
+		}
 		f.Candidates = append(f.Candidates, TwoOwners, RunnerDiffers)
 		return f
 	}
@@ -107,6 +115,8 @@ func (s *subject) unaskedPresence(planned config.Presence) *Finding {
 		return found(Unrequested, InputChanged, OnBase, fmt.Sprintf("Nothing was edited, and its count or for_each reads %s.", data)).involving(data)
 	case s.now.Downloaded() && s.moduleMoveOf(nil).moved == maybe:
 		return found(Unrequested, ModuleChanged, OnBase, "Nothing was edited, and the module's version is not pinned, so it may be another one now.")
+	case planned == config.Present && s.hidesDrift() && s.redirected(leftBehind, Drift) != nil:
+		return s.redirected(leftBehind, Drift)
 	case planned == config.Present:
 		return found(Unrequested, Drift, OnBase, "The base has the object and the state does not, so it was deleted outside or removed from the state.")
 	}

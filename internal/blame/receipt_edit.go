@@ -16,7 +16,7 @@ func (a *attribute) editSinceReceipt() (e edit, exact bool) {
 	}
 	// The receipt was made with the objects as they were before this refresh.
 	now := a.whenStored.Instance(a.instance).Argument(a.path)
-	s := sides{was: a.recalled(now.Value), now: now.Value, before: a.from, after: a.to}
+	s := a.sidesOf(a.recalled(now.Value), now.Value)
 	switch s.explains() {
 	case no:
 		return edit{state: unedited}, true

@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,9 +12,13 @@ import (
 
 // comparison counts the arguments on which a deleted and a created object agree and differ.
 type comparison struct {
-	agree, differ       int
+	agree, differ int
+	// slight counts the differences that are in a switch or a description.
+	slight              int
 	sameName, otherName bool
 }
+
+var describes = regexp.MustCompile(`(^|_)(description|comment|tags|tags_all|labels|annotations)$`)
 
 func compareObjects(old, fresh *subject) (c comparison) {
 	before, after := old.change.Before.Reveal(), fresh.change.After.Reveal()
@@ -24,15 +29,17 @@ func compareObjects(old, fresh *subject) (c comparison) {
 			c.agree++
 			c.sameName = c.sameName || identifies(name, value, before)
 		default:
-			c.differ++
+			if c.differ++; value.Kind() == plan.KindBool || describes.MatchString(name) {
+				c.slight++
+			}
 			c.otherName = c.otherName || identifies(name, was, before)
 		}
 	}
 	return c
 }
 
-// sameObject is maybe when the two share a name and differ otherwise, have
-// nothing to compare, or are written alike while what they read has moved.
+// sameObject is maybe when the two share a name and differ otherwise, differ only
+// slightly, have nothing to compare, or are written alike while what they read has moved.
 func sameObject(old, fresh *subject) answer {
 	switch c := compareObjects(old, fresh); {
 	case c.differ > 0 && writtenAlike(old, fresh):
@@ -41,9 +48,9 @@ func sameObject(old, fresh *subject) answer {
 		return no
 	case c.sameName && c.differ > 0:
 		return maybe
-	case c.differ > 0 || !c.sameName && renamedOnPurpose(old, fresh):
+	case c.differ > c.slight || !c.sameName && renamedOnPurpose(old, fresh):
 		return no
-	case c.agree == 0:
+	case c.agree == 0 || c.differ > 0:
 		return maybe
 	}
 	return yes

@@ -43,12 +43,13 @@ func (o *ownerIndex) withID(resourceType, id string) []*plan.StateObject {
 
 // related reports whether two types may manage one thing, by their names:
 // x_security_group and x_security_group_rule, or x_iam_binding and x_iam_member.
+// One that only sets a tag may do so on anything.
 func related(a, b string) bool {
 	providerA, nounA, _ := strings.Cut(a, "_")
 	providerB, nounB, _ := strings.Cut(b, "_")
 	stemA, _, isIAM := strings.Cut(nounA, "_iam_")
 	return a != b && providerA == providerB &&
-		(strings.Contains(nounA, nounB) || strings.Contains(nounB, nounA) || isIAM && strings.HasPrefix(nounB, stemA+"_iam_"))
+		(strings.Contains(nounA, nounB) || strings.Contains(nounB, nounA) || strings.HasSuffix(b, "_tag") || isIAM && strings.HasPrefix(nounB, stemA+"_iam_"))
 }
 
 // otherOwner returns a resource that points at the same object and is configured

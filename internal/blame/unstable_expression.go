@@ -10,7 +10,7 @@ import (
 
 func weighUnstable(a *attribute) weight {
 	switch {
-	case len(a.written.Reads.Of(config.ReadsUnstable)) > 0:
+	case len(a.unstableReads()) > 0:
 		return shown
 	case a.configured == no || a.hasSources():
 		return ruledOut
@@ -22,8 +22,20 @@ func weighUnstable(a *attribute) weight {
 
 func explainUnstable(a *attribute) string {
 	function := "a function"
-	if reads := a.written.Reads.Of(config.ReadsUnstable); len(reads) > 0 {
+	if reads := a.unstableReads(); len(reads) > 0 {
 		function = reads[0].Name + "()"
 	}
 	return fmt.Sprintf("%s is computed from %s, which answers differently on every run.", a.Path, function)
+}
+
+// unstableReads also looks in the provider's block, for an unset argument such as a default tag.
+func (a *attribute) unstableReads() config.Reads {
+	if a.configured == no && a.hasSources() && len(a.Path) > 1 {
+		provider, _ := a.now.Provider()
+		// A steady setting is on one side of the plan.
+		if setting := settingNamed(provider.Value, a.Path.LastName()); !likeness.Fits(setting, a.before) && !likeness.Fits(setting, a.after) {
+			return provider.Reads.Of(config.ReadsUnstable)
+		}
+	}
+	return a.written.Reads.Of(config.ReadsUnstable)
 }

@@ -16,3 +16,13 @@ func TestUnstableExpression(t *testing.T) {
 		},
 	)
 }
+
+func TestAnUnstableDefaultTag(t *testing.T) {
+	files := "provider \"x\" {\ndefault_tags { tags = { at = plantimestamp(), team = \"a\" } }\n}\n" + thing(`name = "a"`)
+	tell(t,
+		story{name: "time", want: "unrequested unstable-expression", base: files, changes: []change{update(`{"tags_all":{"at":"1"}}`, `{"tags_all":{"at":"2"}}`)}},
+		story{name: "look-alike beside it", want: "unrequested drift", base: files, changes: []change{
+			update(`{"tags_all":{"team":"b"}}`, `{"tags_all":{"team":"a"}}`).storedAs(`{"tags_all":{"team":"a"}}`),
+		}},
+	)
+}

@@ -1,8 +1,10 @@
 package blame
 
 import (
+	"fmt"
 	"slices"
 
+	"github.com/planblame/planblame/internal/blame/likeness"
 	"github.com/planblame/planblame/internal/config"
 )
 
@@ -58,4 +60,31 @@ func (j *judge) editedAway(name string) bool {
 
 func (j *judge) readsOutsideVariable(reads config.Reads) bool {
 	return slices.ContainsFunc(reads.Of(config.ReadsVariable), func(read config.Read) bool { return j.Now.Inputs[read.Name].Outside })
+}
+
+// namedVariable returns a variable that the argument reads from a file which has
+// to be named with -var-file. The last apply may have been given another.
+func (a *attribute) namedVariable() string {
+	for _, read := range a.written.Reads.Of(config.ReadsVariable) {
+		if expr := a.Now.Inputs[read.Name].Expr; expr != nil && config.NeedsNaming(expr.Location().File) {
+			return read.Name
+		}
+	}
+	return ""
+}
+
+// variableHint asks about variables when an unedited value differs and no refresh moved it.
+func (a *attribute) variableHint() []string {
+	if a.refreshMoved == yes || a.shape() != likeness.Swapped || a.receipt() != nil || !a.hasSources() {
+		return nil
+	}
+	if name := a.namedVariable(); name != "" {
+		return []string{fmt.Sprintf("It reads var.%s from %s. Was the last apply given another variable file?", name, a.Now.Inputs[name].Expr.Location().File)}
+	}
+	for _, read := range a.written.Reads.Of(config.ReadsVariable) {
+		if a.Now.Inputs[read.Name].IsDefault {
+			return []string{fmt.Sprintf("It reads var.%s, which is at its default. Was a -var or -var-file forgotten?", read.Name)}
+		}
+	}
+	return nil
 }

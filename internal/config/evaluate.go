@@ -33,6 +33,8 @@ type analysis struct {
 	traversals []hcl.Traversal
 	// attributes holds every name that follows a dot.
 	attributes []string
+	// keys holds the references inside an index, whose marks HCL drops for an object.
+	keys []hcl.Traversal
 }
 
 func (e *Evaluator) analyse(expr hcl.Expression) *analysis {
@@ -53,8 +55,11 @@ func (e *Evaluator) analyse(expr hcl.Expression) *analysis {
 	}
 	for _, native := range nativeParts(expr) {
 		_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
-			if relative, ok := node.(*hclsyntax.RelativeTraversalExpr); ok {
-				note(relative.Traversal)
+			switch node := node.(type) {
+			case *hclsyntax.RelativeTraversalExpr:
+				note(node.Traversal)
+			case *hclsyntax.IndexExpr:
+				a.keys = append(a.keys, node.Key.Variables()...)
 			}
 			return nil
 		})
@@ -101,10 +106,13 @@ func (s *scope) eval(expr hcl.Expression, bound bindings) (value cty.Value) {
 	if diagnostics.HasErrors() {
 		return cty.DynamicVal.WithMarks(everything()).Mark(opaque)
 	}
-	if value.IsWhollyKnown() {
-		return value
+	if !value.IsWhollyKnown() {
+		value = markBareUnknowns(value, everything)
 	}
-	return markBareUnknowns(value, everything)
+	if len(a.keys) > 0 {
+		value = value.WithMarks(marksOf(referenced(a.keys, context)...))
+	}
+	return value
 }
 
 // markBareUnknowns restores the marks that some operations drop from unknowns.

@@ -54,6 +54,11 @@ func IsAutoVarFile(name string) bool {
 	return stem == "terraform.tfvars" || strings.HasSuffix(stem, ".auto.tfvars")
 }
 
+// NeedsNaming reports whether a file holds variables that only -var-file loads.
+func NeedsNaming(name string) bool {
+	return IsVarFile(name) && (!IsAutoVarFile(name) || path.Dir(name) != ".")
+}
+
 // AutoVarFiles lists the variable files that the engine loads unasked, in order.
 func (c *Config) AutoVarFiles() (names []string) {
 	listed, _ := c.Files.ReadDir(".")

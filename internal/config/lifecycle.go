@@ -29,6 +29,19 @@ func (i *Instance) Ignores(path plan.Path) bool {
 	})
 }
 
+// WithoutIgnored returns the value at path with null for each part that ignore_changes covers.
+func (i *Instance) WithoutIgnored(path plan.Path, value plan.Value) plan.Value {
+	if i.Block == nil || i.Block.IgnoreChanges() == nil {
+		return value
+	}
+	return value.Map(func(step plan.Step, item plan.Value) plan.Value {
+		if inner := path.Append(step); !i.Ignores(inner) {
+			return i.WithoutIgnored(inner, item)
+		}
+		return plan.Value{}
+	})
+}
+
 func pathOf(traversal hcl.Traversal) (path plan.Path) {
 	for _, step := range traversal {
 		switch step := step.(type) {

@@ -88,7 +88,7 @@ func (c *Case) ReportChange(j *blame.Judgement) report.Change {
 		change.NextStep = j.NextStep
 	}
 	if advice := fix.Advise(j); advice != nil {
-		change.Fix = &report.Fix{Summary: c.Secrets.Redact(advice.Summary), Lines: c.redactAll(advice.Lines)}
+		change.Fix = &report.Fix{Summary: c.Secrets.Redact(advice.Summary), Lines: c.redactAll(advice.Lines), ByHand: advice.ByHand}
 	}
 	decision := c.Gate.Decide(c.gated(j, change))
 	change.Blocked, change.Gate = decision.Blocked, decision.Why

@@ -17,6 +17,8 @@ type Advice struct {
 	Summary string
 	// Lines is HCL to add.
 	Lines []string
+	// ByHand means that the step is for a person, and no edit that a plan could prove.
+	ByHand bool
 }
 
 // Advise returns the likely fix, or nil where there is nothing to advise.
@@ -29,19 +31,22 @@ func Advise(j *blame.Judgement) *Advice {
 	case blame.AddressChanged:
 		return adviseMove(j)
 	case blame.Drift:
-		return &Advice{Summary: "Find out who changed it. Apply to undo that, or write it into the configuration to keep it."}
+		return &Advice{ByHand: true, Summary: "Find out how the object came to differ. Then apply to undo that, or write it into the configuration to keep it."}
 	case blame.TwoOwners:
-		return &Advice{Summary: fmt.Sprintf("Manage the setting in one place only, here or in %s.", cmp.Or(string(j.Other), "the other resource"))}
+		return &Advice{ByHand: true, Summary: fmt.Sprintf("Manage the setting in one place only, here or in %s.", cmp.Or(string(j.Other), "the other resource"))}
 	case blame.DeferredRead:
 		return &Advice{Summary: "Have the data source read while planning: pass it its arguments through local values, and drop any depends_on."}
 	case blame.SensitivityOnly:
-		return &Advice{Summary: "Apply it once: only the state changes."}
+		return &Advice{ByHand: true, Summary: "Apply it once: only the state changes."}
 	case blame.ProviderUnknowns:
-		return &Advice{Summary: "Report it to the provider with `planblame bug-report`, and keep the earlier version meanwhile."}
+		return &Advice{ByHand: true, Summary: "Report it to the provider with `planblame bug-report`, and keep the earlier version meanwhile."}
 	case blame.RunnerDiffers:
-		return &Advice{Summary: "Use paths relative to path.module, and fix line endings in .gitattributes."}
+		return &Advice{ByHand: true, Summary: "Make it the same on every machine: paths relative to path.module, line endings in .gitattributes, and file modes in archives."}
 	case blame.ModuleChanged:
 		return &Advice{Summary: "Pass the module the input that keeps the old value, or stay on the earlier version."}
+	}
+	if j.Cause == blame.ImportGap && j.Change.Action == plan.Update {
+		return &Advice{ByHand: true, Summary: "Apply it if the object should have this value: it is updated in place."}
 	}
 	if len(attributes) == 0 {
 		return nil
@@ -94,7 +99,7 @@ func adviseMove(j *blame.Judgement) *Advice {
 		from, to = to, from
 	}
 	if j.Other == "" || j.Change.Action != plan.Create && j.Change.Action != plan.Delete {
-		return &Advice{Summary: "Add a moved block for each object that changes its index, or key the instances with for_each."}
+		return &Advice{Summary: "Give each object a moved block to the address that has its values, or key the instances with for_each."}
 	}
 	return &Advice{Summary: "Tell the engine that it is the same object.", Lines: []string{"moved {", "  from = " + string(from), "  to   = " + string(to), "}"}}
 }

@@ -92,6 +92,9 @@ func (t Target) Choice() string {
 		if f.Verdict == blame.Unknown {
 			return "the evidence does not rule out that somebody asked for this change"
 		}
+		if f.Likeliest() == blame.ImportGap && t.Change != nil && t.Change.Action == plan.Update {
+			return "it leaves unapplied a value that the configuration asks for"
+		}
 		if why := choices[f.Likeliest()]; why != "" {
 			return why
 		}

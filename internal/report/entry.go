@@ -14,7 +14,6 @@ import (
 // What introduces each part of a report.
 const (
 	affectedLead   = "Refers to what is destroyed, and is not in this plan:"
-	fixLead        = "Likely fix (`planblame fix` proves it):"
 	nextStepLead   = "To settle it: "
 	sharedStepLead = "To settle the unknown ones: "
 	unreadLead     = "These lines look like changes, and were not understood:"
@@ -140,7 +139,7 @@ func (e *entry) account() []string {
 		sentences = append(sentences, nextStepLead+e.NextStep)
 	}
 	if e.Fix != nil {
-		sentences = append(append(sentences, fixLead+" "+e.Fix.Summary), e.fixLines()...)
+		sentences = append(append(sentences, e.Fix.lead()+" "+e.Fix.Summary), e.fixLines()...)
 	}
 	if prints := distinct(all(e), item.approval); len(prints) > 0 && len(prints) <= fewFingerprints {
 		sentences = append(sentences, "To let it through: --approve "+strings.Join(prints, ","))
@@ -149,3 +148,10 @@ func (e *entry) account() []string {
 }
 
 func (e *entry) cascadesLead() string { return "Brings with it " + byAction(all(e.cascades...)) + ":" }
+
+func (f *Fix) lead() string {
+	if f.ByHand {
+		return "What to do:"
+	}
+	return "Likely fix (`planblame fix` proves it):"
+}

@@ -29,7 +29,7 @@ func findingBody(e *entry, sharedStep string) string {
 		parts = append(parts, nextStepLead+sentence(e.NextStep)+"\n")
 	}
 	if e.Fix != nil {
-		parts = append(parts, fixLead+" "+sentence(e.Fix.Summary)+"\n")
+		parts = append(parts, e.Fix.lead()+" "+sentence(e.Fix.Summary)+"\n")
 		if lines := e.fixLines(); len(lines) > 0 {
 			parts = append(parts, CodeBlock("hcl", lines...))
 		}

@@ -30,7 +30,7 @@ func wantCounts(t *testing.T, r Report, counts map[string]int) {
 func movedChange(address, action, evidence string, fix ...string) Change {
 	return Change{
 		Address: address, Action: action, Verdict: unrequested, Cause: addressChanged, Evidence: []string{evidence},
-		Fix: &Fix{"Move it.", fix}, Blocked: action != "create", Fingerprint: fmt.Sprintf("%x", address),
+		Fix: &Fix{Summary: "Move it.", Lines: fix}, Blocked: action != "create", Fingerprint: fmt.Sprintf("%x", address),
 	}
 }
 

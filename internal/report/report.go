@@ -152,4 +152,6 @@ type Fix struct {
 	Summary string `json:"summary"`
 	// Lines is HCL to add, if the advice has any.
 	Lines []string `json:"lines,omitzero"`
+	// ByHand means that the step is for a person, and `fix` does not take it.
+	ByHand bool `json:"by_hand,omitzero"`
 }

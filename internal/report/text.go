@@ -145,7 +145,7 @@ func (t *terminal) fix(e *entry) {
 	if e.Fix == nil {
 		return
 	}
-	t.paragraph(bodyIndent, plain, fixLead)
+	t.paragraph(bodyIndent, plain, e.Fix.lead())
 	t.paragraph(listIndent, plain, e.Fix.Summary)
 	for _, line := range e.fixLines() {
 		for _, part := range wrapHCL(Printable(line), t.width-listIndent-len("+ ")) {

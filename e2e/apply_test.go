@@ -245,3 +245,17 @@ func TestOneInterruptLetsTheEngineFinishAndUnlock(t *testing.T) {
 		t.Errorf("%s was made and is not in the state", address)
 	}
 }
+
+func TestASecretThatGoesMissingIsNoRequest(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, tofu)
+	s.write("main.tf", hclBlock(`variable "logins"`, "type = map(string)")+hclBlock(`variable "pin"`, `default = ""`, "sensitive = true")+
+		dataBlock("login", "triggers_replace = var.logins.a")+dataBlock("pin", "triggers_replace = var.pin"))
+	s.commit("Add the configuration")
+	s.init()
+	s.must("planblame", "apply", "--auto-approve", "--", `-var=logins={a="one",b="two"}`, "-var=pin=S3CR3T-canary")
+	s.plan(`-var=logins={a="",b="two"}`)
+	got, _ := s.report("explain", "tfplan")
+	wantVerdict(t, got, "terraform_data.login", "unknown")
+	wantVerdict(t, got, "terraform_data.pin", "unknown")
+}

@@ -218,3 +218,17 @@ resource "terraform_data" "run" { triggers_replace = uuid() }
 	}
 	s.wantPlan(map[string]string{"random_id.shard[0]": "replace", "random_id.shard[1]": "replace", "random_id.shard[2]": "delete"})
 }
+
+func TestFixDoesNotPassAShiftOffAsARequest(t *testing.T) {
+	t.Parallel()
+	files := func(names string) func(*stack) {
+		return func(s *stack) {
+			s.write("main.tf", hclBlock("locals", "names = "+names)+
+				dataBlock("net", "count = length(local.names)", `triggers_replace = { name = local.names[count.index], range = cidrsubnet("10.0.0.0/16", 8, count.index) }`))
+		}
+	}
+	got := localFixStack(t, files(`["a", "c", "d"]`), files(`["a", "b", "c", "d"]`)).wantUntouched(2, "--write")
+	if len(got.Fixes) != 1 || len(got.Fixes[0].Rejected) != 1 || !strings.Contains(got.Fixes[0].Rejected[0].Why, "computed from its index") {
+		t.Errorf("got %+v", got.Fixes)
+	}
+}

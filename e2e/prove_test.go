@@ -54,3 +54,17 @@ func TestProveDoesNotClearASideEffect(t *testing.T) {
 		t.Errorf("the cause is %s", c.Cause)
 	}
 }
+
+func TestProveDoesNotClearWhatTheBaseChangesToo(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, tofu)
+	s.write("main.tf", hclBlock(`variable "size"`, `default = "small"`)+dataBlock("vm", "triggers_replace = var.size"))
+	s.commit("Add the configuration")
+	s.init()
+	s.must(tofu, "apply", "-auto-approve", "-var=size=large")
+	s.edit("main.tf", "small", "tiny")
+	got, _ := s.report("explain", "--run", "--prove", "--base", "HEAD")
+	if c := wantVerdict(t, got, "terraform_data.vm", "unknown"); strings.Contains(c.NextStep, "--prove") {
+		t.Errorf("the next step is %q", c.NextStep)
+	}
+}

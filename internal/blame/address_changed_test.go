@@ -112,3 +112,16 @@ func TestANewBlockTakesAnOldAddress(t *testing.T) {
 	}
 	tell(t, taken("and the object is made again", "db", "unrequested address-changed"), taken("look-alike with two new names", "queue", "requested config-edit"))
 }
+
+func TestValuesThatPassBetweenNamedInstances(t *testing.T) {
+	files := func(images string) string {
+		return thing("count = 2\nname = \"vm-${count.index}\"\nimage = " + images + "[count.index]")
+	}
+	roll := func(index, from, to string) change {
+		return replace("image", `{"name":"vm-`+index+`","image":"`+from+`"}`, `{"name":"vm-`+index+`","image":"`+to+`"}`).at("x_thing.a[" + index + "]")
+	}
+	tell(t, story{
+		name: "a rolling upgrade is no shift", want: "requested config-edit", base: files(`["v1", "v2"]`), now: files(`["v2", "v3"]`),
+		changes: []change{roll("1", "v2", "v3"), roll("0", "v1", "v2")},
+	})
+}

@@ -172,6 +172,8 @@ func (a *attribute) unasked() *Finding {
 	switch f.Cause {
 	case InputChanged:
 		f.Other = a.movedInput()
+	case RunnerDiffers:
+		f.FromFiles = a.readsLocalFiles()
 	case TwoOwners:
 		f.Other = a.otherOwner()
 	case Drift, APIOverrode:

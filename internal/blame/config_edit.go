@@ -51,6 +51,9 @@ func (a *attribute) findEdit() edit {
 		return doubt(stepNameBase, "The last apply left this object out, so what was last applied to it is not known.")
 	}
 	if !exact {
+		if name := a.forgottenVariable(a.written.Reads); name != "" {
+			return doubt(stepReview, forgottenSentence, name)
+		}
 		if unknown := a.unknownPast(a.written.Reads, func() []config.Definition { return a.now.Definitions(a.path) }); unknown.state == unsure {
 			return unknown
 		}

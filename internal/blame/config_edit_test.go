@@ -258,3 +258,14 @@ func TestAnotherEnvironmentsVariableFile(t *testing.T) {
 		story{name: "look-alike with the right file", want: "requested config-edit", base: with("1"), now: with("2"), changes: []change{replace("size", `{"size":1}`, `{"size":2}`)}},
 	)
 }
+
+func TestInstancesThatTheBaseDoesNotAccountFor(t *testing.T) {
+	files := func(names string) string {
+		return "variable \"names\" { default = " + names + " }\n" + thing("for_each = toset(var.names)")
+	}
+	gone := func(key string) change { return destroy(`x_thing.a["`+key+`"]`, `{"id":"1"}`) }
+	tell(t,
+		story{name: "a stray sibling", want: "unknown config-edit", base: files(`["a", "b"]`), now: files(`["a"]`), changes: []change{gone("c"), gone("b")}},
+		story{name: "look-alike that removes both", want: "requested config-edit", base: files(`["a", "b", "c"]`), now: files(`["a"]`), changes: []change{gone("c"), gone("b")}},
+	)
+}

@@ -12,6 +12,9 @@ func weighFilledOnRead(a *attribute) weight {
 	switch {
 	case a.shape() != likeness.Lost:
 		return ruledOut
+	case a.written.Value.IsScalar() && !a.written.Value.IsZero() && !a.relation.InDocument:
+		// It is set, and the provider plans a value equal to its default as none.
+		return ruledOut
 	case a.after.IsScalar() && !a.relation.InDocument:
 		// The plan does not remove it: something sets it to false or 0.
 		return when(a.configured != yes, possible)

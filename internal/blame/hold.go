@@ -21,6 +21,8 @@ func (a *attribute) holdAgainstState(s sides, old *config.Instance) edit {
 		return doubt(stepProve, "%s reads a data source that was renamed and asks the same, so its result may have moved by itself.", a.Path)
 	case forgotten != "":
 		return doubt(stepReview, forgottenSentence, forgotten)
+	case old == nil && s.now.IsEmpty() && !s.was.IsEmpty() && a.readsOutsideVariable(a.written.Reads):
+		return doubt(stepReview, "%s had a value at the last apply, and a variable from outside the files now leaves it empty, as when a secret is missing.", a.Path)
 	case whole && !follows && (!s.was.IsNull() && likeness.Fits(s.was, s.after) || a.contradictsFiles()):
 		return doubt(stepReview, "%s was edited, but the plan does not have the value that the files give. Was the plan made from them?", a.Path)
 	case a.relation.Alike() && a.shape() != likeness.Same && (s.was.IsNull() || whole && !likeness.FitsExactly(s.was, s.before)):

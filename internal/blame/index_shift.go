@@ -73,8 +73,9 @@ func (m *moves) shiftWithin(group []*subject) map[*subject]*subject {
 		}
 	}
 	// Values can pass between two updates by chance, but not a whole object.
+	resized := slices.ContainsFunc(group, func(s *subject) bool { return s.change.Before.IsNull() || s.change.After.IsNull() })
 	convincing := slices.ContainsFunc(group, func(s *subject) bool {
-		return takes[s] != nil && (s.change.Action != plan.Update || takes[s].change.Action == plan.Delete || s.movesName())
+		return takes[s] != nil && (s.change.Action != plan.Update && (resized || !s.keepsName()) || takes[s].change.Action == plan.Delete || s.movesName())
 	})
 	if !convincing {
 		return m.shiftInList(group)
@@ -131,6 +132,13 @@ func shifted(was, now []plan.Value) bool {
 		}
 	}
 	return false
+}
+
+func (s *subject) keepsName() bool {
+	before := s.change.Before.Reveal()
+	return slices.ContainsFunc(before.Keys(), func(name string) bool {
+		return identifies(name, before.Field(name), before) && before.Field(name).Equal(s.change.After.Field(name))
+	})
 }
 
 func (s *subject) movesName() bool {

@@ -31,9 +31,10 @@ type judge struct {
 	subjects map[*plan.Change]*subject
 	moves    *moves
 	// lookups holds the data sources being followed, to stop a cycle.
-	lookups map[plan.Address]bool
-	applied map[*Revision]bool
-	owners  *ownerIndex
+	lookups     map[plan.Address]bool
+	applied     map[*Revision]bool
+	strayBlocks map[plan.Address]bool
+	owners      *ownerIndex
 }
 
 // judgement is memoised, since a cascade asks for its root's.

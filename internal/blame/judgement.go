@@ -21,6 +21,8 @@ type Finding struct {
 	Location config.Location
 	// Removed means that the edit removed something, and Location is where from.
 	Removed bool
+	// FromFiles means that the value is made of the content of files.
+	FromFiles bool
 	// Recurring means that the change was applied and came back.
 	Recurring bool
 	// NextStep would settle an Unknown verdict.

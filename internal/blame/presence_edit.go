@@ -54,6 +54,8 @@ func (s *subject) holdPresence(planned config.Presence, revision *Revision) *Fin
 		return undecided(OnBase, behindSentence, stepCatchUp, ConfigEdit, Drift)
 	case s.whenStored.Instance(s.instance).Presence == opposite(planned), s.Base.Guessed && s.readsUnrecorded(s.now.Repeats.Of(config.ReadsObject)) && s.now.Block != nil && s.was(revision.Config).Block != nil:
 		return undecided(OnBase, "Its count or for_each was edited, but it also reads a look-up that may have moved since.", stepNameBase, InputChanged, ConfigEdit)
+	case planned == config.Absent && s.receipt() == nil && s.instance.Key != "" && s.strays()[s.instance.Block()]:
+		return undecided(OnBase, "Its count or for_each was edited, but the state has other instances than the base gives, so it was applied with other variables.", stepVarFile, ConfigEdit, Drift)
 	case planned == config.Present && s.Base.Guessed && s.receipt() == nil && s.hasBeenApplied(revision):
 		return undecided(OnBase, "It was added together with objects that exist already, so it may have been applied and then lost.", stepNameBase, ConfigEdit, Drift)
 	}
@@ -69,11 +71,26 @@ func (j *judge) hasBeenApplied(revision *Revision) bool {
 			instance, ok := address.Parse()
 			key := instance.Module.Key()
 			module := revision.Config.Config.Module(key)
-			return ok && j.Plan.MovedFrom[address] == "" && len(j.Now.Config.SourcesOf(key)) == 0 && (module == nil || module.Resources[instance.Resource()] == nil)
+			return ok && j.Plan.MovedFrom[address] == "" && !j.Plan.Imported[address] && len(j.Now.Config.SourcesOf(key)) == 0 && (module == nil || module.Resources[instance.Resource()] == nil)
 		})
 		j.applied[revision] = applied
 	}
 	return applied
+}
+
+// strays returns the blocks that read a variable for their instances, and have an
+// instance in the state that neither the base nor any commit accounts for.
+func (j *judge) strays() map[plan.Address]bool {
+	if j.strayBlocks == nil {
+		j.strayBlocks = map[plan.Address]bool{}
+		for _, change := range j.Plan.Changes {
+			if s := j.subject(change); change.Action == plan.Delete && change.Deposed == "" && len(s.now.Repeats.Of(config.ReadsVariable)) > 0 &&
+				!slices.ContainsFunc(j.revisions(), func(r *Revision) bool { return s.was(r.Config).Presence != config.Absent }) && s.olderPresenceEdit(config.Absent) == "" {
+				j.strayBlocks[s.instance.Block()] = true
+			}
+		}
+	}
+	return j.strayBlocks
 }
 
 // receiptAgrees reports whether the receipt, if any, has the object the other way round.

@@ -86,6 +86,9 @@ func (s *subject) decide() (*Finding, []Attribute) {
 func (s *subject) conclude() *Judgement {
 	f, attributes := s.decide()
 	judgement := &Judgement{Change: s.change, Finding: *f, Differences: s.differences, Attributes: attributes}
+	if s.Trials != nil && judgement.NextStep == stepProve {
+		judgement.NextStep = stepReview
+	}
 	if judgement.Location == (config.Location{}) {
 		judgement.Location = s.now.Location
 	}

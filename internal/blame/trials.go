@@ -27,14 +27,19 @@ func (s *subject) persistsIn(trial *plan.Plan) bool {
 	return other != nil && other.Action == s.change.Action
 }
 
+// changesIn reports whether another plan changes the attribute, to whatever value.
+func (a *attribute) changesIn(trial *plan.Plan) bool {
+	other := a.counterpart(trial)
+	return other != nil && !other.Before.IsNull() && !other.After.IsNull() && !other.Before.At(a.Path).Reveal().Equal(other.After.At(a.Path).Reveal())
+}
+
 // differsIn reports whether another plan has this very difference.
 func (a *attribute) differsIn(trial *plan.Plan) bool {
-	other := a.counterpart(trial)
-	if other == nil || other.Before.IsNull() || other.After.IsNull() {
+	if !a.changesIn(trial) {
 		return false
 	}
-	before, after := other.Before.At(a.Path).Reveal(), other.After.At(a.Path).Reveal()
-	return !before.Equal(after) && (after.String() == a.after.String() || after.Equivalent(a.after))
+	after := a.counterpart(trial).After.At(a.Path).Reveal()
+	return after.String() == a.after.String() || after.Equivalent(a.after)
 }
 
 // holdsObject reports whether the trial planned the object as one that stays.
@@ -67,6 +72,8 @@ func (a *attribute) settleByTrial(f *Finding) *Finding {
 		return f
 	case f.Cause == ModuleChanged:
 		f.Basis = OnReplan
+	case f.Verdict == Unknown && a.changesIn(withoutEdits):
+		f.Evidence, f.NextStep = append(slices.Clone(f.Evidence), "The base configuration, planned today, changes it too, to another value."), stepReview
 	case f.Verdict == Unknown && a.moduleMove().moved != yes && a.shape() != likeness.Pending &&
 		(a.configured == yes || a.providerMove().moved == no || withoutUpgrade != nil && a.differsIn(withoutUpgrade)):
 		return found(Requested, ConfigEdit, OnReplan, "The base configuration, planned today, does not have this change, so an edit makes it.").at(f.Location)

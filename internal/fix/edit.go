@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/textfile"
 )
@@ -47,9 +49,10 @@ func Apply(files config.Files, edits []Edit) (map[string][]byte, error) {
 		if err != nil && slices.ContainsFunc(edits, func(edit Edit) bool { return edit.Start != atEnd }) {
 			return nil, err
 		}
-		edited, err := splice(textfile.Decode(raw), edits)
+		source := textfile.Decode(raw)
+		edited, err := splice(source, edits)
 		if err == nil {
-			edited, err = textfile.EncodeLike(raw, edited)
+			edited, err = textfile.EncodeLike(raw, realigned(name, source, edited))
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
@@ -59,6 +62,14 @@ func Apply(files config.Files, edits []Edit) (map[string][]byte, error) {
 		}
 	}
 	return contents, nil
+}
+
+// realigned keeps a file that `fmt` left alone that way. Any other keeps its layout.
+func realigned(name string, source, edited []byte) []byte {
+	if strings.HasSuffix(name, ".json") || len(source) == 0 || !bytes.Equal(hclwrite.Format(source), source) {
+		return edited
+	}
+	return hclwrite.Format(edited)
 }
 
 func splice(source []byte, edits []Edit) ([]byte, error) {

@@ -280,3 +280,11 @@ func TestWithoutHeredocsKeepsTheLines(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestAFormattedFileStaysFormatted(t *testing.T) {
+	for source, want := range map[string]string{"count = 1\nami   = 2\n": "for_each = 1\nami      = 2\n", "count = 1\nami = 2\n": "for_each = 1\nami = 2\n"} {
+		if got, _ := edited(t, files{"main.tf": source}, []fix.Edit{{File: "main.tf", End: len("count"), Text: "for_each"}}); got["main.tf"] != want {
+			t.Errorf("got %q, want %q", got["main.tf"], want)
+		}
+	}
+}

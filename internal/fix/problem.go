@@ -55,6 +55,8 @@ type Candidate struct {
 	Touches []plan.Path
 	// Moves means that it changes addresses and no value.
 	Moves bool
+	// KeepsIndexes means that values are still computed from the indexes that shifted.
+	KeepsIndexes bool
 	// Provider and Version are set when it locks a provider.
 	Provider, Version string
 }
@@ -91,6 +93,9 @@ func (t Target) Choice() string {
 	for _, f := range findings {
 		if f.Verdict == blame.Unknown {
 			return "the evidence does not rule out that somebody asked for this change"
+		}
+		if f.FromFiles {
+			return "later edits of the files that the value is made of would never be applied"
 		}
 		if f.Likeliest() == blame.ImportGap && t.Change != nil && t.Change.Action == plan.Update {
 			return "it leaves unapplied a value that the configuration asks for"

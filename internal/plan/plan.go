@@ -20,6 +20,8 @@ type Plan struct {
 	MovedFrom map[Address]Address
 	// Unchanged lists the managed objects that were planned and stay as they are.
 	Unchanged []Address
+	// Imported holds those among Unchanged that the plan imports.
+	Imported map[Address]bool
 
 	// State is the refreshed state. It is nil for plan text.
 	State *State

@@ -110,7 +110,7 @@ func (r *Receipt) objectMismatch(p *plan.Plan) string {
 	}
 	matched := 0
 	for address, object := range p.State.Objects {
-		if object.Data || imported[address] {
+		if object.Data || imported[address] || p.Imported[address] {
 			continue
 		}
 		id := object.Source.Field("id")

@@ -113,6 +113,11 @@ func (p *proof) fail(culprits []*Fix, why string) {
 func (p *proof) checkTarget(f *Fix, t fix.Target) {
 	address := t.Change.Key()
 	left := p.now[address]
+	if moved := p.now[p.moved[address]]; moved != nil && moved.Change.Action.Destroys() && f.current().KeepsIndexes {
+		// The candidate's own edit would pass for the request.
+		p.fail([]*Fix{f}, fmt.Sprintf("%s is still %s, since its values are computed from its index", t.Change.Address, moved.Change.Action.Participle()))
+		return
+	}
 	if left == nil {
 		return
 	}

@@ -17,6 +17,13 @@ func reportedChange(j *blame.Judgement) report.FixChange {
 	return report.FixChange{Address: string(j.Change.Address), Action: string(j.Change.Action), Verdict: j.Verdict.String(), Cause: string(j.Likeliest())}
 }
 
+// reportedTarget gives the cause of the part that nobody asked for.
+func reportedTarget(t fix.Target) report.FixChange {
+	change := reportedChange(t.Judgement)
+	change.Cause = string(t.Reason())
+	return change
+}
+
 // Report returns the outcome as it is published.
 func (r *Fixes) Report() report.FixReport {
 	redact := r.Case.Secrets.Redact
@@ -29,7 +36,8 @@ func (r *Fixes) Report() report.FixReport {
 	}
 	for _, j := range r.After.Judgements {
 		if slices.Contains(r.Remaining, j) {
-			out.Remaining = append(out.Remaining, reportedChange(j))
+			target, _ := fix.TargetOf(j)
+			out.Remaining = append(out.Remaining, reportedTarget(target))
 		} else if j.Verdict == blame.Requested {
 			out.Requested = append(out.Requested, reportedChange(j))
 		}
@@ -41,9 +49,7 @@ func (r *Fixes) reportFix(f *Fix) report.FixOutcome {
 	secrets := r.Case.Secrets
 	out := report.FixOutcome{Status: report.FixProved}
 	for _, t := range f.Targets {
-		change := reportedChange(t.Judgement)
-		change.Cause = string(t.Reason())
-		out.Changes = append(out.Changes, change)
+		out.Changes = append(out.Changes, reportedTarget(t))
 		for _, j := range r.Case.Judgements {
 			if j.Root.Canonical() == t.Change.Address.Canonical() && j.Verdict != blame.Requested {
 				out.Cascades = append(out.Cascades, reportedChange(j))

@@ -36,6 +36,9 @@ func (d *document) plannedChange() {
 	case e.mode == "data", e.mode == "ephemeral":
 	case e.Action == noOp:
 		p.Unchanged = append(p.Unchanged, address)
+		if e.Importing {
+			p.Imported[address] = true
+		}
 		if e.beforeSensitive != nil {
 			d.unchangedMasks[address] = e.beforeSensitive
 		}
@@ -79,6 +82,8 @@ func (d *document) change(e *entry) {
 			e.Action, e.CreateFirst = actionOf(actions), len(actions) == 2 && actions[0] == "create"
 		case field == "before_sensitive":
 			e.beforeSensitive = d.mask()
+		case field == "importing":
+			e.Importing = string(d.raw()) != "null"
 		case e.Action == noOp && e.Address != "":
 			d.skip()
 		case field == "before":
@@ -89,8 +94,6 @@ func (d *document) change(e *entry) {
 			e.unknown = d.mask()
 		case field == "after_sensitive":
 			e.afterSensitive = d.mask()
-		case field == "importing":
-			e.Importing = string(d.raw()) != "null"
 		case field == "replace_paths":
 			d.array(func() { e.Forcing = append(e.Forcing, pathOf(d.value())) })
 		default:

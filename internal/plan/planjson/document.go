@@ -26,7 +26,7 @@ func readDocument(w *walker) (*plan.Plan, error) {
 	d := document{
 		walker: w,
 		plan: &plan.Plan{
-			Drift: map[plan.Address]*plan.Change{}, MovedFrom: map[plan.Address]plan.Address{},
+			Drift: map[plan.Address]*plan.Change{}, MovedFrom: map[plan.Address]plan.Address{}, Imported: map[plan.Address]bool{},
 			State: &plan.State{Objects: map[plan.Address]*plan.StateObject{}}, Variables: map[string]plan.Variable{},
 		},
 		unchangedMasks: map[plan.Address]*mask{}, sensitiveNames: map[string]bool{},

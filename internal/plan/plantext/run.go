@@ -76,7 +76,9 @@ func (r *run) add(e *entry, c *plan.Change) {
 	case e.role == drifted:
 		p.Drift = with(p.Drift, c.Address.Canonical(), c)
 	case e.role == unchanged:
-		p.Unchanged = append(p.Unchanged, c.Address)
+		if p.Unchanged = append(p.Unchanged, c.Address); c.Importing {
+			p.Imported = with(p.Imported, c.Address.Canonical(), true)
+		}
 	case c.Action == plan.Read:
 		p.Reads = append(p.Reads, c)
 	case c.Address == "":

@@ -123,6 +123,36 @@ func TestFixRejectsTheNewDefaultAndSurvivesTheMendedProvider(t *testing.T) {
 	s.wantPlan(nil)
 }
 
+// A pin would write a secret, and ignore_changes would drop the edit of the other instance.
+func TestFixGoesBackToTheBasesProviderWhenNoEditHelps(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, tofu)
+	s.check(os.CopyFS(s.root, os.DirFS(filepath.Join("testdata", vpcConnector.config))))
+	s.write("main.tf", `resource "google_vpc_access_connector" "egress" {
+  for_each       = { apps = null, batch = 800 }
+  name           = each.key
+  region         = "europe-west4"
+  network        = "default"
+  ip_cidr_range  = "10.64.0.0/28"
+  max_throughput = sensitive(each.value)
+}
+`)
+	s.useGoogle("3.51.0")
+	s.apply()
+	s.commit("Build the stack")
+	s.edit("main.tf", "800", "900")
+	s.edit("versions.tf", "3.51", "3.88")
+	s.useGoogle("3.88.0")
+	s.commit("Carry on")
+
+	got, exit := s.fix("--write")
+	if exit != 0 || len(got.Fixes) != 1 || got.Fixes[0].Summary != "go back to google 3.51.0" {
+		t.Fatalf("exit %d, fixes %+v", exit, got.Fixes)
+	}
+	s.init()
+	s.wantPlan(map[string]string{`google_vpc_access_connector.egress["batch"]`: "replace"})
+}
+
 func TestFixUncoversARequestedUpdate(t *testing.T) {
 	t.Parallel()
 	stage(t, redisTwoCaches, tofu).wantFixed(map[string]string{"google_redis_instance.search": "update"}, 4)

@@ -2,10 +2,12 @@ package config
 
 import (
 	"bytes"
+	"errors"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/planblame/planblame/internal/config/funcs"
 	"github.com/planblame/planblame/internal/textfile"
 )
 
@@ -80,7 +82,11 @@ func (e *Evaluator) EditedFile(old *Evaluator, spelled string) (edited string, c
 	}
 	for _, file := range names {
 		file = path.Join(name, file)
-		a, _ := now.ReadFile(file)
+		a, err := now.ReadFile(file)
+		if errors.Is(err, funcs.ErrTooLarge) {
+			e.files.tooLarge[file] = true
+			continue
+		}
 		b, err := was.ReadFile(file)
 		// Another stack's state changes by its applies, not by edits.
 		if !textfile.Same(a, b) && !strings.Contains(path.Base(file), ".tfstate") {

@@ -2,12 +2,15 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planblame/planblame/internal/config/funcs"
 )
 
 // fileAccess is the funcs.Host of one Evaluator.
@@ -16,12 +19,14 @@ type fileAccess struct {
 	// workDir is the folder, in Files, that relative names start from.
 	workDir string
 	read    map[string]bool
+	// tooLarge holds the files that were not read for their size.
+	tooLarge map[string]bool
 	// touched gathers the marks of the expression being evaluated, in case it fails.
 	touched cty.ValueMarks
 }
 
 func newFileAccess(c *Config) *fileAccess {
-	access := &fileAccess{config: c, workDir: ".", read: map[string]bool{}, touched: cty.ValueMarks{}}
+	access := &fileAccess{config: c, workDir: ".", read: map[string]bool{}, tooLarge: map[string]bool{}, touched: cty.ValueMarks{}}
 	if c.Root != nil {
 		access.workDir = c.Root.Dir
 	}
@@ -74,6 +79,9 @@ func (a *fileAccess) ReadFile(spelled string) ([]byte, cty.ValueMarks, error) {
 		}
 	}
 	content, err := a.holder(name).ReadFile(name)
+	if errors.Is(err, funcs.ErrTooLarge) {
+		a.tooLarge[name] = true
+	}
 	return content, a.noteFile(name), err
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planblame/planblame/internal/config/funcs"
 	"github.com/planblame/planblame/internal/paths"
 )
 
@@ -36,13 +37,16 @@ func (d Dir) ReadFile(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !info.Mode().IsRegular() || info.Size() > maxFileBytes {
-		return nil, &fs.PathError{Op: "read", Path: name, Err: errNotReadable}
+	if !info.Mode().IsRegular() {
+		return nil, &fs.PathError{Op: "read", Path: name, Err: errNotRegular}
+	}
+	if info.Size() > maxFileBytes {
+		return nil, &fs.PathError{Op: "read", Path: name, Err: funcs.ErrTooLarge}
 	}
 	return os.ReadFile(d.Path(name))
 }
 
-var errNotReadable = errors.New("not a regular file of at most 1 GiB")
+var errNotRegular = errors.New("not a regular file")
 
 // ReadDir implements Files.
 func (d Dir) ReadDir(name string) ([]string, error) {

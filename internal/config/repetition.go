@@ -38,10 +38,22 @@ func (s *scope) repetition(block *Block) *repetition {
 		return r
 	}
 	value, marks := s.eval(r.expr.Expression, nil).Unmark()
-	if r.marks = marks; value.IsKnown() && !value.IsNull() {
-		r.known = r.expand(value)
+	if r.marks = marks; !value.IsKnown() || value.IsNull() {
+		return r
 	}
+	if count, _ := countOf(value); r.kind == "count" && count > maxInstances {
+		s.tooMany[block] = true
+		return r
+	}
+	r.known = r.expand(value)
 	return r
+}
+
+func countOf(value cty.Value) (count int, ok bool) {
+	if !value.Type().IsPrimitiveType() {
+		return 0, false
+	}
+	return plan.Key(fromCty(value).Text()).Index()
 }
 
 func repeatedBy(block *Block) (kind string, expr *Expr) {
@@ -60,14 +72,11 @@ func (r *repetition) add(key plan.Key, value cty.Value) {
 func (r *repetition) expand(value cty.Value) (ok bool) {
 	switch r.kind {
 	case "count":
-		count, ok := plan.Key(fromCty(value).Text()).Index()
-		if !ok || count > maxInstances {
-			return false
-		}
+		count, ok := countOf(value)
 		for i := range count {
 			r.add(plan.IndexKey(i), cty.NilVal)
 		}
-		return true
+		return ok
 	case "for_each":
 		return value.CanIterateElements() && r.expandEach(value)
 	}

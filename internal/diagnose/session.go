@@ -77,6 +77,9 @@ func (s *Session) Diagnose(ctx context.Context, in *input.Input) (*Case, error) 
 		return nil, err
 	}
 	c.Judge()
+	for _, passed := range c.Evidence.Now.PassedLimits() {
+		c.Note("%s. Review the changes that depend on it yourself.", passed)
+	}
 	return c, nil
 }
 

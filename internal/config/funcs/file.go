@@ -38,7 +38,7 @@ func addFileFunctions(table Table, host Host) {
 	}
 	table["fileexists"] = ofString(func(name string) (cty.Value, error) {
 		_, marks, err := host.ReadFile(name)
-		return cty.BoolVal(err == nil).WithMarks(marks), nil
+		return cty.BoolVal(err == nil || errors.Is(err, ErrTooLarge)).WithMarks(marks), nil
 	})
 	table["fileset"] = define(cty.Set(cty.String), func(arguments []cty.Value) (cty.Value, error) {
 		return fileSet(host, arguments[0].AsString(), arguments[1].AsString()), nil

@@ -4,6 +4,7 @@
 package funcs
 
 import (
+	"errors"
 	"maps"
 	"path"
 	"strings"
@@ -20,6 +21,9 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
+
+// ErrTooLarge is what a Host says of a file that exists and that it will not read.
+var ErrTooLarge = errors.New("the file is larger than the limit of 1 GiB")
 
 // Host gives access to files, and the marks that say what a result came from.
 type Host interface {

@@ -20,27 +20,26 @@ const maxDepth = 100
 
 // decodeBody reads a JSON, XML or form body. One that is cut off is null,
 // because what it lacks proves nothing.
-func decodeBody(body []byte) (document plan.Value) {
+func decodeBody(body []byte) plan.Value {
 	switch body = bytes.TrimSpace(body); {
 	case len(body) == 0:
+		return plan.Value{}
 	case body[0] == '{' || body[0] == '[':
-		document, _ = decodeJSON(body)
+		return decodeJSON(body)
 	case body[0] == '<':
-		document, _ = decodeXML(body)
-	default:
-		document, _ = decodeForm(string(body))
+		return decodeXML(body)
 	}
-	return document
+	return decodeForm(string(body))
 }
 
 // decodeJSON ignores what the logger wrote after the value.
-func decodeJSON(body []byte) (plan.Value, bool) {
+func decodeJSON(body []byte) plan.Value {
 	raw, err := jsontext.NewDecoder(bytes.NewBuffer(body), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)).ReadValue()
 	if err != nil {
-		return plan.Value{}, false
+		return plan.Value{}
 	}
-	document, ok := planjson.ParseValue(raw)
-	return withTagMaps(document), ok
+	document, _ := planjson.ParseValue(raw)
+	return withTagMaps(document)
 }
 
 func withTagMaps(value plan.Value) plan.Value {
@@ -69,15 +68,16 @@ func listOrMap(items []plan.Value) plan.Value {
 
 func isListWrapper(name string) bool { return name == "member" || name == "item" || name == "entry" }
 
-func decodeXML(body []byte) (plan.Value, bool) {
+func decodeXML(body []byte) plan.Value {
 	in := xml.NewDecoder(bytes.NewReader(body))
 	for {
 		token, err := in.Token()
 		if err != nil {
-			return plan.Value{}, false
+			return plan.Value{}
 		}
 		if _, isRoot := token.(xml.StartElement); isRoot {
-			return readElement(in, 0)
+			document, _ := readElement(in, 0)
+			return document
 		}
 	}
 }
@@ -123,22 +123,22 @@ func elementValue(text []byte, children map[string][]plan.Value) plan.Value {
 }
 
 // decodeForm reads the query protocol of AWS, with keys such as Tags.member.1.Key.
-func decodeForm(body string) (plan.Value, bool) {
+func decodeForm(body string) plan.Value {
 	form, err := url.ParseQuery(body)
 	if err != nil || !strings.Contains(body, "=") {
-		return plan.Value{}, false
+		return plan.Value{}
 	}
 	flat := map[string]string{}
 	for key := range form {
 		if strings.Count(key, ".") > maxDepth {
-			return plan.Value{}, false
+			return plan.Value{}
 		}
 		flat[key] = form.Get(key)
 	}
 	if name := flat["AttributeName"]; name != "" && form.Has("AttributeValue") && !strings.Contains(name, ".") {
 		flat[name] = flat["AttributeValue"]
 	}
-	return nestForm(flat), true
+	return nestForm(flat)
 }
 
 func nestForm(flat map[string]string) plan.Value {

@@ -199,7 +199,7 @@ func targetOf(request *message) string {
 }
 
 func createdName(body []byte, collection string) string {
-	document, _ := decodeJSON(body)
+	document := decodeJSON(body)
 	for _, name := range []string{"name", collection + "Id"} {
 		if _, value := member(document, name, collection); value.IsScalar() {
 			return lastSegment(value.Text())

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -13,23 +14,31 @@ import (
 	"github.com/planblame/planblame/internal/report"
 )
 
-// usage is the least that a command took in a few runs.
+// usage is a command's median CPU time and its largest memory.
 type usage struct{ cpuSeconds, mebibytes float64 }
 
-func measure(b *testing.B, program string, args ...string) (least usage) {
+// measure runs the commands in turn, so that a slow spell of the machine reaches them alike.
+func measure(b *testing.B, commands ...[]string) []usage {
 	b.Helper()
-	for attempt := range 3 {
-		cmd := exec.CommandContext(b.Context(), program, args...)
-		cmd.Dir = b.TempDir()
-		if err := cmd.Run(); err != nil {
-			b.Fatalf("%s: %v", program, err)
-		}
-		state := cmd.ProcessState
-		if cpu := (state.UserTime() + state.SystemTime()).Seconds(); attempt == 0 || cpu < least.cpuSeconds {
-			least = usage{cpu, float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
+	const rounds = 5
+	usages, seconds := make([]usage, len(commands)), make([][]float64, len(commands))
+	for range rounds {
+		for i, command := range commands {
+			cmd := exec.CommandContext(b.Context(), command[0], command[1:]...)
+			cmd.Dir = b.TempDir()
+			if err := cmd.Run(); err != nil {
+				b.Fatalf("%s: %v", command[0], err)
+			}
+			state := cmd.ProcessState
+			seconds[i] = append(seconds[i], (state.UserTime() + state.SystemTime()).Seconds())
+			usages[i].mebibytes = max(usages[i].mebibytes, float64(state.SysUsage().(*syscall.Rusage).Maxrss)/1024)
 		}
 	}
-	return least
+	for i := range usages {
+		slices.Sort(seconds[i])
+		usages[i].cpuSeconds = seconds[i][rounds/2]
+	}
+	return usages
 }
 
 func build(b *testing.B) string {
@@ -45,27 +54,33 @@ func build(b *testing.B) string {
 func BenchmarkLargePlan(b *testing.B) {
 	binary, dir := build(b), b.TempDir()
 	large, small := writePlan(b, dir, "large", 20_000), writePlan(b, dir, "small", 2_000)
+	now, base := writeConfiguration(b, dir, "now", 20_000, 8), writeConfiguration(b, dir, "base", 20_000, 4)
 	for b.Loop() {
-		jq, alone := measure(b, "jq", "empty", large), measure(b, binary, "explain", large)
-		based := measure(b, binary, "explain", large, "--dir", writeConfiguration(b, dir, "now", 20_000, 8), "--base-dir", writeConfiguration(b, dir, "base", 20_000, 4))
+		usages := measure(b,
+			[]string{"jq", "empty", large},
+			[]string{binary, "explain", large},
+			[]string{binary, "explain", large, "--dir", now, "--base-dir", base},
+			[]string{binary, "explain", small})
+		jq, alone, based, tenth := usages[0], usages[1], usages[2], usages[3]
 		info, _ := os.Stat(large)
 		b.ReportMetric(float64(info.Size())/1e6, "MB-plan")
 		b.ReportMetric(alone.cpuSeconds/jq.cpuSeconds, "alone/jq")
 		b.ReportMetric(alone.mebibytes, "MiB-alone")
 		b.ReportMetric(based.cpuSeconds/jq.cpuSeconds, "with-base/jq")
-		b.ReportMetric(alone.cpuSeconds/measure(b, binary, "explain", small).cpuSeconds, "tenfold-cost")
+		b.ReportMetric(alone.cpuSeconds/tenth.cpuSeconds, "tenfold-cost")
 	}
 }
 
 // BenchmarkFleet needs jq. Run it with -benchtime 1x.
 func BenchmarkFleet(b *testing.B) {
 	binary, dir := build(b), b.TempDir()
-	arguments := []string{"empty"}
+	readAll := []string{"jq", "empty"}
 	for i := range 500 {
-		arguments = append(arguments, writePlan(b, dir, fmt.Sprint("stack", i), 200))
+		readAll = append(readAll, writePlan(b, dir, fmt.Sprint("stack", i), 200))
 	}
 	for b.Loop() {
-		jq, all := measure(b, "jq", arguments...), measure(b, binary, "explain", dir, "--format", "markdown")
+		usages := measure(b, readAll, []string{binary, "explain", dir, "--format", "markdown"})
+		jq, all := usages[0], usages[1]
 		comment, err := exec.CommandContext(b.Context(), binary, "explain", dir, "--format", "markdown").Output()
 		if err != nil || len(comment) > report.GitHubCommentLimit {
 			b.Fatalf("the comment has %d bytes: %v", len(comment), err)

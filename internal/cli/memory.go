@@ -15,7 +15,8 @@ const heapFloor = 96 << 20
 func paceCollector() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	// The runtime never aims below 4 MiB times the percentage.
-	debug.SetGCPercent(max(int(100*heapFloor/max(live[0].Value.Uint64(), 4<<20))-100, 50))
+	// The percentage may still be in force a collection later, when more is live,
+	// so a small heap must not make it a large one.
+	debug.SetGCPercent(max(int(100*heapFloor/max(live[0].Value.Uint64(), 16<<20))-100, 50))
 	runtime.AddCleanup(new([64]byte), func(struct{}) { paceCollector() }, struct{}{})
 }

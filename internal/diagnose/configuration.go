@@ -72,8 +72,19 @@ func (c *Case) loadConfiguration(ctx context.Context) error {
 // why not. The reason is empty when the folder holds none.
 func (c *Case) loadFolder(dir string) (loaded *config.Config, mismatch string) {
 	files, options := c.withPlannedLock(config.Dir(dir)), c.loadOptions(dir)
+	key := struct {
+		dir  string
+		tofu bool
+	}{dir, options.Tofu}
+	if _, bare := c.session.bare.Load(key); bare {
+		return nil, ""
+	}
 	loaded, err := config.Load(files, options)
 	if errors.Is(err, config.ErrNoConfiguration) {
+		// A unit's configuration may come with the next saved plan.
+		if !engine.IsUnit(dir) {
+			c.session.bare.Store(key, true)
+		}
 		return nil, ""
 	}
 	if err != nil {

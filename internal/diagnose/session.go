@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/planblame/planblame/internal/apilog"
@@ -35,6 +36,9 @@ type Session struct {
 
 	parser    config.Parser
 	checkouts baseline.Checkouts
+	// bare holds the folders that have no configuration, so that one with
+	// hundreds of plans in it is not listed for each.
+	bare sync.Map
 }
 
 // Close ends the processes that the session started.

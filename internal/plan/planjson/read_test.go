@@ -54,6 +54,18 @@ const sample = `{"format_version":"0.1","terraform_version":"0.12.31","planned_v
  "before":{"n":9007199254740993,"l":[1]},"after":{"l":[null]},"after_unknown":{"n":true,"l":[true]},"before_sensitive":{"l":true}}}],
 "prior_state":{"values":{"root_module":{"child_modules":[{"resources":[{"address":"t.n","index":1,"tainted":true,"values":{"a":{"id":"inner"},"id":"outer"}}],"address":"module.m"}]}}}}`
 
+func TestFieldIsNotFooledByWhatLooksLikeItsName(t *testing.T) {
+	for _, decoy := range []string{`"a\"id":"inner"`, `"a":"{\"id\":\"inner\"}"`, `"a":[{"id":"}"}]`} {
+		plans, err := planjson.Read(strings.NewReader(strings.Replace(sample, `"a":{"id":"inner"}`, decoy, 1)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if id := plans[0].State.Object(plans[0].Changes[0].Address).Source.Field("id").Text(); id != "outer" {
+			t.Errorf("after %s, id = %q", decoy, id)
+		}
+	}
+}
+
 func TestReadOldPlan(t *testing.T) {
 	plans, err := planjson.Read(strings.NewReader(sample))
 	if err != nil {

@@ -110,7 +110,7 @@ func (o *storedObject) Values() plan.Value {
 func (o *storedObject) Field(name string) (value plan.Value) {
 	// Searching for the name is several times faster than walking to it.
 	key := []byte(`"` + name + `":`)
-	if at := bytes.Index(o.values, key); at > 0 && isTopLevel(o.values[:at]) {
+	if at := bytes.Index(o.values, key); at > 0 && o.values[at-1] != '\\' && isTopLevel(o.values[at:]) {
 		_ = walkBytes(o.values[at+len(key):], func(w *walker) { value = w.value() })
 		return value
 	}
@@ -118,24 +118,11 @@ func (o *storedObject) Field(name string) (value plan.Value) {
 	return value
 }
 
-// isTopLevel reports whether the start of an object's JSON ends outside every
-// string and every nested value.
-func isTopLevel(start []byte) bool {
-	depth, inString := 0, false
-	for i := 0; i < len(start); i++ {
-		switch c := start[i]; {
-		case c == '"':
-			inString = !inString
-		case inString && c == '\\':
-			i++
-		case inString:
-		case c == '{' || c == '[':
-			depth++
-		case c == '}' || c == ']':
-			depth--
-		}
-	}
-	return depth == 1 && !inString
+// isTopLevel reports whether the member that starts rest belongs to the object
+// that ends it.
+func isTopLevel(rest []byte) bool {
+	scan := brackets{depth: 1}
+	return scan.close(rest) == len(rest)
 }
 
 func (o *storedObject) Secrets() (secrets []plan.Value) {

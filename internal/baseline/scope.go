@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"bytes"
 	"os"
 	"path"
 	"slices"
@@ -43,7 +44,7 @@ func (s Scope) holds(name string) bool {
 func (s Scope) mentions(name string) bool {
 	for ; name != "." && path.Base(name) != ".." && !slices.Contains(s.Dirs, name); name = path.Dir(name) {
 		for _, file := range s.Sources {
-			if source := string(file.Source); strings.Contains(source, path.Base(name)+`"`) {
+			if bytes.Contains(file.Source, []byte(path.Base(name)+`"`)) {
 				return true
 			}
 		}

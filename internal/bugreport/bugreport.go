@@ -62,12 +62,7 @@ func Markdown(c *diagnose.Case, j *blame.Judgement, version string) string {
 
 // Root returns the judgement that a cascade starts from, and else j.
 func Root(c *diagnose.Case, j *blame.Judgement) *blame.Judgement {
-	for _, other := range c.Judgements {
-		if j.Root != "" && other.Change.Address.Canonical() == j.Root.Canonical() && other.Change.Deposed == "" {
-			return other
-		}
-	}
-	return j
+	return cmp.Or(c.JudgementAt(j.Root), j)
 }
 
 func newSubject(c *diagnose.Case, j *blame.Judgement) *subject {

@@ -38,22 +38,10 @@ func (s *scope) repetition(block *Block) *repetition {
 		return r
 	}
 	value, marks := s.eval(r.expr.Expression, nil).Unmark()
-	if r.marks = marks; !value.IsKnown() || value.IsNull() {
-		return r
+	if r.marks = marks; value.IsKnown() && !value.IsNull() {
+		r.known = r.expand(value, func() { s.tooMany[block] = true })
 	}
-	if count, _ := countOf(value); r.kind == "count" && count > maxInstances {
-		s.tooMany[block] = true
-		return r
-	}
-	r.known = r.expand(value)
 	return r
-}
-
-func countOf(value cty.Value) (count int, ok bool) {
-	if !value.Type().IsPrimitiveType() {
-		return 0, false
-	}
-	return plan.Key(fromCty(value).Text()).Index()
 }
 
 func repeatedBy(block *Block) (kind string, expr *Expr) {
@@ -69,10 +57,14 @@ func (r *repetition) add(key plan.Key, value cty.Value) {
 	r.keys, r.each[key] = append(r.keys, key), value
 }
 
-func (r *repetition) expand(value cty.Value) (ok bool) {
+func (r *repetition) expand(value cty.Value, tooMany func()) (ok bool) {
 	switch r.kind {
 	case "count":
-		count, ok := countOf(value)
+		count, ok := plan.Key(fromCty(value).Text()).Index()
+		if count > maxInstances {
+			tooMany()
+			return false
+		}
 		for i := range count {
 			r.add(plan.IndexKey(i), cty.NilVal)
 		}

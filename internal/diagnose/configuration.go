@@ -71,14 +71,12 @@ func (c *Case) loadConfiguration(ctx context.Context) error {
 // loadFolder returns the folder's configuration if it is the plan's, and else
 // why not. The reason is empty when the folder holds none.
 func (c *Case) loadFolder(dir string) (loaded *config.Config, mismatch string) {
-	files, options := c.withPlannedLock(config.Dir(dir)), c.loadOptions(dir)
-	key := struct {
-		dir  string
-		tofu bool
-	}{dir, options.Tofu}
+	// The engine decides which files count.
+	key := [2]string{dir, c.Plan.Engine}
 	if _, bare := c.session.bare.Load(key); bare {
 		return nil, ""
 	}
+	files, options := c.withPlannedLock(config.Dir(dir)), c.loadOptions(dir)
 	loaded, err := config.Load(files, options)
 	if errors.Is(err, config.ErrNoConfiguration) {
 		// A unit's configuration may come with the next saved plan.

@@ -62,13 +62,13 @@ func (c *Case) questions() (questions []apilog.Question) {
 	return questions
 }
 
-// ShowLogged spells a value from a log, where nothing is marked as secret.
-func (c *Case) ShowLogged(value plan.Value) string {
+// showLogged spells a value from a log, where nothing is marked as secret.
+func (c *Case) showLogged(value plan.Value) string {
 	return c.Secrets.Hide(secret.ByName(value, secret.Name)).String()
 }
 
 func (c *Case) logEvidence(finding apilog.Finding) (evidence blame.LogEvidence) {
-	if sentence := finding.Sentence(c.ShowLogged); sentence != "" {
+	if sentence := finding.Sentence(c.showLogged); sentence != "" {
 		evidence.Sentence = fmt.Sprintf("The logs on %s: %s.", finding.Path, sentence)
 	}
 	switch sent := finding.SentAsPlanned; finding.Outcome {

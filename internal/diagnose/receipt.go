@@ -22,7 +22,7 @@ const KeyVariable = "PLANBLAME_KEY"
 func (c *Case) ReceiptPath() string {
 	name := url.PathEscape(c.Config().Options().Workspace) + ".receipt.json"
 	given := c.session.Receipt
-	if info, err := os.Stat(given); err == nil && info.IsDir() {
+	if paths.IsDir(given) {
 		return filepath.Join(given, c.Unit, name)
 	}
 	if given != "" {

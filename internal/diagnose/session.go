@@ -16,6 +16,7 @@ import (
 	"github.com/planblame/planblame/internal/engine/process"
 	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/input"
+	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/secret"
 )
 
@@ -89,6 +90,16 @@ func (s *Session) Diagnose(ctx context.Context, in *input.Input) (*Case, error) 
 
 // Judge judges again, after Evidence was added to.
 func (c *Case) Judge() { c.Judgements = blame.Judge(c.Evidence) }
+
+// JudgementAt returns the judgement of the current object at an address, or nil.
+func (c *Case) JudgementAt(address plan.Address) *blame.Judgement {
+	for _, j := range c.Judgements {
+		if address != "" && j.Change.Key() == address.Canonical() {
+			return j
+		}
+	}
+	return nil
+}
 
 // Config returns the planned configuration, or its outline.
 func (c *Case) Config() *config.Config { return c.Evidence.Now.Config }

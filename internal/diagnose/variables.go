@@ -121,8 +121,11 @@ func (c *Case) varFileCandidates(loaded *config.Config) []string {
 	}
 	// An automatic file elsewhere belongs to the configuration beside it.
 	names = slices.DeleteFunc(names, func(name string) bool {
+		if !config.IsAutoVarFile(name) {
+			return false
+		}
 		beside, _ := loaded.Files.ReadDir(path.Dir(name))
-		return config.IsAutoVarFile(name) && slices.ContainsFunc(beside, config.IsSource)
+		return slices.ContainsFunc(beside, config.IsSource)
 	})
 	slices.SortStableFunc(names, func(a, b string) int { return strings.Count(a, "../") - strings.Count(b, "../") })
 	return names[:min(len(names), maxVarFiles)]

@@ -9,7 +9,6 @@ import (
 
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/config"
-	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/plan"
 )
@@ -35,21 +34,12 @@ type proof struct {
 	stray string
 }
 
-func byAddress(c *diagnose.Case) map[plan.Address]*blame.Judgement {
+func byAddress(judgements []*blame.Judgement) map[plan.Address]*blame.Judgement {
 	index := map[plan.Address]*blame.Judgement{}
-	for _, j := range c.Judgements {
+	for _, j := range judgements {
 		index[j.Change.Key()] = j
 	}
 	return index
-}
-
-func judgementAt(c *diagnose.Case, address plan.Address) *blame.Judgement {
-	for _, j := range c.Judgements {
-		if address != "" && j.Change.Key() == address.Canonical() {
-			return j
-		}
-	}
-	return nil
 }
 
 // faultsIn returns the candidates of a batch that a trial does not prove, and any
@@ -66,7 +56,7 @@ func (s *search) faultsIn(t *trial, batch []*Fix) (faults map[*Fix]fault, stray 
 	if len(t.diagnostics) > 0 {
 		return p.faults, p.stray
 	}
-	p.was, p.now = byAddress(s.control), byAddress(t.judged)
+	p.was, p.now = byAddress(s.control.Judgements), byAddress(t.judged.Judgements)
 	for to, from := range t.judged.Plan.MovedFrom {
 		if s.control.Plan.MovedFrom[to] != from {
 			p.moved[from.Canonical()] = to

@@ -63,7 +63,7 @@ func newSearch(b *Bench, c *diagnose.Case, names []plan.Address) (*search, error
 
 // dropSolved forgets the open problems that the other fixes have made go away.
 func (s *search) dropSolved(t *trial) {
-	left := byAddress(t.judged)
+	left := byAddress(t.judged.Judgements)
 	s.fixes = slices.DeleteFunc(s.fixes, func(f *Fix) bool {
 		solved := f.Found == nil && !slices.ContainsFunc(f.Targets, func(target fix.Target) bool { return left[target.Change.Key()] != nil })
 		if solved {

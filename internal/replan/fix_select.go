@@ -40,7 +40,7 @@ func (s *search) unwanted(j *blame.Judgement) bool {
 	if _, ok := fix.TargetOf(j); !ok && j.Verdict == blame.Requested {
 		return false
 	}
-	if root := judgementAt(s.control, j.Root); root != nil && root.Root == "" && s.onlyInCopy(root) {
+	if root := s.control.JudgementAt(j.Root); root != nil && root.Root == "" && s.onlyInCopy(root) {
 		return false
 	}
 	return !s.onlyInCopy(j)

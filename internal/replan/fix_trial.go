@@ -145,7 +145,7 @@ func (s *search) owners(address plan.Address, batch []*Fix) []*Fix {
 	if owners := having(func(target plan.Address) bool { return s.situation.SameBlock(target, address) }); len(owners) > 0 {
 		return owners
 	}
-	j := judgementAt(s.control, address)
+	j := s.control.JudgementAt(address)
 	return having(func(target plan.Address) bool { return j != nil && j.Root.Canonical() == target })
 }
 

@@ -50,10 +50,7 @@ type sortedChanges struct{ added, existing, cured []*blame.Judgement }
 // gets worse is added; a replacement that becomes an update is cured, and the
 // update is sorted by itself. today names today's version.
 func sortChanges(before, after []*blame.Judgement, today string) (sorted sortedChanges) {
-	earlier, stays := map[plan.Address]*blame.Judgement{}, map[*blame.Judgement]bool{}
-	for _, j := range before {
-		earlier[j.Change.Key()] = j
-	}
+	earlier, stays := byAddress(before), map[*blame.Judgement]bool{}
 	for _, j := range after {
 		was := earlier[j.Change.Key()]
 		if was == nil {

@@ -15,11 +15,7 @@ var stateProvider = regexp.MustCompile(`provider\["([^"/]+/[^"/]+/[^"/]+)"\]`)
 func StateProviders(data []byte) map[plan.Address]string {
 	providers := map[plan.Address]string{}
 	_ = walkBytes(data, func(w *walker) {
-		w.object(func(name []byte) {
-			if string(name) != "resources" {
-				w.skip()
-				return
-			}
+		w.member("resources", func() {
 			w.array(func() {
 				fields := map[string]string{}
 				w.object(func(name []byte) {

@@ -83,8 +83,6 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		args = slices.Replace(slices.Clone(args), at, at+1, "--auto-approve")
 	}
 	root.SetArgs(args)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
 	var exit exitError
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:
@@ -93,6 +91,9 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return int(exit)
 	case ctx.Err() != nil:
 		a.progress("planblame: interrupted")
+	case strings.HasPrefix(err.Error(), "unknown command"):
+		// cobra puts the nearest commands on further lines.
+		a.progress("planblame: %s (`planblame --help` lists the commands)", strings.Join(strings.Fields(err.Error()), " "))
 	default:
 		for line := range strings.Lines("planblame: " + err.Error()) {
 			a.progress("%s", strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "  "))
@@ -136,6 +137,8 @@ Exit codes: 0 fine, 1 could not do the job, 2 blocked.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
 	root.SetHelpTemplate(helpTemplate)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help` (the engine's own flags go after --)", err, cmd.CommandPath())
@@ -155,5 +158,23 @@ Exit codes: 0 fine, 1 could not do the job, 2 blocked.`,
 		a.commentCommand(),
 		a.causesCommand(),
 	)
+	addBuiltInCommands(root)
 	return root
+}
+
+// addBuiltInCommands adds cobra's own commands early, to give them examples.
+func addBuiltInCommands(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for words, example := range map[string]string{
+		"help":                  "planblame help explain",
+		"completion":            "source <(planblame completion bash)",
+		"completion bash":       "source <(planblame completion bash)",
+		"completion zsh":        "source <(planblame completion zsh)",
+		"completion fish":       "planblame completion fish | source",
+		"completion powershell": "planblame completion powershell | Out-String | Invoke-Expression",
+	} {
+		cmd, _, _ := root.Find(strings.Fields(words))
+		cmd.Example, cmd.Long = "  "+example, ""
+	}
 }

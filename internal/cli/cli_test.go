@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/go-json-experiment/json"
+	"github.com/spf13/cobra"
 
 	"github.com/planblame/planblame/internal/cli"
 	"github.com/planblame/planblame/internal/report"
@@ -99,8 +100,15 @@ func repository(t testing.TB, name string) string {
 	return filepath.Join(dir, "infra")
 }
 
+func TestAnUnknownCommandSaysWhereToLook(t *testing.T) {
+	if out := run(t, "", "explian"); out.exit != 1 || !strings.Contains(out.stderr, "explain") || !strings.Contains(out.stderr, "planblame --help") {
+		t.Errorf("exit %d\n%s", out.exit, out.stderr)
+	}
+}
+
 func TestEveryHelpStartsWithAnExample(t *testing.T) {
-	for _, cmd := range append(cli.Root().Commands(), cli.Root()) {
+	for commands := []*cobra.Command{cli.Root()}; len(commands) > 0; commands = append(commands[1:], commands[0].Commands()...) {
+		cmd := commands[0]
 		help := run(t, "", append(strings.Fields(cmd.CommandPath())[1:], "--help")...).stdout
 		if !strings.HasPrefix(help, "Example:\n") {
 			t.Errorf("%s --help starts with %.30q", cmd.Name(), help)

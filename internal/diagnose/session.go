@@ -3,9 +3,12 @@
 package diagnose
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -99,6 +102,14 @@ func (c *Case) JudgementAt(address plan.Address) *blame.Judgement {
 		}
 	}
 	return nil
+}
+
+// NeedFolder returns an error unless a folder holds the planned configuration.
+func (c *Case) NeedFolder() error {
+	if c.Dir != "" {
+		return nil
+	}
+	return errors.New("the configuration cannot be read. " + cmp.Or(strings.Join(c.Notes, " "), "Run this in the configuration's folder, or give --dir."))
 }
 
 // Config returns the planned configuration, or its outline.

@@ -7,7 +7,6 @@ import (
 
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/planblame/planblame/internal/config"
@@ -99,8 +98,8 @@ func (b *Bench) Control(ctx context.Context, left int) (*diagnose.Case, *scratch
 		return nil, nil, fmt.Errorf("%w\nThe configuration has to plan as it is. Mend that, or give the plan's flags after --", err)
 	}
 	c, err := b.session.Diagnose(ctx, in)
-	if err == nil && c.Dir == "" {
-		err = fmt.Errorf("the configuration cannot be read. %s", strings.Join(c.Notes, " "))
+	if err == nil {
+		err = c.NeedFolder()
 	}
 	return c, result, err
 }

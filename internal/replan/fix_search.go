@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/config"
@@ -29,8 +28,8 @@ type search struct {
 }
 
 func newSearch(b *Bench, c *diagnose.Case, names []plan.Address) (*search, error) {
-	if c.Dir == "" {
-		return nil, fmt.Errorf("the configuration cannot be read. %s", strings.Join(c.Notes, " "))
+	if err := c.NeedFolder(); err != nil {
+		return nil, err
 	}
 	s := &search{bench: b, control: c, trials: map[string]*trial{}}
 	s.files = &originals{config.Overlay{Contents: map[string][]byte{}, Below: c.Config().Files}}

@@ -26,9 +26,11 @@ type Block struct {
 var jsonBlocks = map[string]map[string]int{
 	"": {
 		"resource": 2, "data": 2, "module": 1, "variable": 1, "output": 1, "provider": 1, "locals": 0, "terraform": 0,
+		"moved": 0, "removed": 0,
 	},
 	"resource":  {"dynamic": 1, "lifecycle": 0, "provisioner": 1, "connection": 0},
 	"data":      {"dynamic": 1, "lifecycle": 0},
+	"removed":   {"lifecycle": 0, "provisioner": 1, "connection": 0},
 	"provider":  {"dynamic": 1},
 	"dynamic":   {"content": 0},
 	"content":   {"dynamic": 1},

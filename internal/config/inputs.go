@@ -36,6 +36,9 @@ type Input struct {
 // Value returns the variable's value, with no sensitive marks.
 func (i Input) Value() plan.Value { return fromCty(i.value) }
 
+// Reads returns what Terragrunt computed the value from.
+func (i Input) Reads() Reads { return readsOf(i.value) }
+
 func (in Inputs) value(name string) cty.Value {
 	if input, ok := in[name]; ok {
 		return input.value

@@ -19,6 +19,8 @@ type Module struct {
 	Locals                                          map[string]*Expr
 	// Constraints holds each entry of required_providers.
 	Constraints map[string]*Expr
+	// Handovers holds the moved and removed blocks.
+	Handovers []*Block
 
 	tree *tree
 }
@@ -92,6 +94,8 @@ func (m *Module) addBlock(block *Block) {
 			name += "." + alias
 		}
 		merge(m.Providers, name)
+	case "moved", "removed":
+		m.Handovers = append(m.Handovers, block)
 	case "locals":
 		maps.Copy(m.Locals, block.Arguments)
 	case "terraform":

@@ -26,6 +26,17 @@ const (
 	ReadsMachine
 	// ReadsModule names the key of a module that is not local, whose output it is.
 	ReadsModule
+	// ReadsWorkspace stands for terraform.workspace.
+	ReadsWorkspace
+	// ReadsFunction names a call of a pure function that cannot be evaluated here,
+	// with a digest of its arguments. Equal reads give equal results.
+	ReadsFunction
+	// ReadsEnvironment names an environment variable that Terragrunt's get_env needs or found.
+	ReadsEnvironment
+	// ReadsFallback names an environment variable in whose place get_env took its default.
+	ReadsFallback
+	// ReadsUnit names the Terragrunt dependency whose output it is.
+	ReadsUnit
 	// ReadsOpaque means that part of the computation could not be followed.
 	ReadsOpaque
 )
@@ -49,6 +60,11 @@ func (r Reads) Of(kind ReadKind) (found Reads) {
 		}
 	}
 	return found
+}
+
+// Has reports whether any read is of one of the kinds.
+func (r Reads) Has(kinds ...ReadKind) bool {
+	return slices.ContainsFunc(r, func(read Read) bool { return slices.Contains(kinds, read.Kind) })
 }
 
 var opaque = Read{Kind: ReadsOpaque}

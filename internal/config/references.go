@@ -89,7 +89,7 @@ func (s *scope) lookup(names []string, a *analysis) (length int, value cty.Value
 	case names[0] == "path":
 		return 2, s.pathValue(names[1])
 	case (names[0] == "terraform" || names[0] == "tofu") && names[1] == "workspace" && s.Config.options.Workspace != "":
-		return 2, cty.StringVal(s.Config.options.Workspace)
+		return 2, cty.StringVal(s.Config.options.Workspace).Mark(Read{Kind: ReadsWorkspace})
 	case names[0] == "resource" && len(names) > 2:
 		return 3, s.resourceValue(plan.Instance{Type: names[1], Name: names[2]}, a.attributes)
 	case names[0] == "data" && len(names) > 2:

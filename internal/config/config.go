@@ -36,6 +36,10 @@ type Config struct {
 	// modules holds every reachable module by manifest key; nil if not to be had.
 	modules map[string]*Module
 	sources map[string]Source
+	// sourceInputs gives the variables that module sources are evaluated with. It is nil until Resolve.
+	sourceInputs Inputs
+	// sourcesVary means that a module's source or version reads a root variable.
+	sourcesVary bool
 }
 
 // Options says how to load a configuration.
@@ -47,6 +51,8 @@ type Options struct {
 	AbsDir    string
 	Workspace string
 	Downloads Downloads
+	// Getenv answers Terragrunt's get_env. Nil means that nothing is set.
+	Getenv func(string) string
 }
 
 // tree loads each module of one Files once.
@@ -93,9 +99,20 @@ func (t *tree) module(dir string) (*Module, error) {
 }
 
 // Load reads the configuration in files, with every module that can be had.
-func Load(files Files, options Options) (*Config, error) {
+func Load(files Files, options Options) (*Config, error) { return load(files, options, nil) }
+
+// Resolve returns c with the modules that its calls name under those inputs. It
+// is c itself when no source or version reads a variable.
+func (c *Config) Resolve(inputs Inputs) (*Config, error) {
+	if !c.sourcesVary {
+		return c, nil
+	}
+	return load(c.Files, c.options, inputs)
+}
+
+func load(files Files, options Options, sourceInputs Inputs) (*Config, error) {
 	c := &Config{
-		Files: files, options: options, modules: map[string]*Module{}, sources: map[string]Source{},
+		Files: files, options: options, sourceInputs: sourceInputs, modules: map[string]*Module{}, sources: map[string]Source{},
 		own:        &tree{files, options, map[string]*Module{}},
 		downloaded: &tree{options.Downloads.Files, options, map[string]*Module{}},
 	}

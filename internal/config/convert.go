@@ -116,3 +116,53 @@ func descendOnce(value cty.Value, step plan.Step) cty.Value {
 	}
 	return cty.NullVal(cty.DynamicPseudoType)
 }
+
+// isGap reports whether value is unknown, or a set whose order an unknown leaves open.
+func isGap(value cty.Value) bool {
+	if value.Type().IsSetType() {
+		return !value.IsWhollyKnown()
+	}
+	return !value.IsKnown()
+}
+
+// mapElements replaces each element of an unmarked list, tuple, map or object.
+// A list or map whose elements come to differ in type becomes a tuple or object.
+func mapElements(value cty.Value, replace func(plan.Step, cty.Value) cty.Value) cty.Value {
+	kind := value.Type()
+	if value.IsNull() || !value.CanIterateElements() || kind.IsSetType() || value.LengthInt() == 0 {
+		return value
+	}
+	if kind.IsListType() || kind.IsTupleType() {
+		items := value.AsValueSlice()
+		for i, item := range items {
+			items[i] = replace(plan.Index(i), item)
+		}
+		if kind.IsListType() && cty.CanListVal(items) {
+			return cty.ListVal(items)
+		}
+		return cty.TupleVal(items)
+	}
+	fields := map[string]cty.Value{}
+	for key, field := range value.Elements() {
+		fields[key.AsString()] = replace(plan.Attr(key.AsString()), field)
+	}
+	if kind.IsMapType() && cty.CanMapVal(fields) {
+		return cty.MapVal(fields)
+	}
+	return cty.ObjectVal(fields)
+}
+
+// mapUnknowns replaces each gap in value, in order. A gap comes with the marks
+// of what holds it.
+func mapUnknowns(value cty.Value, at plan.Path, replace func(plan.Path, cty.Value) cty.Value) cty.Value {
+	switch {
+	case isGap(value):
+		return replace(at, value)
+	case value.IsWhollyKnown():
+		return value
+	}
+	bare, marks := value.Unmark()
+	return mapElements(bare, func(step plan.Step, element cty.Value) cty.Value {
+		return mapUnknowns(element.WithMarks(marks), at.Append(step), replace)
+	}).WithMarks(marks)
+}

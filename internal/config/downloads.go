@@ -73,13 +73,16 @@ func (c *Config) SourcesOf(key string) (found []Source) {
 
 // staticArgument returns the source or version of the call with that key, which
 // newer engines let read locals and variables. The variables' values may come
-// from outside the files, so for those the manifest says what `init` made of it.
+// from outside the files, so until they are given, the manifest says what `init` made of it.
 func (c *Config) staticArgument(key string, call *Block, name string) string {
 	expr := call.Arguments[name]
 	if text := expr.constant(); text != "" || expr == nil {
 		return text
 	}
-	inputs, _ := c.Inputs(nil)
+	inputs := c.sourceInputs
+	if inputs == nil {
+		inputs, _ = c.Inputs(nil)
+	}
 	s := NewEvaluator(c, inputs, WorldsOf(&plan.Plan{}).At(Refreshed)).root
 	steps := strings.Split(key, ".")
 	for _, step := range steps[:len(steps)-1] {
@@ -87,8 +90,11 @@ func (c *Config) staticArgument(key string, call *Block, name string) string {
 	}
 	value := s.eval(expr.Expression, nil)
 	installed, ok := c.options.Downloads.Modules[key]
+	varies := readsOf(value).Has(ReadsVariable)
+	c.sourcesVary = c.sourcesVary || varies
+	provisional := varies && c.sourceInputs == nil
 	switch {
-	case !ok || value.IsKnown() && len(readsOf(value).Of(ReadsVariable)) == 0:
+	case !ok, value.IsKnown() && !provisional:
 		return fromCty(value).Text()
 	case name == "version":
 		return installed.Version

@@ -35,6 +35,8 @@ type analysis struct {
 	attributes []string
 	// keys holds the references inside an index, whose marks HCL drops for an object.
 	keys []hcl.Traversal
+	// choices holds the conditionals, whose results HCL marks with both branches' marks.
+	choices []*hclsyntax.ConditionalExpr
 }
 
 func (e *Evaluator) analyse(expr hcl.Expression) *analysis {
@@ -60,6 +62,8 @@ func (e *Evaluator) analyse(expr hcl.Expression) *analysis {
 				note(node.Traversal)
 			case *hclsyntax.IndexExpr:
 				a.keys = append(a.keys, node.Key.Variables()...)
+			case *hclsyntax.ConditionalExpr:
+				a.choices = append(a.choices, node)
 			}
 			return nil
 		})
@@ -110,7 +114,14 @@ func (s *scope) eval(expr hcl.Expression, bound bindings) (value cty.Value) {
 		value = markBareUnknowns(value, everything)
 	}
 	if len(a.keys) > 0 {
-		value = value.WithMarks(marksOf(referenced(a.keys, context)...))
+		marks := marksOf(referenced(a.keys, context)...)
+		if value.IsKnown() {
+			maps.DeleteFunc(marks, isCall)
+		}
+		value = value.WithMarks(marks)
+	}
+	if s.files.called {
+		return narrowCalls(value, a.choices, context)
 	}
 	return value
 }
@@ -120,9 +131,13 @@ func markBareUnknowns(value cty.Value, marks func() cty.ValueMarks) cty.Value {
 	if value.IsMarked() {
 		return value
 	}
-	marked, _ := cty.Transform(value, func(_ cty.Path, part cty.Value) (cty.Value, error) {
-		if !part.IsKnown() && !part.IsMarked() {
-			return part.WithMarks(marks()), nil
+	marked, _ := cty.Transform(value, func(at cty.Path, part cty.Value) (cty.Value, error) {
+		if part.IsKnown() || part.IsMarked() {
+			return part, nil
+		}
+		if part = part.WithMarks(marks()); len(at) > 0 && readsOf(part).Has(ReadsFunction) {
+			// The call may be a sibling's.
+			return part.Mark(opaque), nil
 		}
 		return part, nil
 	})

@@ -44,6 +44,7 @@ func NewEvaluator(c *Config, inputs Inputs, world World) *Evaluator {
 		Config: c, Inputs: inputs, world: world, files: newFileAccess(c), tooMany: map[*Block]bool{},
 		instances: map[plan.Address]*Instance{}, analyses: map[hcl.Expression]*analysis{},
 	}
+	e.files.isUnknown = e.isUnknown
 	e.functions = &hcl.EvalContext{Functions: funcs.All(e.files)}
 	e.root = &scope{Evaluator: e, module: c.Root}
 	return e

@@ -23,10 +23,15 @@ type fileAccess struct {
 	tooLarge map[string]bool
 	// touched gathers the marks of the expression being evaluated, in case it fails.
 	touched cty.ValueMarks
+	// called means that some value has a ReadsFunction read.
+	called bool
+	// isUnknown reports whether what a read names has no value yet.
+	isUnknown func(Read) bool
 }
 
 func newFileAccess(c *Config) *fileAccess {
 	access := &fileAccess{config: c, workDir: ".", read: map[string]bool{}, tooLarge: map[string]bool{}, touched: cty.ValueMarks{}}
+	access.isUnknown = func(Read) bool { return true }
 	if c.Root != nil {
 		access.workDir = c.Root.Dir
 	}

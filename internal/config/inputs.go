@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -205,8 +206,14 @@ func convertTo(value cty.Value, declaration *Block) (converted cty.Value) {
 	return converted
 }
 
+// bareTypes holds the types that may be written as one word, which old engines also take in quotes.
+var bareTypes = map[string]cty.Type{"string": cty.String, "list": cty.List(cty.DynamicPseudoType), "map": cty.Map(cty.DynamicPseudoType)}
+
 func typeOf(declaration *Block) (cty.Type, *typeexpr.Defaults) {
 	if expr := declaration.Arguments["type"]; expr != nil {
+		if want, bare := bareTypes[cmp.Or(hcl.ExprAsKeyword(expr.Expression), expr.constant())]; bare {
+			return want, nil
+		}
 		if want, defaults, diagnostics := typeexpr.TypeConstraintWithDefaults(expr.Expression); !diagnostics.HasErrors() {
 			return want, defaults
 		}

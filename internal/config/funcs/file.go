@@ -19,11 +19,17 @@ const maxTemplateDepth = 32
 func addFileFunctions(table Table, host Host) {
 	// A file that is missing here may have been there when the plan was made, so
 	// the result is unknown, not an error.
+	unread := func(err error, marks cty.ValueMarks) (cty.Value, error) {
+		if errors.Is(err, ErrAbsent) {
+			return cty.NilVal, err
+		}
+		return cty.DynamicVal.WithMarks(marks, host.Opaque()), nil
+	}
 	reader := func(encode func([]byte) string, accepts func([]byte) bool) function.Function {
 		return ofString(func(name string) (cty.Value, error) {
 			content, marks, err := host.ReadFile(name)
 			if err != nil {
-				return cty.DynamicVal.WithMarks(marks, host.Opaque()), nil //nolint:nilerr // see above
+				return unread(err, marks)
 			}
 			if accepts != nil && !accepts(content) {
 				return cty.NilVal, errNotText
@@ -51,7 +57,7 @@ func addFileFunctions(table Table, host Host) {
 	table["templatefile"] = keepingMarks(func(name cty.Value, rest []cty.Value) (cty.Value, error) {
 		content, marks, err := host.ReadFile(name.AsString())
 		if err != nil {
-			return cty.DynamicVal.WithMarks(marks, host.Opaque()), nil //nolint:nilerr // as for file
+			return unread(err, marks)
 		}
 		rendered, err := r.render(content, rest[0])
 		return rendered.WithMarks(marks), err

@@ -14,7 +14,7 @@ import (
 	"github.com/hashicorp/go-cty-funcs/encoding"
 	"github.com/hashicorp/go-cty-funcs/uuid"
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/ext/tryfunc"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	yaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
@@ -25,6 +25,9 @@ import (
 // ErrTooLarge is what a Host says of a file that exists and that it will not read.
 var ErrTooLarge = errors.New("the file is larger than the limit of 1 GiB")
 
+// ErrAbsent is what a Host says of a file that was missing for the plan too.
+var ErrAbsent = errors.New("there is no such file")
+
 // Host gives access to files, and the marks that say what a result came from.
 type Host interface {
 	ReadFile(name string) ([]byte, cty.ValueMarks, error)
@@ -34,6 +37,11 @@ type Host interface {
 	Unstable(function string) cty.ValueMarks
 	Machine(function string) cty.ValueMarks
 	Opaque() cty.ValueMarks
+	// Call marks the result of a pure function that cannot be computed here.
+	Call(function string, arguments []cty.Value) cty.ValueMarks
+	// Attempt evaluates an argument of try or can. If that fails, the result is
+	// unknown, with the marks that the fallback is to carry.
+	Attempt(expr hcl.Expression, context *hcl.EvalContext) (value cty.Value, ok bool)
 }
 
 // Table holds functions by name.
@@ -43,6 +51,7 @@ type Table = map[string]function.Function
 func All(host Host) Table {
 	all := maps.Clone(pure())
 	addFileFunctions(all, host)
+	addTryFunctions(all, host)
 	const someTime, someUUID = "2000-01-01T00:00:00Z", "00000000-0000-4000-8000-000000000000"
 	for name, answer := range map[string]string{"timestamp": someTime, "plantimestamp": someTime, "uuid": someUUID} {
 		all[name] = define(cty.String, func([]cty.Value) (cty.Value, error) {
@@ -58,15 +67,33 @@ func All(host Host) Table {
 	all["pathexpand"] = ofString(func(name string) (cty.Value, error) {
 		return cty.StringVal(name).WithMarks(host.Machine("pathexpand()")), nil
 	})
-	// These need marks, types or keys that a comparison does not have.
-	for _, name := range []string{"convert", "ephemeralasnull", "issensitive", "rsadecrypt"} {
+	all["rsadecrypt"] = uncomputed("rsadecrypt", host)
+	// These answer by the engine's marks, which the values here do not have.
+	for _, name := range []string{"ephemeralasnull", "issensitive"} {
 		all[name] = standIn(host)
 	}
 	return all
 }
 
 func standIn(host Host) function.Function {
-	return variadic(func([]cty.Value) cty.Value { return cty.DynamicVal.WithMarks(host.Opaque()) })
+	return Raw(func(arguments []cty.Value) (cty.Value, error) {
+		return cty.DynamicVal.WithMarks(deepMarks(arguments...), host.Opaque()), nil
+	})
+}
+
+func uncomputed(name string, host Host) function.Function {
+	return Raw(func(arguments []cty.Value) (cty.Value, error) {
+		return cty.DynamicVal.WithMarks(host.Call(name, arguments)), nil
+	})
+}
+
+// Raw makes a function that gets its arguments as they are: marked, null or unknown.
+func Raw(impl func(arguments []cty.Value) (cty.Value, error)) function.Function {
+	return function.New(&function.Spec{
+		VarParam: &function.Parameter{Type: cty.DynamicPseudoType, AllowMarked: true, AllowNull: true, AllowUnknown: true, AllowDynamicType: true},
+		Type:     function.StaticReturnType(cty.DynamicPseudoType),
+		Impl:     func(arguments []cty.Value, _ cty.Type) (cty.Value, error) { return impl(arguments) },
+	})
 }
 
 // StandInForMissing adds, for each function that expr calls and the table lacks,
@@ -76,7 +103,11 @@ func StandInForMissing(table Table, expr hclsyntax.Expression, host Host) {
 	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
 		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
 			found, known := table[strings.TrimPrefix(call.Name, "core::")]
-			if !known {
+			switch {
+			case known:
+			case strings.HasPrefix(call.Name, "provider::"):
+				found = uncomputed(call.Name, host)
+			default:
 				found = standIn(host)
 			}
 			table[call.Name] = found
@@ -107,8 +138,8 @@ var pure = sync.OnceValue(func() Table {
 		"yamldecode": yaml.YAMLDecodeFunc, "yamlencode": yaml.YAMLEncodeFunc,
 		"base64encode": encoding.Base64EncodeFunc, "urlencode": encoding.URLEncodeFunc, "uuidv5": uuid.V5Func,
 
-		"can": tryfunc.CanFunc, "try": tryfunc.TryFunc,
-		"tobool": stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(cty.String),
+		"convert": typeexpr.ConvertFunc,
+		"tobool":  stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(cty.String),
 		"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
 		"toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
 	}

@@ -45,6 +45,13 @@ func (folder) Unstable(string) cty.ValueMarks { return nil }
 func (folder) Machine(string) cty.ValueMarks  { return nil }
 func (folder) Opaque() cty.ValueMarks         { return nil }
 
+func (folder) Call(string, []cty.Value) cty.ValueMarks { return nil }
+
+func (folder) Attempt(expr hcl.Expression, context *hcl.EvalContext) (cty.Value, bool) {
+	value, diagnostics := expr.Value(context)
+	return value, !diagnostics.HasErrors()
+}
+
 func evaluate(t *testing.T, table Table, text string) cty.Value {
 	t.Helper()
 	expr, diagnostics := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
@@ -74,7 +81,7 @@ func ask(t *testing.T, p *enginetest.Project, answer any, name string, args ...s
 func TestAgreesWithTheEngines(t *testing.T) {
 	text, err := os.ReadFile("testdata/expressions.txt")
 	enginetest.Check(t, err)
-	for name, lacks := range map[string][]string{"terraform": {"base64gunzip", "cidrcontains", "urldecode"}, "tofu": nil} {
+	for name, lacks := range map[string][]string{"terraform": {"base64gunzip", "cidrcontains", "urldecode"}, "tofu": {"convert("}} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var expressions []string

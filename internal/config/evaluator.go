@@ -44,6 +44,9 @@ func NewEvaluator(c *Config, inputs Inputs, world World) *Evaluator {
 		Config: c, Inputs: inputs, world: world, files: newFileAccess(c), tooMany: map[*Block]bool{},
 		instances: map[plan.Address]*Instance{}, analyses: map[hcl.Expression]*analysis{},
 	}
+	if c.Unit != nil {
+		maps.Copy(e.files.read, c.Unit.dataFiles)
+	}
 	e.files.isUnknown = e.isUnknown
 	e.functions = &hcl.EvalContext{Functions: funcs.All(e.files)}
 	e.root = &scope{Evaluator: e, module: c.Root}

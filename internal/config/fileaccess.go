@@ -48,7 +48,10 @@ func (a *fileAccess) resolve(name string) string {
 		return path.Join(a.workDir, name)
 	}
 	if relative, err := filepath.Rel(a.absDir(), name); err == nil {
-		return filepath.ToSlash(relative)
+		name = filepath.ToSlash(relative)
+	}
+	if unit := a.config.Unit; unit != nil {
+		return unit.templates.locate(a.config.Files, name)
 	}
 	return name
 }
@@ -79,8 +82,9 @@ func (a *fileAccess) ReadFile(spelled string) ([]byte, cty.ValueMarks, error) {
 	name := a.resolve(spelled)
 	if a.config.Unit != nil && !filepath.IsAbs(spelled) {
 		// Terragrunt copies the unit's files over those of its source.
-		if content, err := a.config.Files.ReadFile(path.Clean(spelled)); err == nil {
-			return content, a.noteFile(path.Clean(spelled)), nil
+		own := a.config.Unit.templates.locate(a.config.Files, path.Clean(spelled))
+		if content, err := a.config.Files.ReadFile(own); err == nil {
+			return content, a.noteFile(own), nil
 		}
 	}
 	content, err := a.holder(name).ReadFile(name)

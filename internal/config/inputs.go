@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -22,8 +21,9 @@ type Inputs map[string]Input
 
 // Input is the value of one root variable, and where it comes from.
 type Input struct {
-	// Expr is the default, the tfvars entry or the Terragrunt input. It is nil
-	// when the value comes from outside the files, or from nowhere.
+	// Expr is the default, the tfvars entry or the Terragrunt input. The last is
+	// followed as far as its value passes unchanged. It is nil when the value comes
+	// from outside the files, or from nowhere.
 	Expr *Expr
 	// IsDefault means that the value is the variable's default.
 	IsDefault bool
@@ -32,6 +32,14 @@ type Input struct {
 	Sensitive bool
 
 	value cty.Value
+	// raw is the value as given, before the declaration converts it.
+	raw         cty.Value
+	declaration *Block
+	// asText means that raw reaches the engine as the text of a TF_VAR_ or -var.
+	asText bool
+	gaps   []gap
+	// unread is set if something unknown could have replaced the value, and says what.
+	unread cty.ValueMarks
 }
 
 // Value returns the variable's value, with no sensitive marks.
@@ -64,99 +72,109 @@ func NeedsNaming(name string) bool {
 }
 
 // AutoVarFiles lists the variable files that the engine loads unasked, in order.
-func (c *Config) AutoVarFiles() (names []string) {
+func (c *Config) AutoVarFiles() []string {
 	listed, _ := c.Files.ReadDir(".")
-	for _, name := range []string{"terraform.tfvars", "terraform.tfvars.json"} {
-		if slices.Contains(listed, name) {
-			names = append(names, name)
-		}
-	}
-	for _, name := range listed {
-		if IsAutoVarFile(name) && !slices.Contains(names, name) {
+	return autoVarNames(listed)
+}
+
+func autoVarNames(listed []string) (names []string) {
+	for _, name := range slices.Concat([]string{"terraform.tfvars", "terraform.tfvars.json"}, slices.Sorted(slices.Values(listed))) {
+		if IsAutoVarFile(name) && path.Dir(name) == "." && slices.Contains(listed, name) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
 	return names
 }
 
-// Inputs evaluates the root variables from the files alone: defaults,
-// Terragrunt's inputs, the automatic variable files, then varFiles.
+// Inputs evaluates the root variables from the files alone: defaults, Terragrunt's
+// inputs, the automatic variable files, Terragrunt's extra_arguments, then varFiles.
 func (c *Config) Inputs(varFiles []string) (Inputs, error) {
-	inputs := Inputs{}
-	for name, declaration := range c.Root.Variables {
-		inputs[name] = Input{
-			Expr: declaration.Arguments["default"], IsDefault: true, value: defaultOf(declaration),
-			Sensitive: declaration.Arguments["sensitive"].constant() == "true" || declaration.Arguments["ephemeral"].constant() == "true",
-		}
-	}
-	if c.Unit != nil {
-		for name, input := range c.Unit.inputs {
-			c.assign(inputs, name, input.Expr, asPassed(input.value, c.Root.Variables[name]))
-		}
-	}
-	for _, name := range slices.Concat(c.AutoVarFiles(), varFiles) {
-		assigned, err := c.ReadVarFile(name)
+	var sets []inputSet
+	if c.Unit == nil {
+		varFiles = slices.Concat(c.AutoVarFiles(), varFiles)
+	} else {
+		automatic, err := c.autoVarSets()
 		if err != nil {
 			return nil, err
 		}
-		for name, input := range assigned {
-			c.assign(inputs, name, input.Expr, input.value)
+		sets = slices.Concat([]inputSet{c.Unit.inputs}, automatic, c.Unit.arguments)
+	}
+	for _, name := range varFiles {
+		set, err := c.varFileSet(name)
+		if err != nil {
+			return nil, err
+		}
+		sets = append(sets, set)
+	}
+	var all inputSet
+	for _, set := range sets {
+		all = all.under(set, false)
+	}
+	inputs := c.declared(all)
+	for name, declaration := range c.Root.Variables {
+		if _, given := inputs[name]; !given {
+			inputs[name] = Input{
+				Expr: declaration.Arguments["default"], IsDefault: true, Sensitive: isSensitive(declaration),
+				value: defaultOf(declaration), unread: all.unread,
+			}
 		}
 	}
 	return inputs, nil
 }
 
-func (c *Config) assign(inputs Inputs, name string, expr *Expr, value cty.Value) {
-	if declaration := c.Root.Variables[name]; declaration != nil {
-		inputs[name] = Input{Expr: expr, Sensitive: inputs[name].Sensitive, value: conform(value, declaration)}
+func isSensitive(declaration *Block) bool {
+	return declaration.Arguments["sensitive"].constant() == "true" || declaration.Arguments["ephemeral"].constant() == "true"
+}
+
+// declared returns the inputs of a set that have a variable, as it takes them.
+func (c *Config) declared(set inputSet) Inputs {
+	inputs := Inputs{}
+	for name, input := range set.given {
+		if input.declaration = c.Root.Variables[name]; input.declaration != nil {
+			input.Sensitive = isSensitive(input.declaration)
+			inputs[name] = input.with(input.raw)
+		}
 	}
+	return inputs
+}
+
+// with returns the input with another raw value.
+func (i Input) with(raw cty.Value) Input {
+	if i.raw = raw; i.asText {
+		raw = asPassed(raw, i.declaration)
+	}
+	i.value = conform(raw, i.declaration)
+	return i
 }
 
 // ReadVarFile returns the declared variables that one file sets.
 func (c *Config) ReadVarFile(name string) (Inputs, error) {
+	set, err := c.varFileSet(name)
+	if err != nil {
+		return nil, err
+	}
+	return c.declared(set), nil
+}
+
+func (c *Config) varFileSet(name string) (inputSet, error) {
 	file, err := c.own.parse(name)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the variable file: %w", err)
+		return inputSet{}, fmt.Errorf("cannot read the variable file: %w", err)
 	}
+	return variablesIn(file, nil), nil
+}
+
+func variablesIn(file *File, marks cty.ValueMarks) inputSet {
 	attributes, _ := file.Body.JustAttributes()
-	inputs := Inputs{}
+	set := inputSet{given: map[string]Input{}}
 	for name, attribute := range attributes {
 		value, diagnostics := attribute.Expr.Value(nil)
 		if diagnostics.HasErrors() {
 			value = cty.DynamicVal
 		}
-		c.assign(inputs, name, &Expr{attribute.Expr, file}, value)
+		set.given[name] = Input{Expr: &Expr{attribute.Expr, file}, raw: value.WithMarks(marks)}
 	}
-	return inputs, nil
-}
-
-// Planned returns inputs with the plan's own value, as from outside the files,
-// for each variable on which the two disagree. A variable that has no value
-// anywhere is from outside too.
-func (c *Config) Planned(inputs Inputs, planned map[string]plan.Variable) Inputs {
-	checked := maps.Clone(inputs)
-	for name, input := range inputs {
-		value := input.value
-		if variable, listed := planned[name]; listed {
-			value = conformText(toCty(variable.Value), c.Root.Variables[name])
-		}
-		if !fromCty(value).Equal(input.Value()) {
-			checked[name] = Input{Outside: true, Sensitive: input.Sensitive, value: value}
-		}
-	}
-	return checked
-}
-
-// Holding returns in with the values that other has from outside the files, so
-// that they cannot pass for edits.
-func (in Inputs) Holding(other Inputs) Inputs {
-	held := maps.Clone(in)
-	for name, input := range other {
-		if input.Outside {
-			held[name] = input
-		}
-	}
-	return held
+	return set
 }
 
 func defaultOf(declaration *Block) cty.Value {
@@ -171,11 +189,19 @@ func defaultOf(declaration *Block) cty.Value {
 // conformText is conform for a value that may be the text of a -var.
 func conformText(value cty.Value, declaration *Block) cty.Value {
 	if want, _ := typeOf(declaration); value.Type() == cty.String && !want.IsPrimitiveType() && want != cty.DynamicPseudoType {
-		if expr, diagnostics := hclsyntax.ParseExpression([]byte(value.AsString()), "", hcl.InitialPos); !diagnostics.HasErrors() {
-			value, _ = expr.Value(nil)
-		}
+		value = parseValue(value)
 	}
 	return conform(value, declaration)
+}
+
+// parseValue returns the literal that a string spells, or else the string.
+func parseValue(text cty.Value) cty.Value {
+	if expr, diagnostics := hclsyntax.ParseExpression([]byte(fromCty(text).Text()), "", hcl.InitialPos); !diagnostics.HasErrors() {
+		if value, diagnostics := expr.Value(nil); !diagnostics.HasErrors() {
+			return value.WithSameMarks(text)
+		}
+	}
+	return text
 }
 
 // conform treats a value as a variable's declaration says.

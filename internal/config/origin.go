@@ -198,9 +198,12 @@ func (s site) throughCall(call *hclsyntax.FunctionCallExpr) (site, bool) {
 	return s, false
 }
 
+func (s site) inTerragruntFile() bool { return s.expr.File != nil && !IsSource(s.expr.File.Name) }
+
 // throughReference moves to the definition that a reference names.
 func (s site) throughReference(path plan.Path) (site, bool) {
-	if len(path) < 2 {
+	// What a Terragrunt file refers to is not the module's.
+	if len(path) < 2 || s.inTerragruntFile() {
 		return s, false
 	}
 	here, name, rest := s.scope, path[1].Name, path[2:]

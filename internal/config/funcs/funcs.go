@@ -44,6 +44,9 @@ type Host interface {
 	Attempt(expr hcl.Expression, context *hcl.EvalContext) (value cty.Value, ok bool)
 }
 
+// Function is one function of a Table.
+type Function = function.Function
+
 // Table holds functions by name.
 type Table = map[string]function.Function
 

@@ -64,6 +64,9 @@ func Main() int {
 	// off or leave a scratch copy behind.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	// Ctrl-C ends the reader of a pipe too. A write to it must fail, and not end
+	// the process before the receipt is written. Children would inherit Ignore.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	return Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr, os.Environ())
 }
 
@@ -91,6 +94,8 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return int(exit)
 	case ctx.Err() != nil:
 		a.progress("planblame: interrupted")
+	case errors.Is(err, syscall.EPIPE):
+		// The reader, such as head, has seen enough.
 	case strings.HasPrefix(err.Error(), "unknown command"):
 		// cobra puts the nearest commands on further lines.
 		a.progress("planblame: %s (`planblame --help` lists the commands)", strings.Join(strings.Fields(err.Error()), " "))

@@ -36,6 +36,10 @@ var shaping = []string{
 	"destroy", "exclude", "exclude-file", "invoke", "refresh-only", "replace", "target", "target-file", "var", "var-file",
 }
 
+// pacing lists the flags that say how to run. The engine's own apply heeds
+// them while it plans and while it applies.
+var pacing = []string{"compact-warnings", "lock", "lock-timeout", "parallelism"}
+
 // checkApplyFlags refuses to plan when the environment would have the engine's
 // own apply plan something else.
 func (w *Workspace) checkApplyFlags(planFlags []string) error {
@@ -67,7 +71,7 @@ func (w *Workspace) applyFlags(plan *Result) ([]string, error) {
 	})
 	given, _ := ParseFlags(plan.flags) // Planning has checked them.
 	flags := slices.Concat(w.pick(nil, "state", "state-out", "backup"), Args(hidden),
-		Args(given, "parallelism", "lock", "lock-timeout", "compact-warnings", "state", "state-out", "backup"))
+		Args(given, pacing...), Args(given, "state", "state-out", "backup"))
 	// Ephemeral variables and encryption keys must be given again.
 	if encrypted := string(head(plan.SavedPlan, 1)) == "{"; w.applyTakesVariables() || w.Name == Tofu && encrypted {
 		flags = append(flags, variables...)

@@ -42,7 +42,8 @@ func (w *Workspace) PlanToApply(ctx context.Context, flags []string, output io.W
 	if err := w.checkApplyFlags(flags); err != nil {
 		return nil, err
 	}
-	return w.plan(ctx, flags, output, true)
+	hidden, _ := w.EnvFlags("apply") // They have just been checked.
+	return w.plan(ctx, slices.Concat(Args(hidden, pacing...), flags), output, true)
 }
 
 func (w *Workspace) plan(ctx context.Context, flags []string, output io.Writer, locked bool) (*Result, error) {

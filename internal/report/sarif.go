@@ -46,12 +46,13 @@ func writeSARIF(w io.Writer, r Report, o Options) error {
 	for _, note := range notes {
 		notifications = append(notifications, object{"level": "note", "message": newSARIFMessage(note)})
 	}
+	// A plan that fails is a result. Code scanning drops all of a run that is not successful.
 	return WriteJSON(w, object{
 		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{
 			"tool":        object{"driver": object{"name": "planblame", "version": cmp.Or(o.Version, "unknown"), "rules": rules}},
-			"invocations": []object{{"executionSuccessful": !r.Failed(), "toolExecutionNotifications": notifications}},
+			"invocations": []object{{"executionSuccessful": true, "toolExecutionNotifications": notifications}},
 			"results":     results,
 		}},
 	})

@@ -143,6 +143,17 @@ var carriers = map[string]func(string) string{
 	"Terragrunt":     prefixed("11:53:15.456 STDOUT [live/db] tofu: "),
 	"quote":          prefixed("> "),
 	"box":            prefixed("│ "),
+	"unknown":        prefixed("runner/7 (plan) :: "),
+	"syslog":         numbered("Dec 26 09:00:%02[1]d build runner[%[1]d]: "),
+	"BuildKit":       numbered("#12 %d.25 "),
+	"Drone":          numbered("[plan:L%d:%[1]ds] "),
+	"TeamCity":       prefixed("[10:00:00] :\t [Step 2/3] "),
+	"numbered":       numbered("%4d  "),
+	"stopwatch":      numbered("[%d.5s] "),
+	"two prefixes":   numbered("2024-05-01T10:00:00Z TestStack logger.go:%d: "),
+	"masked braces":  maskBraces,
+	"records":        asRecords,
+	"after noise":    func(text string) string { return noise(30_000) + text + noise(30_000) },
 	"test output":    prefixed("        "),
 }
 
@@ -165,8 +176,10 @@ var mangles = map[string]func(string) string{
 	"double spacing":   replacing("\n", "\n\n"),
 	"no hashes":        replacing(`(?m)^ *# `, ""),
 	"lost escapes":     replacing(`(?m)^( +)([-+~]) `, "$1[33m$2[0m[0m "),
-	"unknown prefix":   prefixed("runner/7 (plan) :: "),
-	"debug lines":      replacing(`(?m)\{$`, "{\n2024-05-01T10:00:00.123Z [DEBUG] provider: plugin exited: id=3"),
+	"unknown prefix, no heading": func(text string) string {
+		return prefixed("runner/7 (plan) :: ")(replacing(`(?m)^(Terraform|OpenTofu) (used|will perform).*`, "")(text))
+	},
+	"debug lines": replacing(`(?m)\{$`, "{\n2024-05-01T10:00:00.123Z [DEBUG] provider: plugin exited: id=3"),
 }
 
 func TestMessLeavesTheChanges(t *testing.T) {

@@ -55,7 +55,7 @@ const (
 var (
 	headerLine = regexp.MustCompile(`^(?:(?:` + markerText + `) +)?(#+ *)?(` + addressText + `)(?: \(deposed object (\w+)\))? +(?:` + phrasePatterns() + `)`)
 	// resourceLine also matches configuration, which is dropped for showing no change.
-	resourceLine = regexp.MustCompile(`^(` + markerText + `)? *(resource|data|ephemeral|action) +"?([^\s"]+)"? +(?:"([^"]*)"|([^\s"{]+)) *(?:\{|$)`)
+	resourceLine = regexp.MustCompile(`^(` + markerText + `)? *(resource|data|ephemeral|action) +"?([^\s"=]+)"? +(?:"([^"]*)"|([^\s"{=]+)) *(?:\{|$)`)
 	legacyLine   = regexp.MustCompile(`^(?:(-/\+|\+/-|<=|[-+~!*]) *)?(` + addressText + `)((?: +\((?:new resource required|tainted|deposed[^)]*)\))*)(?:$| +([\w.#%]+: +["<].*))`)
 	// typedAddress tells an address from a file or host name by the underscore in its type.
 	typedAddress = regexp.MustCompile(`^(?:module\..+\.)?(?:data\.\w+|[a-z][a-z0-9-]*_[\w-]+)\.[^.]+(?:\.\d+|\[.*\])?$`)

@@ -18,9 +18,11 @@ type line struct {
 }
 
 // origin is what a line's prefixes say about who printed it.
-type origin struct{ unit, container, engine string }
+type origin struct{ unit, container, learnt, engine string }
 
-func (o origin) withoutEngine() origin { return origin{unit: o.unit, container: o.container} }
+func (o origin) withoutEngine() origin {
+	return origin{unit: o.unit, container: o.container, learnt: o.learnt}
+}
 
 var (
 	escapeCode = regexp.MustCompile(`\x1b(?:\[[0-9;?]*[A-Za-z]|[_\]][^\a\x1b]*\a)`)
@@ -41,8 +43,8 @@ var prefix = regexp.MustCompile(`^ {0,3}(?:` + strings.Join([]string{
 	`\[` + timestamp + `\]:?(?: |$)`,
 	`STD(?:OUT|ERR) +(?:\[(?P<unit>[^\]]+)\] )?(?:(?P<engine>[\w.-]+):(?: |$))?`, // Terragrunt
 	`time=\S+ level=std(?:out|err) (?:prefix=(?P<unit>\S+) )?(?:(?:tf-path|binary)=(?P<engine>\S+) )?msg=`,
-	`\[(?:INFO|info)\](?: |$)`,
-	`\[(?P<unit>[\w./][\w./\\:@-]*)\](?: (?:(?P<engine>terraform|tofu): )?|$)`,
+	`\[(?:INFO|info|\d{1,9}|[\d.]+m?s|\d+\.\d+)\](?: |$)`, // a level, a line's number or a duration
+	`\[(?P<unit>(?:[A-Za-z]:)?[\w./\\][\w./\\@-]*)\](?: (?:(?P<engine>terraform|tofu): )?|$)`,
 	`(?P<container>[A-Za-z][\w.-]*) +\|(?: |$)`,       // Docker Compose
 	`(?P<container>Step #\d+(?: - "[^"]*")?):(?: |$)`, // Cloud Build
 	`##\[(?:group|section|command|debug)\]`,
@@ -173,18 +175,5 @@ func plainPunctuation(text string) string {
 }
 
 func indentOf(text string) int { return len(text) - len(strings.TrimLeft(text, " ")) }
-
-// cutLike removes a prefix that differs from model in its digits at most.
-func cutLike(text, model string) string {
-	for i := range len(model) {
-		if i == len(text) {
-			return ""
-		}
-		if text[i] != model[i] && (!isDigit(text[i]) || !isDigit(model[i])) {
-			return text
-		}
-	}
-	return text[len(model):]
-}
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }

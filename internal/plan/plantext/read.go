@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/planblame/planblame/internal/plan"
 )
@@ -34,14 +33,18 @@ var ErrNotPlan = errors.New("the text holds no plan; give the output of `plan` o
 // successive run in the UTF-8 text. A run that failed or was cut off is a plan
 // too, so the text can be relied on only if every plan is Whole.
 func Read(r io.Reader) ([]*plan.Plan, error) {
-	var units router
+	return read(r, attentiveLines)
+}
+
+func read(r io.Reader, attention int) ([]*plan.Plan, error) {
+	units := newRouter(attention)
 	lines := bufio.NewScanner(r)
 	lines.Buffer(nil, MaxLineBytes)
 	lines.Split(scanLinesKeepingCR)
 	number := 1
 	for ; lines.Scan(); number++ {
-		if err := units.route(number, lines.Text()); err != nil {
-			return nil, err
+		if units.route(number, lines.Text()); units.err != nil {
+			return nil, units.err
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
@@ -59,54 +62,4 @@ func scanLinesKeepingCR(data []byte, atEOF bool) (int, []byte, error) {
 		text = data[:len(text)+1]
 	}
 	return advance, text, err
-}
-
-// router separates the lines of units that ran at the same time.
-type router struct {
-	byOrigin map[origin]*stream
-	streams  []*stream
-}
-
-func (r *router) route(number int, text string) error {
-	if isDebugLine(text) {
-		return nil
-	}
-	l, from := cleanLine(number, text)
-	s := r.byOrigin[from.withoutEngine()]
-	if s == nil {
-		if len(r.streams) == MaxUnits {
-			return fmt.Errorf("line %d: the text names more units than the limit of %d; give each unit's plan in a file of its own", number, MaxUnits)
-		}
-		if r.byOrigin == nil {
-			r.byOrigin = map[origin]*stream{}
-		}
-		s = newStream(from.unit)
-		r.byOrigin[from.withoutEngine()], r.streams = s, append(r.streams, s)
-	}
-	if from.engine != "" {
-		s.engine = from.engine
-	}
-	s.feed(l)
-	return s.err
-}
-
-func (r *router) plans() ([]*plan.Plan, error) {
-	var runs []*run
-	for _, s := range r.streams {
-		runs = append(runs, s.finish()...)
-		if s.err != nil {
-			return nil, s.err
-		}
-	}
-	// Any program prints "Error:", so that alone makes no plan.
-	if !slices.ContainsFunc(runs, (*run).looksLikePlan) {
-		return nil, ErrNotPlan
-	}
-	var plans []*plan.Plan
-	for _, run := range runs {
-		if run.looksLikePlan() || run.plan.Errored || run.doubtful {
-			plans = append(plans, run.result())
-		}
-	}
-	return plans, nil
 }

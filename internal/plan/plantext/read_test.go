@@ -71,6 +71,9 @@ func TestFragments(t *testing.T) {
 		"heredoc in a list": {"~ v = [\n    - <<-EOT\n          a\n      EOT,\n  ] -> (known after apply)", `update; v ['a\n'] > ?`},
 		"heredoc cut off":   {"~ v = <<~EOT\n    - a\n    + b\n...", `update; v 'a\n' > 'b\n'`},
 		"line endings":      {"~ v = <<-EOT\n    - a\n    + a\n  EOT", `update; v 'a\r\n' > 'a\n'`},
+		"0.11 wrapped":      {"~ a_b.c\n  n.0.net:\n\"x\" =>\n\"y\"", "update a_b.c; n[0].net 'x' > 'y'"},
+		"hidden elements":   {"~ z = [\n  - \"c\",\n    # (2 unchanged elements hidden)\n]", "update; z ['c', '...'] > ['...']"},
+		"masked value":      {"~ resource \"a_b\" \"c\" ***\n    + n = ***\n    ~ m = ***\n        + k = 1\n      ***\n  ***", "update a_b.c; m.k null > 1; n null > '***'"},
 		"header alone":      {"### a_b.c must be replaced", "replace a_b.c"},
 		"0.11 replacement": {
 			"-/+ a_b.c.0 (new resource required)\n  id: \"1\" => <computed> (forces new resource)\n  n: \"a\" => \"a\"\n  v: \"x\" => \"${a_b.d.id}\" (forces new resource)\n  k: <sensitive> => <sensitive> (attribute changed)",
@@ -154,6 +157,14 @@ func TestLogs(t *testing.T) {
 		"target":             {wholePlan + "│ Warning: Resource targeting is in effect", "1 whole partial"},
 		"destroy":            {wholePlan + "Do you really want to destroy all resources?", "1 whole destroy"},
 		"list in a warning":  {wholePlan + "Warning: Some objects will no longer be managed\n - a_b.z\n", "1 whole"},
+		"summary above":      {"<summary>" + summary + wholePlan, "1 whole"},
+		"other summary":      {"Plan: 0 to add, 0 to change, 2 to destroy.\n" + wholePlan, "0, 1 whole"},
+		"quoted sentence":    {"Expected: " + noChanges + wholePlan, "1 whole"},
+		"forged prefix":      {announcement + strings.Replace(forged, "            }\n", "            x: "+noChanges+"            x: \n", 1) + "Plan: 1 to add, 0 to change, 0 to destroy.", "1 whole"},
+		"unknown units":      {strings.NewReplacer("10:00:00.000 STDOUT [a]", "web:plan", "10:00:00.000 STDERR [b]", "db:plan").Replace(interleave(wholePlan, wholePlan)), "1 whole, 1 whole"},
+		"unknown unit fails": {"db:plan: Error: no\n" + prefixed("web:plan: ")(noChanges), "0 errored, 0 whole"},
+		"prefixed error":     {prefixed("job 7 :: ")(noChanges + "│ Error: no"), "0 errored"},
+		"error in prose":     {prefixed("job 7 :: ")("retrying after Error: busy\n" + noChanges), "0 whole"},
 		"units":              {interleave(wholePlan, wholePlan), "a 1 whole, b 1 whole"},
 		"failed unit":        {interleave(wholePlan, "Error: no"), "a 1 whole, b 0 errored"},
 		"Atlantis": {
@@ -166,6 +177,9 @@ func TestLogs(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			if got := states(mustRead(t, c.text)); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
+			}
+			if skimmed, _ := read(strings.NewReader(c.text), 0); states(skimmed) != c.want {
+				t.Errorf("skimming gave %q, want %q", states(skimmed), c.want)
 			}
 		})
 	}

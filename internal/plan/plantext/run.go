@@ -64,6 +64,14 @@ func (r *run) looksLikePlan() bool {
 	return r.started || r.announced || r.summary != nil || r.hasObjects()
 }
 
+// isTitleOf reports whether r only repeats, above it, the summary of the next run.
+func (r *run) isTitleOf(next *run) bool {
+	if r.hasObjects() || r.announced || r.doubtful || r.plan.Errored {
+		return false
+	}
+	return r.summary != nil && next.summary != nil && *r.summary == *next.summary
+}
+
 func (r *run) add(e *entry, c *plan.Change) {
 	p := &r.plan
 	if e.movedFrom != "" {

@@ -101,13 +101,23 @@ func (t *term) sides(m mark, whitespace bool) sides {
 		if slices.ContainsFunc(t.children, func(c *token) bool { return c.kind != element }) {
 			return listSides([]sides{objectSides(t.children)}) // the element's own braces were cut out
 		}
-		return listSides(sidesOfEach(t.children))
+		return elementSides(t.children)
 	case encoded:
 		return encodedSides(t.children, whitespace)
 	case heredoc:
 		return both(t.document.sides(m != added && m != removed))
 	}
 	return both(t.value, t.value)
+}
+
+// elementSides leaves hidden elements out, unless the list would then seem empty.
+func elementSides(elements []*token) sides {
+	shown := listSides(sidesOfEach(slices.DeleteFunc(slices.Clone(elements), func(t *token) bool { return t.elided })))
+	seemsEmpty := shown.before.IsEmpty() || shown.after.IsEmpty()
+	if seemsEmpty && shown.differs && slices.ContainsFunc(elements, func(t *token) bool { return t.elided }) {
+		return listSides(sidesOfEach(elements))
+	}
+	return shown
 }
 
 func sidesOfEach(tokens []*token) []sides {

@@ -1,6 +1,7 @@
 package plantext
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,6 +24,8 @@ type stream struct {
 	joins int
 	// learnt is a prefix of unknown shape that stood before an object.
 	learnt string
+	// unfinished has the start of a line that a later record continues, by its level.
+	unfinished map[string]line
 	// progress holds what an apply did, for a log that shows no plan.
 	progress progress
 	err      error
@@ -52,12 +55,13 @@ func (s *stream) openRun() *run {
 
 func (s *stream) feed(l line) {
 	if s.held != nil {
-		if s.join(tidy(cutLike(l.text, s.learnt))) {
+		next := tidy(withoutLike(l.text, s.learnt))
+		if s.unmaskBrace(next); s.join(next) {
 			return
 		}
 		s.release()
 	}
-	l.text = cutLike(l.text, s.learnt)
+	l.text = withoutLike(l.text, s.learnt)
 	if s.document != nil && s.continueDocument(l) {
 		return
 	}
@@ -65,7 +69,7 @@ func (s *stream) feed(l line) {
 		s.feedEscaped(l)
 		return
 	}
-	l.text = tidy(l.text)
+	l.text = tidy(withoutBox(l.text))
 	s.held, s.joins = &l, 0
 }
 
@@ -247,7 +251,23 @@ func (s *stream) endEntry() {
 	}
 }
 
+// isInsideObject reports whether the next line may be a value, which can say anything.
+func (s *stream) isInsideObject() bool {
+	if s.held != nil && strings.Contains(s.held.text, "<<") {
+		return true
+	}
+	enclosed := s.entry != nil && s.entry.enclosed
+	return enclosed || s.document != nil
+}
+
 func (s *stream) finish() []*run {
+	for _, level := range slices.Sorted(maps.Keys(s.unfinished)) {
+		l, _ := cleanLine(s.unfinished[level].number, s.unfinished[level].text)
+		s.feed(l)
+	}
+	if s.held != nil {
+		s.unmaskBrace("")
+	}
 	s.release()
 	if s.document != nil {
 		s.run().doubtful = true
@@ -262,5 +282,11 @@ func (s *stream) finish() []*run {
 		}
 		r.plan.EngineVersion = s.version
 	}
-	return s.runs
+	var runs []*run
+	for i, r := range s.runs {
+		if i+1 == len(s.runs) || !r.isTitleOf(s.runs[i+1]) {
+			runs = append(runs, r)
+		}
+	}
+	return runs
 }

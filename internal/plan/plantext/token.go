@@ -3,6 +3,8 @@ package plantext
 import (
 	"regexp"
 	"strings"
+
+	"github.com/planblame/planblame/internal/plan"
 )
 
 // mark is the symbol before a line of a diff.
@@ -41,7 +43,9 @@ type token struct {
 	closes      shape
 
 	forces, whitespace bool
-	sensitivity        sensitivity
+	// elided stands for the unchanged elements that the engine hid.
+	elided      bool
+	sensitivity sensitivity
 
 	source line
 	// column is where the token starts behind its mark, or -1 if it follows another.
@@ -88,6 +92,8 @@ func lex(l line) (tokens []*token, rest string) {
 		if skip := skippable(rest); skip != "" {
 			if len(tokens) > 0 {
 				tokens[len(tokens)-1].takeComment(skip)
+			} else if strings.Contains(skip, "unchanged element") && skip == rest {
+				tokens = append(tokens, &token{kind: element, elided: true, value: &term{value: plan.String("...")}, source: l, column: -1})
 			}
 			rest = rest[len(skip):]
 			continue

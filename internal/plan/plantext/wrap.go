@@ -7,6 +7,7 @@ import (
 
 var (
 	continuation = regexp.MustCompile(`^(?:[-=]> |# forces replacement$|\(forces new resource\)$)`)
+	bareFlatName = regexp.MustCompile(`^ *[a-z_][\w-]*(?:\.[^\s"]+)?:$`)
 	brokenNote   = regexp.MustCompile(`(?:# forces|\(forces(?: new)?| #|\S (?:will|must)(?: be)?)$`)
 )
 
@@ -23,6 +24,7 @@ func (s *stream) join(text string) bool {
 	case continuation.MatchString(next):
 	case next[0] == '#' || next[0] == '`' || markedLine.MatchString(next) || len(next) < 3 && strings.Trim(next, "}]),") == "":
 		return false
+	case strings.HasSuffix(held, ":") && strings.ContainsAny(next[:1], `"<`) && bareFlatName.MatchString(held):
 	case brokenNote.MatchString(held[max(0, len(held)-16):]) && strings.ContainsAny(held, "#("):
 	default:
 		last := cutTerm(*s.held)

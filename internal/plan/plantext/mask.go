@@ -1,0 +1,35 @@
+package plantext
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A CI system that was given JSON as a secret masks each brace in the log.
+var (
+	maskedOpener = regexp.MustCompile(`^( *(?:(?:` + markerText + `) +)?)(.*?)\*\*\*( +#[\w ]*)?$`)
+	maskedCloser = regexp.MustCompile(`^ *\*\*\*(?:,|$| +#| -> )`)
+	blockTitle   = regexp.MustCompile(`^(?:[a-z_]\w*|(?:resource|data) "[^"]+" "[^"]+") $`)
+)
+
+// unmaskBrace restores a brace in the held line. Whether the next line is
+// indented further tells an opening one from a closing one and from a value.
+func (s *stream) unmaskBrace(next string) {
+	held := s.held.text
+	if !strings.Contains(held, "***") {
+		return
+	}
+	inBody := s.entry != nil && len(s.entry.tokens) > 0
+	if match := maskedOpener.FindStringSubmatch(held); match != nil {
+		margin, title := match[1], match[2]
+		isMarked := strings.TrimSpace(margin) != ""
+		opens := indentOf(next) >= len(margin)+2 || blockTitle.MatchString(title)
+		if belongs := s.entry != nil || isMarked; opens && belongs {
+			s.held.text = margin + title + "{" + match[3]
+			return
+		}
+	}
+	if closes := inBody || s.isInsideObject(); closes && maskedCloser.MatchString(held) {
+		s.held.text = strings.Replace(held, "***", "}", 1)
+	}
+}

@@ -24,7 +24,7 @@ func (a *app) sources(f *flags, args []string) ([]input.Source, error) {
 	case len(args) == 0:
 		args = []string{"-"}
 	}
-	sources, err := input.Sources(args)
+	sources, err := input.Sources(args, a.progress)
 	if err != nil || f.savedPlan == "" {
 		return sources, err
 	}
@@ -57,11 +57,10 @@ func (a *app) read(ctx context.Context, f *flags, source input.Source) ([]*input
 	if err != nil || source.Saved == "" || len(inputs) != 1 || inputs[0].Plan == nil {
 		return inputs, err
 	}
-	saved, err := planfile.Open(source.Saved)
-	if err == nil {
-		err = inputs[0].Attach(saved)
-	}
-	if err != nil {
+	switch err := inputs[0].AttachFile(source.Saved); {
+	case errors.Is(err, input.ErrSealed):
+		a.progress("%s: %v", source.Saved, err)
+	case err != nil:
 		return nil, fmt.Errorf("%s: %w", source.Saved, err)
 	}
 	return inputs, nil

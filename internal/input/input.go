@@ -9,8 +9,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 
+	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/plan/planfile"
 	"github.com/planblame/planblame/internal/plan/planjson"
@@ -46,9 +48,18 @@ type Show func(source Source, path string, saved *planfile.Saved) (*Input, error
 const sniffBytes = 64 << 10
 
 var (
+	zipStart    = []byte("PK\x03\x04")
 	reportStart = regexp.MustCompile(`^\s*\{\s*("format_version"\s*:\s*"[^"]*"\s*,\s*)?"plans"\s*:`)
 	jsonStart   = regexp.MustCompile(`(?m)\A\s*\{\s*("|\}\s*\z)|^[^\n"]{0,200}\{"format_version"|^\{\s*"(format_version|@level)"`)
 )
+
+// isJSON tells a JSON document, also behind a wrapper's lines, from a log of JSON records.
+func isJSON(head []byte) bool {
+	if plantext.StartsWithRecord(bytes.TrimSpace(head)) {
+		return false
+	}
+	return jsonStart.Match(head[:min(len(head), 256)]) || jsonStart.Match(head)
+}
 
 // Read returns every plan in a source.
 func Read(source Source, stdin io.Reader, show Show) ([]*Input, error) {
@@ -70,13 +81,21 @@ func Read(source Source, stdin io.Reader, show Show) ([]*Input, error) {
 		in.Name, in.Path, in.Unit = source.Name, source.Path, source.Unit
 		switch {
 		case in.Plan != nil && in.Plan.Text != nil && in.Plan.Text.Unit != "":
-			in.Unit = in.Plan.Text.Unit
+			in.Unit = fromHere(in.Plan.Text.Unit)
 			in.Name += " [" + in.Unit + "]"
 		case len(inputs) > 1:
 			in.Name += fmt.Sprintf(" #%d", i+1)
 		}
 	}
 	return inputs, err
+}
+
+// fromHere shortens the whole path that older Terragrunt logs for a unit.
+func fromHere(unit string) string {
+	if here, err := os.Getwd(); err == nil && filepath.IsAbs(unit) && paths.Within(here, unit) {
+		return paths.Name(here, unit)
+	}
+	return unit
 }
 
 func readText(source Source, text *bufio.Reader, show Show) ([]*Input, error) {
@@ -86,12 +105,12 @@ func readText(source Source, text *bufio.Reader, show Show) ([]*Input, error) {
 		return nil, fmt.Errorf("it cannot be read (%w); check that it is whole", err)
 	case len(bytes.TrimSpace(head)) == 0:
 		return nil, errors.New("it is empty; check that the step which wrote it succeeded: `terraform show -json tfplan > plan.json`")
-	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
+	case bytes.HasPrefix(head, zipStart):
 		return readSaved(source, text, show)
 	case reportStart.Match(head):
 		earlier, err := report.Read(text)
 		return []*Input{{Report: &earlier}}, err
-	case jsonStart.Match(head[:min(len(head), 256)]) || jsonStart.Match(head):
+	case isJSON(head):
 		plans, err := planjson.Read(text)
 		if errors.Is(err, planjson.ErrEncrypted) && source.Path != "" {
 			if shown, showErr := show(source, source.Path, nil); showErr == nil {
@@ -159,4 +178,23 @@ func FromEngine(jsonPath, savedPath string) (*Input, error) {
 func (in *Input) Attach(saved *planfile.Saved) error {
 	in.Saved = saved
 	return saved.Attach(in.Plan)
+}
+
+// ErrSealed means that a saved plan is in order, and that only an engine can open it.
+var ErrSealed = errors.New("this saved plan is encrypted or remote, so only its JSON is used")
+
+// AttachFile is Attach for the saved plan at path.
+func (in *Input) AttachFile(path string) error {
+	if formatOf(path) == sealedPlan {
+		return ErrSealed
+	}
+	saved, err := planfile.Open(path)
+	if err != nil {
+		return err
+	}
+	// JSON that is older than the saved plan would hide what is applied.
+	if steps, err := planfile.Steps(path); err == nil && in.Plan.Text == nil && !stepsOf(in.Plan).covers(steps) {
+		return errors.New("the saved plan has changes that the JSON lacks; make the JSON from it with `terraform show -json FILE`")
+	}
+	return in.Attach(saved)
 }

@@ -2,12 +2,10 @@ package input
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/planblame/planblame/internal/paths"
+	"github.com/planblame/planblame/internal/words"
 )
 
 // Source is one file to read, or standard input when Path is empty.
@@ -20,8 +18,8 @@ type Source struct {
 }
 
 // Sources expands the command line's arguments: "-" is standard input, and a
-// folder stands for the plans and reports below it.
-func Sources(arguments []string) ([]Source, error) {
+// folder stands for the plans and reports below it. say gets an account of each folder.
+func Sources(arguments []string, say func(format string, arguments ...any)) ([]Source, error) {
 	var sources []Source
 	for _, argument := range arguments {
 		if argument == "-" {
@@ -32,7 +30,7 @@ func Sources(arguments []string) ([]Source, error) {
 			sources = append(sources, Source{Name: argument, Path: argument})
 			continue
 		}
-		found, err := sourcesIn(argument)
+		found, err := sourcesIn(argument, say)
 		if err != nil {
 			return nil, err
 		}
@@ -41,49 +39,32 @@ func Sources(arguments []string) ([]Source, error) {
 	return sources, nil
 }
 
-func sourcesIn(dir string) ([]Source, error) {
-	var sources []Source
-	err := filepath.WalkDir(dir+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		relative, _ := filepath.Rel(dir, path)
-		if relative != "." && strings.HasPrefix(entry.Name(), ".") && entry.IsDir() {
-			return filepath.SkipDir
-		}
-		source := Source{Name: path, Path: path, Unit: filepath.ToSlash(filepath.Dir(relative))}
-		switch stem := strings.TrimSuffix(path, ".json"); {
-		case entry.IsDir():
-		case isJSONName(entry.Name()):
-			for _, beside := range []string{stem + ".tfplan", stem} {
-				if isSavedName(filepath.Base(beside)) && isFile(beside) {
-					source.Saved = beside
-				}
-			}
-			sources = append(sources, source)
-		case isSavedName(entry.Name()) && !isFile(path+".json") && !isFile(strings.TrimSuffix(path, ".tfplan")+".json"):
-			sources = append(sources, source)
-		}
-		return nil
-	})
-	if err == nil && len(sources) == 0 {
-		err = fmt.Errorf("there is no plan in %s (no *.json, *.tfplan or tfplan); to plan a configuration's folder, use --run --dir %[1]s", dir)
+func sourcesIn(dir string, say func(string, ...any)) ([]Source, error) {
+	listing, err := list(dir)
+	if err != nil {
+		return nil, fmt.Errorf("%w; a plan could lie there, so make it readable or name the plans", err)
 	}
-	return sources, err
-}
-
-// isJSONName leaves out the JSON that belongs to a configuration.
-func isJSONName(name string) bool {
-	stem, isJSON := strings.CutSuffix(strings.TrimSuffix(name, ".gz"), ".json")
-	extension := filepath.Ext(stem)
-	return isJSON && !strings.HasPrefix(name, ".") && extension != ".tf" && extension != ".tofu" && extension != ".tfvars" && extension != ".hcl"
-}
-
-func isSavedName(name string) bool {
-	return name == "tfplan" || strings.HasSuffix(name, ".tfplan") || strings.HasSuffix(name, ".plan")
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
+	var candidates []*candidate
+	var others []string
+	for _, path := range listing.files {
+		switch format := formatOf(path); {
+		case format != notPlan:
+			candidates = append(candidates, &candidate{Source: Source{Name: path, Path: path, Unit: unitOf(dir, path)}, format: format})
+		case isJSONName(filepath.Base(path)):
+			others = append(others, path)
+		}
+	}
+	const few = 5
+	if len(others) > 0 {
+		say("Passed over JSON that is no plan: %s", words.Some(others, few))
+	}
+	if len(listing.unfollowed) > 0 {
+		say("Passed over links that lead nowhere, or to a folder above: %s", words.Some(listing.unfollowed, few))
+	}
+	sources := distinct(candidates)
+	if len(sources) == 0 {
+		return nil, fmt.Errorf("there is no plan in %s; to plan a configuration's folder, use --run --dir %[1]s", dir)
+	}
+	say("Reading %s in %s", words.Count(len(sources), "plan"), dir)
+	return sources, nil
 }

@@ -66,6 +66,19 @@ func listOrMap(items []plan.Value) plan.Value {
 	return plan.Object(fields)
 }
 
+// unboxed returns the flag that EC2 puts in an object, and the policy that IAM escapes.
+func unboxed(value plan.Value) plan.Value {
+	if keys := value.Keys(); len(keys) == 1 && strings.EqualFold(keys[0], "value") {
+		return value.Items()[0]
+	}
+	if text := value.Text(); strings.HasPrefix(text, "%7B") {
+		if policy, err := url.PathUnescape(text); err == nil {
+			return plan.String(policy)
+		}
+	}
+	return value
+}
+
 func isListWrapper(name string) bool { return name == "member" || name == "item" || name == "entry" }
 
 func decodeXML(body []byte) plan.Value {

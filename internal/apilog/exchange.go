@@ -2,6 +2,7 @@ package apilog
 
 import (
 	"net/http"
+	"net/url"
 	"regexp"
 	"strings"
 
@@ -79,8 +80,12 @@ func (x *exchange) observeRead(s *subject) {
 	}
 	e := x.event(x.response)
 	e.whole = named || e.Operation == ""
+	// EC2 gives some attributes one a call, and such an answer says nothing of the others.
+	only := x.sent.Field("Attribute").Text()
 	for _, inq := range s.inquiries {
-		inq.record(e, node, s.kind)
+		if only == "" || canonical(only) == canonical(inq.Path.Root()) {
+			inq.record(e, node, s.kind)
+		}
 	}
 }
 
@@ -113,7 +118,7 @@ func (x *exchange) addresses(s *subject) bool {
 	if x.request.operation == "" {
 		return s.isAt(x.request.target)
 	}
-	if s.isCalledBy(x.sent) {
+	if s.isCalledBy(x.sent) || s.isResourceOf(x.sent) {
 		return true
 	}
 	// A bucket is named by the host.
@@ -122,7 +127,7 @@ func (x *exchange) addresses(s *subject) bool {
 	host, path, _ := strings.Cut(address, "/")
 	bucket, _, _ := strings.Cut(host, ".s3")
 	for segment := range strings.SplitSeq(bucket+"/"+path, "/") {
-		if s.isNamed(segment) {
+		if name, err := url.PathUnescape(segment); err == nil && s.isNamed(name) {
 			return true
 		}
 	}

@@ -33,7 +33,7 @@ func (m *message) setField(key []byte, value func() []byte) {
 	case "http.request.body", "http.response.body", "tf_http_req_body", "tf_http_res_body":
 		m.body = value()
 	case "rpc.method", "aws.operation":
-		m.operation = string(value())
+		m.operation = lastSegment(string(value())) // Newer SDKs write IAM/GetRole.
 	case "tf_http_trans_id":
 		m.id = string(value())
 	case "tf_req_id":

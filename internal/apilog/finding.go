@@ -2,6 +2,7 @@ package apilog
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/planblame/planblame/internal/plan"
@@ -87,8 +88,19 @@ type inquiry struct {
 
 const maxEvents = 32
 
+// apiPath knows that the AWS provider sends tags_all, its sum of tags and default tags, as tags.
+func (inq *inquiry) apiPath() plan.Path {
+	if inq.Path.Root() == "tags_all" {
+		return plan.Path{plan.Attr("tags")}.Append(inq.Path[1:]...)
+	}
+	return inq.Path
+}
+
 func (inq *inquiry) record(e Event, object plan.Value, kind string) {
-	e.Field, e.Value = lookup(object, inq.Path, kind)
+	e.Field, e.Value = lookup(object, inq.apiPath(), kind)
+	if e.Operation != "" {
+		e.Value = unboxed(e.Value)
+	}
 	if e.Field == "" && len(inq.Path) == 1 {
 		e.Field, e.Value = renamed(object, inq.Path.Root(), inq.Before, inq.After)
 	}
@@ -192,7 +204,16 @@ func (inq *inquiry) couldReturn(read Event) bool {
 			otherCall = true
 		}
 	}
-	return sameCall || !otherCall && (read.whole || mirrorsWrite)
+	if sameCall || otherCall {
+		return sameCall
+	}
+	// An API of many calls may give what the state holds under any name, or in
+	// a call that was not recognised.
+	if read.Operation != "" && !inq.Before.IsZero() && !slices.ContainsFunc(inq.events, Event.Has) {
+		return false
+	}
+	asksForIt := strings.HasPrefix(canonical(noun(read.Operation)), canonical(inq.apiPath().Root()))
+	return read.whole || mirrorsWrite || asksForIt
 }
 
 func noun(operation string) string { return operation[len(anyVerb.FindString(operation)):] }

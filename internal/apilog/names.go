@@ -41,6 +41,16 @@ func isWrapper(key, kind string) bool {
 
 func namesKind(noun, kind string) bool { return len(noun) > 2 && strings.HasSuffix(kind, noun) }
 
+// isDecorated reports whether a field is an argument's name with a word for its
+// shape or its owner, as in tagSet, PolicyDocument and groupDescription. All are canonical.
+func isDecorated(key, name, kind string) bool {
+	if shape, ok := strings.CutPrefix(key, name); ok {
+		return shape == "set" || shape == "list" || shape == "document"
+	}
+	owner, ok := strings.CutSuffix(key, name)
+	return ok && namesKind(owner, kind)
+}
+
 // member finds an argument in an object of the API, and returns the API's name for it.
 func member(object plan.Value, name, kind string) (field string, value plan.Value) {
 	if value := object.Field(name); !value.IsNull() {
@@ -52,7 +62,17 @@ func member(object plan.Value, name, kind string) (field string, value plan.Valu
 			return key, value
 		}
 	}
+	for key, value := range object.Fields() {
+		if isDecorated(canonical(key), want, kind) {
+			return key, value
+		}
+	}
 	for key, inner := range object.Fields() {
+		// EC2 takes the tags of a new object in a list, by the type that they are for.
+		if canonical(key) == want+"specification" && len(inner.Items()) == 1 {
+			field, value = member(inner.Items()[0], name, kind)
+			return key + "." + field, value
+		}
 		if inner.Kind() != plan.KindObject {
 			continue
 		}

@@ -123,6 +123,17 @@ func (s *subject) isCalledBy(node plan.Value) (called bool) {
 	return called
 }
 
+// isResourceOf reports whether a call that serves objects of any type, as those
+// for tags do, names the subject.
+func (s *subject) isResourceOf(request plan.Value) bool {
+	for key, value := range request.Fields() {
+		if stem, _ := nameStem(key); stem == "resource" {
+			return slices.ContainsFunc(append([]plan.Value{value}, value.Items()...), func(name plan.Value) bool { return s.isNamed(name.Text()) })
+		}
+	}
+	return false
+}
+
 // subjects finds the subjects that a message may be about without parsing it.
 type subjects struct {
 	byAddress map[plan.Address]*subject

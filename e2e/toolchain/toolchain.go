@@ -28,6 +28,7 @@ func DefaultVersion(name string) string {
 		"golangci-lint": "2.12.2",
 		"actionlint":    "1.7.12",
 		"goreleaser":    "2.11.2",
+		"gitea":         "1.25.5",
 	}[name]
 }
 
@@ -44,7 +45,7 @@ func Provider(t testing.TB, name, version string) string {
 	return need(t, func() (string, error) { return InstallProvider(name, version) })
 }
 
-// Tool returns the path of golangci-lint, actionlint or goreleaser.
+// Tool returns the path of golangci-lint, actionlint, goreleaser or gitea.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
 	return Engine(t, name, DefaultVersion(name))

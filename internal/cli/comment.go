@@ -17,13 +17,14 @@ func (a *app) commentCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "comment [REPORT...] [flags]",
 		Short: "Keep one pull-request comment up to date with the reports",
-		Long: `Post JSON reports as one comment on a GitHub pull request or a GitLab merge
-request, and update that comment on later runs. The request is found from CI's
-variables. The token comes from GITHUB_TOKEN, GH_TOKEN or GITLAB_TOKEN.`,
+		Long: `Post JSON reports as one comment on a pull or merge request, and update that
+comment on later runs. The request is found from the variables of GitHub,
+GitLab, Gitea, Forgejo or Azure Pipelines. The token comes from GITHUB_TOKEN,
+GH_TOKEN, GITLAB_TOKEN, GITEA_TOKEN, FORGEJO_TOKEN or SYSTEM_ACCESSTOKEN.`,
 		Example: "  planblame explain tfplan --format json > report.json\n  planblame comment report.json",
 	}
 	cmd.Flags().StringVar(&key, "key", "default", "the comment's `name`, when a request has several")
-	cmd.Flags().StringVar(&overrides.Forge, "forge", "", "the `kind` of server: github or gitlab")
+	cmd.Flags().StringVar(&overrides.Forge, "forge", "", "the `kind` of server: "+forge.Names)
 	cmd.Flags().StringVar(&overrides.APIURL, "api-url", "", "the `URL` of the server's API")
 	cmd.Flags().StringVar(&overrides.Repository, "repository", "", "the repository's `name`, or GitLab's project id")
 	cmd.Flags().IntVar(&overrides.Number, "number", 0, "the request's `number`")

@@ -13,14 +13,16 @@ import (
 const (
 	githubAccess = "a token with `pull-requests: write`; a pull request from a fork gets a read-only one"
 	gitlabAccess = "an access token with the api scope; CI_JOB_TOKEN cannot write notes"
+	giteaAccess  = "the job's own token, or one with the scopes write:issue and read:user"
 )
 
 // api holds all that differs between forges. Paths are relative to its root.
 type api struct {
-	// comments lists and creates; comment, with an ID appended, updates.
-	comments, comment string
-	listQuery         string
-	updateMethod      string
+	list, create string
+	// comment returns the path at which updateMethod changes a comment.
+	comment      func(comment) string
+	updateMethod string
+	shape        shape
 	// limit is the most characters in a comment.
 	limit  int
 	access string
@@ -28,11 +30,32 @@ type api struct {
 	self func(context.Context, *client) (string, error)
 }
 
+// shape is how a forge spells comments in JSON.
+type shape interface {
+	page(ctx context.Context, c *client, address string) ([]comment, http.Header, error)
+	creation(body string) any
+	update(body string) any
+}
+
+// flat is the shape of a plain list of comments.
+type flat struct{}
+
+func (flat) page(ctx context.Context, c *client, address string) (page []comment, header http.Header, err error) {
+	header, err = c.call(ctx, http.MethodGet, address, nil, &page)
+	return page, header, err
+}
+
+func (flat) creation(body string) any { return map[string]string{"body": body} }
+
+func (f flat) update(body string) any { return f.creation(body) }
+
 func githubAPI(repository string, number int) api {
+	comments := fmt.Sprintf("/repos/%s/issues/%d/comments", repository, number)
 	return api{
-		comments:     fmt.Sprintf("/repos/%s/issues/%d/comments", repository, number),
-		comment:      "/repos/" + repository + "/issues/comments/",
-		listQuery:    "?per_page=100",
+		list:         comments + "?per_page=100",
+		create:       comments,
+		comment:      func(c comment) string { return fmt.Sprintf("/repos/%s/issues/comments/%d", repository, c.ID) },
+		shape:        flat{},
 		updateMethod: http.MethodPatch,
 		limit:        65_536,
 		access:       githubAccess,
@@ -40,12 +63,20 @@ func githubAPI(repository string, number int) api {
 	}
 }
 
+// giteaAPI serves Forgejo too. Both take GitHub's calls, and have no apps.
+func giteaAPI(repository string, number int) api {
+	gitea := githubAPI(repository, number)
+	gitea.access, gitea.self = giteaAccess, tokenUser
+	return gitea
+}
+
 func gitlabAPI(project string, number int) api {
 	notes := fmt.Sprintf("/projects/%s/merge_requests/%d/notes", url.PathEscape(project), number)
 	return api{
-		comments:     notes,
-		comment:      notes + "/",
-		listQuery:    "?per_page=100&order_by=created_at&sort=asc",
+		list:         notes + "?per_page=100&order_by=created_at&sort=asc",
+		create:       notes,
+		comment:      func(c comment) string { return fmt.Sprintf("%s/%d", notes, c.ID) },
+		shape:        flat{},
 		updateMethod: http.MethodPut,
 		limit:        1_000_000,
 		access:       gitlabAccess,
@@ -53,7 +84,7 @@ func gitlabAPI(project string, number int) api {
 	}
 }
 
-// account and comment have the fields of both forges.
+// account and comment have the fields of GitHub and of GitLab.
 type account struct {
 	Login    string `json:"login"`
 	Username string `json:"username"`
@@ -64,6 +95,8 @@ type comment struct {
 	Body   string  `json:"body"`
 	User   account `json:"user"`
 	Author account `json:"author"`
+	// thread holds the comment, where a forge has threads.
+	thread int64
 }
 
 func (c comment) author() string { return cmp.Or(c.User.Login, c.Author.Username) }

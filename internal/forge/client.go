@@ -125,6 +125,8 @@ func (c *client) newRequest(ctx context.Context, method, address string, in any)
 	request.Header.Set("Accept", "application/vnd.github+json, application/json")
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("User-Agent", "planblame")
+	// Azure DevOps would answer a wrong token with its sign-in page.
+	request.Header.Set("X-TFS-FedAuthRedirect", "Suppress")
 	return request, nil
 }
 

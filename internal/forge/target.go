@@ -1,5 +1,5 @@
-// Package forge keeps one comment up to date on a GitHub pull request or a
-// GitLab merge request. Its errors may quote a server, and never hold the token.
+// Package forge keeps one comment up to date on a request in GitHub, GitLab,
+// Gitea, Forgejo or Azure DevOps. Its errors may quote a server, and never hold the token.
 package forge
 
 import (
@@ -16,9 +16,12 @@ import (
 // ErrNoRequest means that the job does not belong to a pull or merge request.
 var ErrNoRequest = errors.New("this job belongs to no pull or merge request: name one with --number")
 
+// Names lists the values of --forge.
+const Names = "github, gitlab, gitea, forgejo or azure"
+
 // Overrides are the flags that take the place of CI's variables.
 type Overrides struct {
-	// Forge is "github" or "gitlab".
+	// Forge is one of Names.
 	Forge, APIURL, Repository string
 	Number                    int
 }
@@ -42,23 +45,32 @@ func Detect(getenv func(string) string, o Overrides) (Target, error) {
 	}
 	switch cmp.Or(o.Forge, guessForge(getenv)) {
 	case "github":
-		return detectGitHub(getenv, o)
+		return github.detect(getenv, o)
+	case "gitea", "forgejo":
+		return gitea.detect(getenv, o)
+	case "azure":
+		return detectAzure(getenv, o)
 	case "gitlab":
 		return detectGitLab(getenv, o)
 	case "":
-		return Target{}, errors.New("this is neither GitHub Actions nor GitLab CI: pass --forge, --api-url, --repository and --number")
+		return Target{}, errors.New("this is no job of GitHub, GitLab, Gitea, Forgejo or Azure Pipelines: pass --forge, --api-url, --repository and --number")
 	}
-	return Target{}, fmt.Errorf("there is no forge %q: use --forge github or --forge gitlab", o.Forge)
+	return Target{}, fmt.Errorf("there is no forge %q: use --forge with %s", o.Forge, Names)
 }
 
 func guessForge(getenv func(string) string) string {
 	switch {
+	// Their runners set GitHub's variables too.
+	case getenv("GITEA_ACTIONS") != "", getenv("FORGEJO_ACTIONS") != "":
+		return "gitea"
 	case getenv("GITHUB_ACTIONS") != "":
 		return "github"
 	case getenv("GITLAB_CI") != "", getenv("CI_API_V4_URL") != "":
 		return "gitlab"
 	case getenv("GITHUB_API_URL") != "", getenv("GITHUB_REPOSITORY") != "":
 		return "github"
+	case getenv("TF_BUILD") != "", getenv("SYSTEM_COLLECTIONURI") != "":
+		return "azure"
 	}
 	return ""
 }
@@ -68,7 +80,20 @@ var (
 	pullRef      = regexp.MustCompile(`^refs/pull/(\d+)/`)
 )
 
-func detectGitHub(getenv func(string) string, o Overrides) (Target, error) {
+// actions is a forge whose jobs have the variables of GitHub Actions.
+type actions struct {
+	api func(repository string, number int) api
+	// tokens are the variables to look in, in order.
+	tokens  []string
+	example string
+}
+
+var (
+	github = actions{githubAPI, []string{"GITHUB_TOKEN", "GH_TOKEN"}, "https://api.github.com or https://HOST/api/v3"}
+	gitea  = actions{giteaAPI, []string{"GITEA_TOKEN", "FORGEJO_TOKEN", "GITHUB_TOKEN", "GH_TOKEN"}, "https://HOST/api/v1"}
+)
+
+func (a actions) detect(getenv func(string) string, o Overrides) (Target, error) {
 	repository := cmp.Or(o.Repository, getenv("GITHUB_REPOSITORY"))
 	if !ownerAndName.MatchString(repository) {
 		return Target{}, fmt.Errorf("%q names no repository: pass --repository OWNER/NAME or set GITHUB_REPOSITORY", repository)
@@ -83,15 +108,17 @@ func detectGitHub(getenv func(string) string, o Overrides) (Target, error) {
 			return Target{}, err
 		}
 	}
-	root, err := parseRoot(cmp.Or(o.APIURL, getenv("GITHUB_API_URL")), "https://api.github.com or https://HOST/api/v3")
+	root, err := parseRoot(cmp.Or(o.APIURL, getenv("GITHUB_API_URL")), a.example)
 	if err != nil {
 		return Target{}, err
 	}
-	token := strings.TrimSpace(cmp.Or(getenv("GITHUB_TOKEN"), getenv("GH_TOKEN")))
-	if token == "" {
-		return Target{}, errors.New("there is no token: set GITHUB_TOKEN or GH_TOKEN to " + githubAccess)
+	api := a.api(repository, number)
+	for _, name := range a.tokens {
+		if token := strings.TrimSpace(getenv(name)); token != "" {
+			return Target{fmt.Sprintf("%s#%d", repository, number), api, newClient(root, token)}, nil
+		}
 	}
-	return Target{fmt.Sprintf("%s#%d", repository, number), githubAPI(repository, number), newClient(root, token)}, nil
+	return Target{}, fmt.Errorf("there is no token: set %s or %s to %s", a.tokens[0], a.tokens[1], api.access)
 }
 
 func detectGitLab(getenv func(string) string, o Overrides) (Target, error) {

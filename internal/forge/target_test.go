@@ -55,7 +55,15 @@ func TestDetect(t *testing.T) {
 		"loopback":          {gitlab(), Overrides{APIURL: "http://[::1]:1"}, "42!3"},
 		"token in the URL":  {gitlab(), Overrides{APIURL: "https://u:" + testToken + "@forge.invalid"}, "no user name"},
 		"outside CI":        {nil, Overrides{}, "pass --forge"},
-		"unsupported forge": {nil, Overrides{Forge: "svn"}, "--forge gitlab"},
+		"unsupported forge": {nil, Overrides{Forge: "svn"}, "gitlab, gitea"},
+		"Gitea":             {github("GITHUB_ACTIONS", "true", "GITEA_ACTIONS", "true", "GITHUB_TOKEN", ""), Overrides{Number: 1}, "set GITEA_TOKEN"},
+		"Forgejo":           {github("FORGEJO_ACTIONS", "true", "GITHUB_TOKEN", "", "FORGEJO_TOKEN", testToken, "GITHUB_REF", "refs/pull/2/head"), Overrides{}, "acme/infra#2"},
+		"Gitea's token":     {github("GITHUB_TOKEN", "", "GITEA_TOKEN", testToken), Overrides{Number: 1}, "set GITHUB_TOKEN"},
+		"Azure":             {azureJob("https://forge.invalid"), Overrides{}, "Shop Floor/infra!7"},
+		"Azure, a push":     {azureJob("https://forge.invalid", "SYSTEM_PULLREQUEST_PULLREQUESTID", ""), Overrides{}, ErrNoRequest.Error()},
+		"Azure, no token":   {azureJob("https://forge.invalid", "SYSTEM_ACCESSTOKEN", ""), Overrides{}, "$(System.AccessToken)"},
+		"Azure, for GitHub": {azureJob("https://forge.invalid", "BUILD_REPOSITORY_PROVIDER", "GitHub"), Overrides{}, "--forge"},
+		"Azure, no project": {azureJob("https://forge.invalid"), Overrides{Repository: "infra"}, "PROJECT/NAME"},
 	} {
 		target, err := Detect(env(c.env...), c.overrides)
 		if got := fmt.Sprintf("%v %#v %v", target, target, err); !strings.Contains(got, c.want) || strings.Contains(got, testToken) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -74,7 +73,6 @@ func (t Target) advice(err error) string {
 
 func (t Target) upsert(ctx context.Context, marker, body string, onlyUpdate bool) (Outcome, error) {
 	body = marker + "\n" + body
-	content := map[string]string{"body": body}
 	own, err := t.find(ctx, marker)
 	if err != nil {
 		return "", err
@@ -83,7 +81,7 @@ func (t Target) upsert(ctx context.Context, marker, body string, onlyUpdate bool
 		if strings.TrimSpace(own.Body) == strings.TrimSpace(body) {
 			return Unchanged, nil
 		}
-		_, err := t.client.call(ctx, t.api.updateMethod, t.client.url(t.api.comment+strconv.FormatInt(own.ID, 10)), content, &comment{})
+		_, err := t.client.call(ctx, t.api.updateMethod, t.client.url(t.api.comment(*own)), t.api.shape.update(body), &struct{}{})
 		// Not found: somebody deleted it just now.
 		if statusOf(err) != http.StatusNotFound {
 			return Updated, err
@@ -92,7 +90,7 @@ func (t Target) upsert(ctx context.Context, marker, body string, onlyUpdate bool
 	if onlyUpdate {
 		return Skipped, nil
 	}
-	_, err = t.client.call(ctx, http.MethodPost, t.client.url(t.api.comments), content, &comment{})
+	_, err = t.client.call(ctx, http.MethodPost, t.client.url(t.api.create), t.api.shape.creation(body), &struct{}{})
 	return Created, err
 }
 
@@ -100,10 +98,9 @@ func (t Target) upsert(ctx context.Context, marker, body string, onlyUpdate bool
 // token's own account wrote, or nil.
 func (t Target) find(ctx context.Context, marker string) (*comment, error) {
 	const mostPages = 1000
-	self, address := "", t.client.url(t.api.comments+t.api.listQuery)
+	self, address := "", t.client.url(t.api.list)
 	for range mostPages {
-		var page []comment
-		header, err := t.client.call(ctx, http.MethodGet, address, nil, &page)
+		page, header, err := t.api.shape.page(ctx, t.client, address)
 		if err != nil {
 			return nil, err
 		}

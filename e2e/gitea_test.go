@@ -51,6 +51,7 @@ func startGitea(t *testing.T) gitea {
 	s.must("gitea", "--config", s.path("app.ini"), "migrate")
 
 	server := s.command("gitea", "--config", s.path("app.ini"), "web")
+	server.Stdout, server.Stderr = t.Output(), t.Output()
 	s.check(server.Start())
 	ended := make(chan struct{})
 	go func() { _ = server.Wait(); close(ended) }()

@@ -37,8 +37,8 @@ func AddProviders(t testing.TB, mirror string, providers ...string) {
 	}
 }
 
-// shellTools are what git's own scripts call, as when an engine clones a module.
-var shellTools = []string{"sh", "basename", "cat", "dirname", "expr", "grep", "sed", "tr", "uname", "wc"}
+// shellTools are what git's scripts call, as when an engine clones a module or Gitea runs its hooks.
+var shellTools = []string{"sh", "bash", "basename", "cat", "dirname", "expr", "grep", "sed", "tr", "uname", "wc"}
 
 // Env returns a complete environment that inherits nothing: a fresh HOME and
 // TMPDIR, providers from the mirror alone, a PATH of the given binaries, git

@@ -79,7 +79,7 @@ func member(object plan.Value, name, kind string) (field string, value plan.Valu
 		// sku_name is sku.name, and routing_mode is routingConfig.routingMode.
 		outer := canonical(key)
 		rest, isPrefix := strings.CutPrefix(want, outer)
-		group := strings.TrimSuffix(outer, "config")
+		group := strings.TrimSuffix(strings.TrimSuffix(outer, "config"), "summary")
 		switch {
 		case isWrapper(outer, kind), group != outer && group != "" && strings.HasPrefix(want, group):
 			field, value = member(inner, name, kind)

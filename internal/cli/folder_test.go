@@ -56,6 +56,7 @@ func TestAFolderIsReadByContent(t *testing.T) {
 		"look-alikes": {files{
 			"a.json": asJSON, "plan.sh": "terraform plan", "README.md": text, "package.json": `{"name":"x"}`, "zones.json": `["a"]`, "plan.tf.json": `{"resource":{}}`,
 			"terraform.tfstate": read(t, casePath("vpc-connector", "terraform.tfstate")), "notes.txt": "~ x = 1 -> 2", "code.zip": "PK\x03\x04index.js",
+			"policy.json": `{"Statement": ${rules}}`, ".vscode/settings.json": "// none\n{}", ".planblame/default.receipt.json": `{"lineage":"x"}`,
 			"prices.json": `{"plans":[]}`, ".terraform/modules/m/plan.json": otherJSON,
 		}, "a.json"},
 	} {

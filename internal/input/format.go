@@ -33,19 +33,22 @@ const (
 )
 
 // formatOf goes by a file's content, and by its name only where that is no plan.
-func formatOf(path string) format {
-	name := filepath.Base(path)
+// name is its path below the folder that was given.
+func formatOf(path, name string) format {
 	found, err := sniff(path)
 	switch {
 	case found != notPlan:
 		return found
-	case isPlanName(name), errors.Is(err, os.ErrPermission), err != nil && isJSONName(name):
+	case isPlanName(filepath.Base(name)), errors.Is(err, os.ErrPermission):
+		return damaged
+	case err != nil && isJSONName(filepath.Base(name)) && !strings.Contains("/"+name, "/."):
+		// Hidden folders are full of tools' own JSON, in any dialect.
 		return damaged
 	}
 	return notPlan
 }
 
-var errNoDocument = errors.New("neither a plan nor a whole JSON document of another program")
+var errNoDocument = errors.New("neither a plan nor the JSON of another program")
 
 // sniff gives notPlan with no error only for JSON that is clearly something else.
 func sniff(path string) (format, error) {
@@ -78,6 +81,9 @@ func sniff(path string) (format, error) {
 	return notPlan, errNoDocument
 }
 
+// firstNames can open a plan: as the engines write it, with sorted names, and encrypted.
+var firstNames = []string{"format_version", "applyable", "configuration", "encrypted_data"}
+
 // sniffJSON reads the top-level names, up to the first that only a plan has.
 func sniffJSON(text io.Reader) (format, error) {
 	in := jsontext.NewDecoder(text, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
@@ -97,7 +103,7 @@ func sniffJSON(text io.Reader) (format, error) {
 	switch {
 	case isState:
 		return notPlan, errNoDocument
-	case err != nil && (has["format_version"] || has["encrypted_data"]):
+	case err != nil && slices.ContainsFunc(firstNames, func(name string) bool { return has[name] }):
 		return damaged, nil
 	case has["encrypted_data"], has["remote_plan_format"]:
 		return sealedPlan, nil
@@ -106,7 +112,7 @@ func sniffJSON(text io.Reader) (format, error) {
 		// This is what the engine's neighbouring commands print in a plan's place.
 		return notPlan, errNoDocument
 	}
-	return notPlan, err
+	return notPlan, nil
 }
 
 // holdsPlanText wants more than a stray line that looks like a change.

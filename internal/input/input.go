@@ -185,7 +185,7 @@ var ErrSealed = errors.New("this saved plan is encrypted or remote, so only its 
 
 // AttachFile is Attach for the saved plan at path.
 func (in *Input) AttachFile(path string) error {
-	if formatOf(path) == sealedPlan {
+	if found, _ := sniff(path); found == sealedPlan {
 		return ErrSealed
 	}
 	saved, err := planfile.Open(path)

@@ -47,7 +47,7 @@ func sourcesIn(dir string, say func(string, ...any)) ([]Source, error) {
 	var candidates []*candidate
 	var others []string
 	for _, path := range listing.files {
-		switch format := formatOf(path); {
+		switch format := formatOf(path, paths.Name(dir, path)); {
 		case format != notPlan:
 			candidates = append(candidates, &candidate{Source: Source{Name: path, Path: path, Unit: unitOf(dir, path)}, format: format})
 		case isJSONName(filepath.Base(path)):

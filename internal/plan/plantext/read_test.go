@@ -121,8 +121,9 @@ func states(plans []*plan.Plan) string {
 	return strings.Join(parts, ", ")
 }
 
-func interleave(a, b string) (text string) {
-	first, second := strings.Split(a, "\n"), strings.Split(b, "\n")
+// interleave mixes the lines of wholePlan, as unit a, with those of unit b.
+func interleave(b string) (text string) {
+	first, second := strings.Split(wholePlan, "\n"), strings.Split(b, "\n")
 	for i := range first {
 		text += "10:00:00.000 STDOUT [a] terraform: " + first[i] + "\n"
 		if i < len(second) {
@@ -161,12 +162,12 @@ func TestLogs(t *testing.T) {
 		"other summary":      {"Plan: 0 to add, 0 to change, 2 to destroy.\n" + wholePlan, "0, 1 whole"},
 		"quoted sentence":    {"Expected: " + noChanges + wholePlan, "1 whole"},
 		"forged prefix":      {announcement + strings.Replace(forged, "            }\n", "            x: "+noChanges+"            x: \n", 1) + "Plan: 1 to add, 0 to change, 0 to destroy.", "1 whole"},
-		"unknown units":      {strings.NewReplacer("10:00:00.000 STDOUT [a]", "web:plan", "10:00:00.000 STDERR [b]", "db:plan").Replace(interleave(wholePlan, wholePlan)), "1 whole, 1 whole"},
+		"unknown units":      {strings.NewReplacer("10:00:00.000 STDOUT [a]", "web:plan", "10:00:00.000 STDERR [b]", "db:plan").Replace(interleave(wholePlan)), "1 whole, 1 whole"},
 		"unknown unit fails": {"db:plan: Error: no\n" + prefixed("web:plan: ")(noChanges), "0 errored, 0 whole"},
 		"prefixed error":     {prefixed("job 7 :: ")(noChanges + "│ Error: no"), "0 errored"},
 		"error in prose":     {prefixed("job 7 :: ")("retrying after Error: busy\n" + noChanges), "0 whole"},
-		"units":              {interleave(wholePlan, wholePlan), "a 1 whole, b 1 whole"},
-		"failed unit":        {interleave(wholePlan, "Error: no"), "a 1 whole, b 0 errored"},
+		"units":              {interleave(wholePlan), "a 1 whole, b 1 whole"},
+		"failed unit":        {interleave("Error: no"), "a 1 whole, b 0 errored"},
 		"Atlantis": {
 			"Ran Plan for 2 projects:\n\n1. dir: `a` workspace: `default`\n1. project: `b` dir: `x` workspace: `default`\n\n### 1. dir: `a` workspace: `default`\n```diff\n" +
 				wholePlan + "```\n* :arrow_forward: To **apply** this plan, comment:\n" + summary + "\n---\n### 2. project: `b` dir: `x` workspace: `default`\n**Plan Error**\n",
@@ -214,7 +215,7 @@ func FuzzRead(f *testing.F) {
 	for _, path := range glob(f, "testdata/pastes/*/plan.txt") {
 		f.Add(readFile(f, path))
 	}
-	f.Add(interleave(wholePlan, "~ v = <<-EOT\n    - a\n  EOT -> [\n]"))
+	f.Add(interleave("~ v = <<-EOT\n    - a\n  EOT -> [\n]"))
 	f.Add("~ resource \"a_b\" \"c\" {\n} } -> <<-EOT\nEOT")
 	f.Fuzz(checkAnyText)
 }

@@ -65,7 +65,8 @@ func (r *router) streamOf(from origin) *stream {
 
 func (r *router) plans() ([]*plan.Plan, error) {
 	for _, l := range r.prefixes.strayErrors() {
-		l.text = l.text[strings.Index(l.text, errorTitle):]
+		_, message, _ := strings.Cut(l.text, errorTitle)
+		l.text = errorTitle + message
 		r.feed(r.streamOf(origin{}), l)
 	}
 	var runs []*run

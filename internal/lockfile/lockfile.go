@@ -4,6 +4,7 @@ package lockfile
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planblame/planblame/internal/textfile"
 )
 
 // Name is the lock file's name in a configuration's folder.
@@ -37,6 +40,16 @@ func Parse(data []byte) (map[string]string, error) {
 		versions[address] = version
 	}
 	return versions, nil
+}
+
+var writtenBy = regexp.MustCompile(`\A\s*# This file is maintained automatically by "(terraform|tofu) init"`)
+
+// Engine returns "terraform" or "tofu" if the header says which wrote the file, and else "".
+func Engine(data []byte) string {
+	if match := writtenBy.FindSubmatch(textfile.Decode(data)); match != nil {
+		return string(match[1])
+	}
+	return ""
 }
 
 // Block returns the byte range of a provider's block, from the word

@@ -85,3 +85,17 @@ func TestResolve(t *testing.T) {
 		}
 	}
 }
+
+func TestEngineComesFromTheHeaderAlone(t *testing.T) {
+	const maintained = "# This file is maintained automatically by "
+	for data, want := range map[string]string{
+		maintained + "\"tofu init\".\nprovider \"registry.terraform.io/a/b\" {}": "tofu",
+		"\ufeff" + maintained + "\"terraform init\".\r\n":                        "terraform",
+		"provider \"registry.opentofu.org/a/b\" {}\n# Run \"tofu init\".":        "",
+		"": "",
+	} {
+		if got := Engine([]byte(data)); got != want {
+			t.Errorf("%q gave %q", data, got)
+		}
+	}
+}

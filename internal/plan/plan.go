@@ -81,6 +81,7 @@ type Line struct {
 }
 
 // EngineOf returns the engine whose default registry a provider address names, or "".
+// It does not tell which engine made a plan: either can use the other's registry.
 func EngineOf(provider string) string {
 	switch host, _, _ := strings.Cut(provider, "/"); host {
 	case "registry.opentofu.org":

@@ -1,6 +1,7 @@
 package planfile
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -13,6 +14,7 @@ func (s *Saved) Attach(p *plan.Plan) error {
 	if !s.matches(p) {
 		return errors.New("the saved plan and the JSON come from different runs; make the JSON from it with `terraform show -json FILE`")
 	}
+	p.Engine = cmp.Or(s.Engine(), p.Engine)
 	p.Stored = s.Stored
 	p.Destroy = p.Destroy || s.Destroy
 	p.Partial = p.Partial || s.Targeted

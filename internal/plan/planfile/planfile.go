@@ -101,13 +101,12 @@ func modules(members map[string][]byte) map[string]*Module {
 	return byKey
 }
 
-// Engine returns "terraform" or "tofu" if the lock file's hosts tell, and else "".
+// Engine returns "terraform" or "tofu", or "" if the saved plan does not tell.
+// Each engine writes the plan's lock file anew, with its own header, whatever the
+// folder's says. Only engines from before OpenTofu write none.
 func (s *Saved) Engine() string {
-	locked, _ := lockfile.Parse(s.Lock)
-	for address := range locked {
-		if engine := plan.EngineOf(address); engine != "" {
-			return engine
-		}
+	if s.Lock == nil && strings.HasPrefix(s.EngineVersion, "0.") {
+		return "terraform"
 	}
-	return ""
+	return lockfile.Engine(s.Lock)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/planblame/planblame/e2e/toolchain"
 	"github.com/planblame/planblame/internal/engine/enginetest"
+	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/plan/planfile"
 )
 
@@ -24,5 +25,41 @@ func TestHeaderOfRealPlans(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestEngineOfRealPlans(t *testing.T) {
+	const providers = `terraform {
+  required_providers {
+    a = { source = "registry.terraform.io/hashicorp/random" }
+    b = { source = "registry.opentofu.org/hashicorp/random" }
+  }
+}`
+	for name, other := range map[string]string{"terraform": "tofu", "tofu": "terraform"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			env := toolchain.Env(t, toolchain.Mirror(t, "random=3.9.0"), toolchain.Engine(t, name, toolchain.DefaultVersion(name)))
+			for _, source := range []string{`resource "terraform_data" "a" {}`, providers} {
+				p := enginetest.New(t, env, ".", map[string]string{
+					"main.tf": source, ".terraform.lock.hcl": `# This file is maintained automatically by "` + other + " init\".\n",
+				})
+				p.Run(name, "init")
+				p.Run(name, "plan", "-out=saved")
+				saved, err := planfile.Open(p.Dir + "/saved")
+				enginetest.Check(t, err)
+				attached := &plan.Plan{Engine: other}
+				if enginetest.Check(t, saved.Attach(attached)); attached.Engine != name {
+					t.Errorf("got %q for %s", attached.Engine, source)
+				}
+			}
+		})
+	}
+}
+
+func TestEngineWithoutALockFile(t *testing.T) {
+	for version, want := range map[string]string{"0.13.7": "terraform", "1.9.1": "", "": ""} {
+		if got := (&planfile.Saved{EngineVersion: version}).Engine(); got != want {
+			t.Errorf("version %q gave %q", version, got)
+		}
 	}
 }

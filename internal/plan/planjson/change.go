@@ -23,9 +23,6 @@ func (d *document) plannedChange() {
 	if e.Address == "" && d.err == nil {
 		d.err = errShape
 	}
-	if p.Engine == "" {
-		p.Engine = plan.EngineOf(e.Provider)
-	}
 	address := e.Address.Canonical()
 	if e.previous != "" {
 		p.MovedFrom[address] = e.previous.Canonical()

@@ -112,3 +112,14 @@ func TestPlannedValuesMayHoldAnythingInAnyChunks(t *testing.T) {
 		t.Errorf("cut off inside planned_values: %v", err)
 	}
 }
+
+func TestAProvidersHostNamesNoEngine(t *testing.T) {
+	plans, err := planjson.Read(strings.NewReader(`{"format_version": "1.2", "terraform_version": "1.11.5", "planned_values": {}, "resource_changes": [
+		{"address": "a_b.c", "mode": "managed", "provider_name": "registry.terraform.io/hashicorp/a", "change": {"actions": ["create"], "after": {}}}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if p := plans[0]; p.Engine != "" || len(p.Changes) != 1 {
+		t.Errorf("the engine is %q, with %d changes", p.Engine, len(p.Changes))
+	}
+}

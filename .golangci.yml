@@ -37,6 +37,10 @@ linters:
             - { pkg: "github.com/planblame/planblame/internal/blame", desc: comes before judging or after it }
             - { pkg: "github.com/planblame/planblame/internal/gate", desc: comes before judging or after it }
             - { pkg: "github.com/planblame/planblame/internal/fix", desc: comes before judging or after it }
+        verdict:
+          files: ["**/internal/blame/verdict/**", "**/internal/blame/facts/**", "**/internal/blame/moves/**", "!$test"]
+          deny:
+            - { pkg: "github.com/planblame/planblame/internal/blame/cause", desc: a cause never decides a verdict }
         blame:
           files: ["**/internal/blame/**", "!$test"]
           deny:

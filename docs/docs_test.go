@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/planblame/planblame/docs"
-	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
 )
 
 const top = ".."
@@ -44,35 +44,35 @@ func markdownFiles(t *testing.T) map[string]string {
 
 func TestEachCauseHasOnePage(t *testing.T) {
 	var want []string
-	for _, cause := range blame.Causes {
-		want = append(want, filepath.Join("causes", string(cause)+".md"))
+	for _, c := range cause.All {
+		want = append(want, filepath.Join("causes", c.Name+".md"))
 	}
 	slices.Sort(want)
 	got, _ := filepath.Glob(filepath.Join("causes", "*"))
 	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("pages (-blame.Causes +files):\n%s", diff)
+		t.Errorf("pages (-cause.All +files):\n%s", diff)
 	}
 }
 
 func TestPagesHaveOneShape(t *testing.T) {
-	for _, cause := range blame.Causes {
-		page := docs.Cause(string(cause))
-		if want := "# " + string(cause) + "\n\n" + page.Summary() + "\n\n"; !strings.HasPrefix(string(page), want) {
-			t.Errorf("%s does not start with its name and a one-line summary", cause)
+	for _, c := range cause.All {
+		page := docs.Cause(c.Name)
+		if want := "# " + c.Name + "\n\n" + page.Summary() + "\n\n"; !strings.HasPrefix(string(page), want) {
+			t.Errorf("%s does not start with its name and a one-line summary", c.Name)
 		}
 		for _, heading := range []string{"Example", "Look-alike", "Fix"} {
 			if !strings.Contains(string(page), "\n## "+heading+"\n") {
-				t.Errorf("%s has no section %q", cause, heading)
+				t.Errorf("%s has no section %q", c.Name, heading)
 			}
 		}
 		// A report does not clip the lines of a fix, which are there to be copied.
 		for line := range strings.SplitSeq(fenced.ReplaceAllString(string(page), ""), "\n") {
 			if utf8.RuneCountInString(line) > 80 {
-				t.Errorf("%s has a line of over 80 columns: %s", cause, line)
+				t.Errorf("%s has a line of over 80 columns: %s", c.Name, line)
 			}
 		}
 		if strings.Contains(page.Remedy(), "](") {
-			t.Errorf("%s has a link in its remedy, which bug reports quote", cause)
+			t.Errorf("%s has a link in its remedy, which bug reports quote", c.Name)
 		}
 	}
 }

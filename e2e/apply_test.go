@@ -96,7 +96,7 @@ variable "pin" {
   default   = "none"
 }
 resource "terraform_data" "sized"  { triggers_replace = var.size }
-resource "terraform_data" "zoned"  { triggers_replace = "${var.zone}-${file("stamp.txt") == "" ? "" : plantimestamp()}" }
+resource "terraform_data" "zoned"  { triggers_replace = "${var.zone}-${uuid()}" }
 resource "terraform_data" "secret" { triggers_replace = var.pin }
 resource "terraform_data" "many"   { count = var.extra }
 `
@@ -106,7 +106,6 @@ func TestTheReceiptKnowsVariables(t *testing.T) {
 	const canary = "S3CR3T-canary"
 	s := newStack(t, tofu)
 	s.write("main.tf", variablesConfig)
-	s.write("stamp.txt", "x")
 	s.commit("Add the configuration")
 	s.init()
 	applyWith := []string{"apply", "--auto-approve", "--", "-var=size=large", "-var=zone=b", "-var=extra=2", "-var=pin=" + canary}

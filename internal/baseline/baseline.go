@@ -20,30 +20,51 @@ type Request struct {
 	Getenv  func(string) string
 	// Checkout is nil outside git.
 	Checkout *Checkout
-	// Scope returns what belongs to the configuration. Only a guess needs it.
+	// Scope returns what belongs to the configuration. It is called only when needed.
 	Scope func() Scope
 }
 
+// Kind is where a base comes from, as reports spell it.
+type Kind string
+
+// The kinds, strongest first.
+const (
+	FromRevision Kind = "revision"
+	FromFolder   Kind = "folder"
+	FromReceipt  Kind = "receipt"
+	FromCI       Kind = "ci"
+	FromGit      Kind = "git"
+)
+
 // Baseline is what was last applied.
 type Baseline struct {
-	// Kind is revision, folder, receipt, ci or git.
-	Kind string
+	Kind Kind
 	// Description completes "Compared with ...".
 	Description string
 	// Versions holds the candidates, newest first. Every edit since any is pending.
 	Versions []Version
 	Guessed  bool
-	// History holds the commits that touch the configuration, newest first.
+	// History holds the commits that touch the configuration, newest first, for a guess.
 	History []Version
 	// Pending counts the commits of History that come after the oldest of Versions.
 	Pending int
-	// Fork is where HEAD left the base, if the base is not an ancestor of HEAD.
-	Fork *Version
-	// Shallow means that History ends where a shallow clone does.
-	Shallow bool
+	// Shallow means that the clone lacks commits which matter here, and Truncated
+	// that History stops at its limit.
+	Shallow, Truncated bool
+	// Diverged means that HEAD is not known to descend from the base. Fork is the
+	// newest commit that the two are known to share, or nil.
+	Diverged bool
+	Fork     *Version
+	// Ahead is set when the default branch has commits that a guess leaves out.
+	Ahead   *Divergence
 	Receipt *receipt.Receipt
-	Notes   []string
+	// OtherStack is the folder that the receipt was written in, if this is a copy of it.
+	OtherStack string
+	Notes      []string
 }
+
+// Divergence is a branch's newest commit, and where HEAD left that branch.
+type Divergence struct{ Fork, Tip Version }
 
 // Version is the configuration's folder at one time.
 type Version struct {
@@ -68,23 +89,6 @@ func (b *Baseline) Oldest() Version {
 
 // Find returns the baseline, or nil if there is nothing to go by.
 func Find(r Request) (*Baseline, error) {
-	b, err := r.find()
-	if b == nil || b.Oldest().Commit == "" {
-		return b, err
-	}
-	base := b.Oldest().Commit
-	if fork := r.Checkout.Repo.ForkFrom(base); fork != "" && fork != base {
-		b.Fork = new(r.Checkout.At(fork))
-	}
-	for _, version := range b.History {
-		if r.Checkout.Repo.IsAfter(version.Commit, base) {
-			b.Pending++
-		}
-	}
-	return b, nil
-}
-
-func (r Request) find() (*Baseline, error) {
 	switch {
 	case r.Revision != "" && r.Dir != "":
 		return nil, errors.New("--base and --base-dir both name the base; give one of them")
@@ -92,15 +96,25 @@ func (r Request) find() (*Baseline, error) {
 		if !paths.IsDir(r.Dir) {
 			return nil, fmt.Errorf("--base-dir %s is not a folder; give the folder that holds the configuration as last applied", r.Dir)
 		}
-		return &Baseline{Kind: "folder", Description: "the folder " + r.Dir, Versions: []Version{{Files: config.Dir(r.Dir)}}}, nil
+		return &Baseline{Kind: FromFolder, Description: "the folder " + r.Dir, Versions: []Version{{Files: config.Dir(r.Dir)}}}, nil
 	case r.Revision != "":
 		return r.named()
 	case r.Receipt != nil:
-		return r.fromReceipt(), nil
-	case r.Checkout == nil || r.Checkout.Repo.Resolve("HEAD") == "":
-		return nil, nil
+		return r.OfReceipt(r.Receipt), nil
 	}
-	return r.guess(), nil
+	return r.Guess(), nil
+}
+
+func (r Request) hasHistory() bool { return r.Checkout != nil && r.Checkout.Repo.Resolve("HEAD") != "" }
+
+// relate notes how HEAD stands to the base's commit.
+func (r Request) relate(b *Baseline, commit string) {
+	fork := r.Checkout.Repo.ForkFrom(commit)
+	if b.Diverged = fork != commit; fork != "" {
+		b.Fork = new(r.Checkout.At(fork))
+	} else {
+		b.Shallow = r.Checkout.Repo.IsShallow()
+	}
 }
 
 func (r Request) named() (*Baseline, error) {
@@ -115,19 +129,7 @@ func (r Request) named() (*Baseline, error) {
 	if !strings.HasPrefix(commit, r.Revision) {
 		description = fmt.Sprintf("%s (%s)", r.Revision, Short(commit))
 	}
-	return &Baseline{Kind: "revision", Description: description, Versions: []Version{r.Checkout.At(commit)}}, nil
-}
-
-func (r Request) fromReceipt() *Baseline {
-	b := &Baseline{Kind: "receipt", Receipt: r.Receipt, Guessed: r.Receipt.Dirty, Description: fmt.Sprintf("the receipt of the last apply (serial %d)", r.Receipt.Serial)}
-	if r.Checkout != nil {
-		if commit := r.Checkout.Repo.Resolve(r.Receipt.Commit); commit != "" {
-			b.Versions = []Version{r.Checkout.At(commit)}
-			b.Description = fmt.Sprintf("the receipt of the last apply (commit %s, serial %d)", Short(commit), r.Receipt.Serial)
-		}
-	}
-	if b.Versions == nil && r.Receipt.Commit != "" {
-		b.Notes = append(b.Notes, fmt.Sprintf("The receipt's commit %s is not in this clone, so edits cannot be located. Fetch the whole history.", Short(r.Receipt.Commit)))
-	}
-	return b
+	b := &Baseline{Kind: FromRevision, Description: description, Versions: []Version{r.Checkout.At(commit)}}
+	r.relate(b, commit)
+	return b, nil
 }

@@ -2,7 +2,6 @@ package baseline
 
 import (
 	"context"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/planblame/planblame/internal/baseline/git"
 	"github.com/planblame/planblame/internal/config"
-	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/paths"
 )
 
@@ -22,14 +20,15 @@ type Checkouts struct {
 	repos map[string]*git.Repo
 }
 
-// Open returns the checkout of an absolute folder, or nil outside git.
-func (c *Checkouts) Open(ctx context.Context, dir string) *Checkout {
+// Open returns the checkout of an absolute folder. It is nil outside git, and
+// when git fails.
+func (c *Checkouts) Open(ctx context.Context, dir string) (*Checkout, error) {
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = resolved
 	}
 	top := paths.Repository(dir)
 	if top == "" {
-		return nil
+		return nil, nil
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -37,21 +36,19 @@ func (c *Checkouts) Open(ctx context.Context, dir string) *Checkout {
 		c.repos = map[string]*git.Repo{}
 	}
 	if c.repos[top] == nil {
-		c.repos[top] = git.Open(ctx, top)
+		repo, err := git.Open(ctx, top)
+		if err != nil {
+			return nil, err
+		}
+		c.repos[top] = repo
 	}
-	relative, err := filepath.Rel(top, dir)
-	if c.repos[top] == nil || err != nil {
-		return nil
-	}
-	return &Checkout{Repo: c.repos[top], Dir: filepath.ToSlash(relative), disk: config.Dir(dir)}
+	return &Checkout{Repo: c.repos[top], Dir: paths.Name(top, dir), disk: config.Dir(dir)}, nil
 }
 
 // Close ends git's processes.
 func (c *Checkouts) Close() {
 	for _, repo := range c.repos {
-		if repo != nil {
-			repo.Close()
-		}
+		repo.Close()
 	}
 }
 
@@ -76,19 +73,32 @@ func (c *Checkout) fromDir(name string) string {
 	return filepath.ToSlash(relative)
 }
 
-// Untracked reports whether git knows nothing of a file's past. A new source
-// file that is not ignored has one: it is an uncommitted edit.
-func (c *Checkout) Untracked(name string) bool {
-	if name == "" || c.Repo.Tracks(c.FromTop(name)) || isInstalled(name) {
-		return false
+// real returns a name as the repository spells it, past any links.
+func (c *Checkout) real(name string) string {
+	if resolved, err := filepath.EvalSymlinks(c.disk.Path(name)); err == nil {
+		return paths.Name(c.Repo.Top, resolved)
 	}
-	if _, err := os.Stat(c.disk.Path(name)); err != nil {
-		return false
-	}
-	return c.Repo.Excludes(c.FromTop(name)) || !config.IsSource(name) && path.Ext(name) != ".hcl"
+	return c.FromTop(name)
 }
 
-// isInstalled spots a downloaded module's file, whose past its version tells.
+// Unheld reports whether a file has no author: git does not track it, and it is
+// not new configuration. The downloaded ones have their version for a past.
+func (c *Checkout) Unheld(name string) bool {
+	return name != "" && !isInstalled(name) && !c.holds(c.real(name))
+}
+
+func (c *Checkout) holds(top string) bool {
+	if c.Repo.Tracks(top) {
+		return true
+	}
+	return isConfiguration(top) && !c.Repo.Excludes(top)
+}
+
+func isConfiguration(name string) bool {
+	return config.IsSource(name) || path.Ext(strings.TrimSuffix(name, ".json")) == ".hcl"
+}
+
+// isInstalled spots a downloaded module's file.
 func isInstalled(name string) bool {
 	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return part == ".terraform" || part == ".terragrunt-cache" })
 }
@@ -104,43 +114,23 @@ func (c *Checkout) VarFiles() (names []string) {
 	return names
 }
 
-// At returns the folder as a commit has it; "" is the time before the first.
-func (c *Checkout) At(commit string) Version {
-	if commit == "" {
-		return Version{Files: &config.Overlay{}}
+// ChangedSince lists the repository's files that were added or edited after a commit.
+func (c *Checkout) ChangedSince(commit string) (names []string) {
+	for _, name := range c.Repo.ChangedSince(commit) {
+		names = append(names, c.fromDir(name))
 	}
-	return Version{Commit: commit, Files: revision{c, git.Tree{Repo: c.Repo, Commit: commit, Dir: c.Dir}}}
+	return names
 }
 
-// revision is a commit's files, with those that git does not keep taken as they
-// are today, so that they cannot pass for edits.
-type revision struct {
-	*Checkout
-	tree git.Tree
+// HoldsStack reports whether a folder, as seen from the top, has a configuration.
+func (c *Checkout) HoldsStack(dir string) bool {
+	listed, _ := git.Tree{Repo: c.Repo, Commit: "HEAD"}.ReadDir(dir)
+	onDisk, _ := c.disk.ReadDir(c.fromDir(dir))
+	// A sparse checkout leaves out what the index still has.
+	tracked := slices.DeleteFunc(listed, func(name string) bool { return c.Repo.Staged(path.Join(dir, name)) == "" })
+	return slices.ContainsFunc(slices.Concat(tracked, onDisk), isStackFile)
 }
 
-func (r revision) held(name string) bool {
-	top := r.FromTop(name)
-	return path.Base(name) != lockfile.Name && !r.Repo.Tracks(top) && (config.IsVarFile(name) || r.Repo.Excludes(top))
-}
-
-func (r revision) ReadFile(name string) ([]byte, error) {
-	if !path.IsAbs(name) {
-		if content, err := r.tree.ReadFile(name); err == nil || !r.held(name) {
-			return content, err
-		}
-	}
-	return r.disk.ReadFile(name)
-}
-
-func (r revision) ReadDir(name string) ([]string, error) {
-	names, err := r.tree.ReadDir(name)
-	today, _ := r.disk.ReadDir(name)
-	for _, entry := range today {
-		if !slices.Contains(names, entry) && entry != ".git/" && !isInstalled(entry) && r.held(path.Join(name, entry)) {
-			names, err = append(names, entry), nil
-		}
-	}
-	slices.Sort(names)
-	return names, err
+func isStackFile(name string) bool {
+	return config.IsSource(name) || strings.HasPrefix(path.Base(name), "terragrunt.hcl")
 }

@@ -90,7 +90,10 @@ func TestBaseFromCI(t *testing.T) {
 				name, value, _ := strings.Cut(setting, "=")
 				env[name] = value
 			}
-			repo := git.Open(t.Context(), dir)
+			repo, err := git.Open(t.Context(), dir)
+			if err != nil {
+				t.Fatal(err)
+			}
 			defer repo.Close()
 			base, _, named := fromCI(func(name string) string { return env[name] }, repo)
 			if base != hashes[c.want] || named != (c.want != "") {

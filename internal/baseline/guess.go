@@ -6,15 +6,19 @@ import (
 	"github.com/planblame/planblame/internal/baseline/git"
 )
 
-func (r Request) guess() *Baseline {
+// Guess returns the base that CI's variables or git suggest, or nil outside git.
+func (r Request) Guess() *Baseline {
+	if !r.hasHistory() {
+		return nil
+	}
 	checkout, repo, scope := r.Checkout, r.Checkout.Repo, r.Scope()
 	head, commits := repo.Resolve("HEAD"), checkout.touching(scope)
-	b := &Baseline{Kind: "ci", Guessed: true}
-	for _, commit := range commits {
+	b := &Baseline{Kind: FromCI, Guessed: true, Truncated: len(commits) > maxHistory}
+	for _, commit := range commits[:min(len(commits), maxHistory)] {
 		b.History = append(b.History, checkout.At(commit.Hash))
 	}
-	b.Shallow = repo.IsShallow() && (len(commits) == 0 || commits[len(commits)-1].Parent == "")
-	if b.Shallow {
+	reachesCut := len(commits) == 0 || len(commits[len(commits)-1].Parents) == 0
+	if b.Shallow = reachesCut && repo.IsShallow(); b.Shallow {
 		b.Notes = append(b.Notes, "The clone is shallow, so older edits cannot be seen. Fetch the whole history (fetch-depth: 0), or give --base.")
 	}
 
@@ -23,17 +27,24 @@ func (r Request) guess() *Baseline {
 		if named {
 			b.Notes = append(b.Notes, "CI names a base that is not in this clone, so git's own guess is used. Fetch the whole history (fetch-depth: 0), or after a force push give --base.")
 		}
-		b.Kind = "git"
+		b.Kind = FromGit
 		base, what = fromGit(repo, head, commits, b.Shallow)
 	}
-	if base != head && checkout.IsDirty(scope) {
+	if base != head && len(checkout.Uncommitted(scope)) > 0 {
 		b.Versions = append(b.Versions, checkout.At(head))
 	}
 	b.Versions = append(b.Versions, checkout.At(base))
 	if b.Description = what; base != "" {
 		b.Description = fmt.Sprintf("commit %s, %s", Short(base), what)
+		r.relate(b, base)
 	}
 	b.Description += " (a guess)"
+	for _, version := range b.History {
+		if base != "" && repo.IsAfter(version.Commit, base) {
+			b.Pending++
+		}
+	}
+	r.lookAhead(b)
 	return b
 }
 
@@ -46,10 +57,19 @@ func fromGit(repo *git.Repo, head string, commits []git.Commit, shallow bool) (b
 		}
 	}
 	switch {
-	case len(commits) == 0, commits[0].Parent == "" && shallow:
+	case len(commits) > 0 && len(commits[0].Parents) > 0:
+		return commits[0].Parents[0], "the one before the newest edit of this configuration"
+	case len(commits) == 0, shallow:
 		return head, "the last one"
-	case commits[0].Parent == "":
-		return "", "the configuration's only commit"
 	}
-	return commits[0].Parent, "the one before the newest edit of this configuration"
+	return "", "the configuration's only commit"
+}
+
+// lookAhead notes the default branch's commits that HEAD lacks: they may have been applied.
+func (r Request) lookAhead(b *Baseline) {
+	repo := r.Checkout.Repo
+	tip := repo.Tip(repo.DefaultBranch())
+	if fork := repo.ForkFrom(tip); fork != "" && fork != tip {
+		b.Ahead = &Divergence{Fork: r.Checkout.At(fork), Tip: r.Checkout.At(tip)}
+	}
 }

@@ -2,14 +2,15 @@ package baseline
 
 import (
 	"bytes"
-	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/planblame/planblame/internal/baseline/git"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/lockfile"
+	"github.com/planblame/planblame/internal/paths"
 )
 
 // Scope is what belongs to a configuration.
@@ -52,33 +53,62 @@ func (s Scope) mentions(name string) bool {
 	return false
 }
 
-// IsDirty reports whether the configuration has uncommitted edits.
-func (c *Checkout) IsDirty(scope Scope) bool {
-	for name := range c.Repo.Modified {
-		if scope.holds(c.fromDir(name)) {
-			return true
+// withLinks adds the files and submodules through which git holds the scope.
+func (c *Checkout) withLinks(scope Scope) Scope {
+	names := slices.Clone(scope.Files)
+	for _, file := range scope.Sources {
+		names = append(names, file.Name)
+	}
+	scope.Files = slices.Clone(scope.Files)
+	for _, name := range names {
+		target := c.real(name)
+		if _, submodule := c.Repo.Submodule(target); submodule != "" {
+			target = submodule
+		}
+		if target != c.FromTop(name) {
+			scope.Files = append(scope.Files, c.fromDir(target))
 		}
 	}
-	return slices.ContainsFunc(scope.Sources, func(file *config.File) bool {
-		top := c.FromTop(file.Name)
-		_, err := os.Stat(c.disk.Path(file.Name))
-		return err == nil && !c.Repo.Tracks(top) && !c.Repo.Excludes(top)
-	})
+	return scope
+}
+
+// Uncommitted lists the configuration's files that have uncommitted edits.
+func (c *Checkout) Uncommitted(scope Scope) (names []string) {
+	scope = c.withLinks(scope)
+	for name := range c.Repo.Modified {
+		if scope.holds(c.fromDir(name)) {
+			names = append(names, c.fromDir(name))
+		}
+	}
+	for _, file := range scope.Sources {
+		top := c.real(file.Name)
+		isNew := c.holds(top) && !c.Repo.Tracks(top) && paths.Exists(c.disk.Path(file.Name))
+		if isNew || slices.Contains(names, c.fromDir(top)) {
+			names = append(names, file.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// pathsOf returns the scope as git's log takes it.
+func (c *Checkout) pathsOf(scope Scope) (tops []string) {
+	for _, name := range slices.Concat(scope.Dirs, scope.Files) {
+		if top := c.FromTop(name); filepath.IsLocal(top) && !isInstalled(top) {
+			tops = append(tops, top)
+		}
+	}
+	return tops
 }
 
 // maxHistory bounds how far back an older edit is looked for.
 const maxHistory = 300
 
-// touching lists the commits that edit the configuration, newest first.
+// touching lists the main line's commits that edit the configuration, newest first.
 func (c *Checkout) touching(scope Scope) []git.Commit {
-	var paths []string
-	for _, name := range slices.Concat(scope.Dirs, scope.Files) {
-		if top := c.FromTop(name); top != ".." && !strings.HasPrefix(top, "../") && !path.IsAbs(top) && !isInstalled(top) {
-			paths = append(paths, top)
-		}
-	}
+	scope = c.withLinks(scope)
 	holds := map[string]bool{}
-	commits := slices.DeleteFunc(c.Repo.Log(paths), func(commit git.Commit) bool {
+	return slices.DeleteFunc(c.Repo.Log(c.pathsOf(scope)), func(commit git.Commit) bool {
 		return !slices.ContainsFunc(commit.Files, func(name string) bool {
 			if _, known := holds[name]; !known {
 				holds[name] = scope.holds(c.fromDir(name))
@@ -86,5 +116,10 @@ func (c *Checkout) touching(scope Scope) []git.Commit {
 			return holds[name]
 		})
 	})
-	return commits[:min(len(commits), maxHistory)]
+}
+
+// Graph lists the commits of every merged branch that may edit the configuration,
+// newest first.
+func (c *Checkout) Graph(scope Scope) []git.Commit {
+	return c.Repo.Graph(c.pathsOf(c.withLinks(scope)))
 }

@@ -3,6 +3,7 @@ package blame
 import (
 	"slices"
 
+	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 )
@@ -16,11 +17,11 @@ func (j *judge) addAffected(judgements []*Judgement) {
 			destroyed[change.Address.Canonical()], blocks[change.Address.Block()] = judgement, true
 		}
 	}
-	if len(destroyed) == 0 || j.Plan.State == nil {
+	if len(destroyed) == 0 || j.scene.Plan.State == nil {
 		return
 	}
-	for address, object := range j.Plan.State.Objects {
-		if object.Data || j.Worlds.Change(address) != nil || !slices.ContainsFunc(object.DependsOn, func(block plan.Address) bool { return blocks[block] }) {
+	for address, object := range j.scene.Plan.State.Objects {
+		if object.Data || j.scene.Worlds.Change(address) != nil || !slices.ContainsFunc(object.DependsOn, func(block plan.Address) bool { return blocks[block] }) {
 			continue
 		}
 		// The state lists indirect dependencies too, and only by block.
@@ -37,16 +38,16 @@ func (j *judge) addAffected(judgements []*Judgement) {
 
 func (j *judge) referredToBy(address plan.Address, object *plan.StateObject, destroyed map[plan.Address]*Judgement) (targets []plan.Address) {
 	instance, _ := address.Parse()
-	reads := j.Now.Instance(instance).Reads()
+	reads := j.scene.Now.Instance(instance).Reads()
 	for _, read := range reads.Of(config.ReadsObject) {
 		targets = append(targets, read.Address)
 	}
-	if !j.Now.Config.Outlined || len(reads.Of(config.ReadsOpaque)) == 0 {
+	if !j.scene.Now.Config.Outlined || !reads.Has(config.ReadsOpaque) {
 		return targets
 	}
 	// An outline stops at a local value, so look for the name instead.
 	for _, block := range object.DependsOn {
-		if target := destroyed[block]; target != nil && carries(object.Source.Values().Reveal(), plan.Value{}, target.Change.Before.Field("name")) {
+		if target := destroyed[block]; target != nil && facts.Carries(object.Source.Values().Reveal(), plan.Value{}, target.Change.Before.Field("name")) {
 			targets = append(targets, block)
 		}
 	}

@@ -4,130 +4,55 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/planblame/planblame/internal/blame/likeness"
+	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 )
 
-// cascade blames a difference on the changes of the objects that it reads.
-func (a *attribute) cascade() *Finding {
-	if a.now.Block == nil {
-		return a.cascadeByValue()
-	}
-	// Text does not tell whether a sensitive value is known.
-	pending := answerOf(a.to.Has(plan.KindUnknown) || a.to.Has(plan.KindSensitive) && len(a.changingReads(a.written.Reads, yes)) > 0)
-	roots := a.changingReads(a.written.Reads, pending)
-	if len(roots) == 0 {
-		return nil
-	}
-	if pending == no && !a.followsKnownChange(roots) {
-		return nil
-	}
-	f := a.cascadeOf(a.sameInstance(roots), a.Path.String(), a.Difference)
-	if f.Verdict != Requested {
-		return f
-	}
-	switch {
-	case a.edit.throughNewObject:
-		return a.edit.finding()
-	case a.Now.Config.Outlined && len(a.written.Reads.Of(config.ReadsOpaque)) > 0:
-		f.Verdict, f.NextStep = Unknown, stepGiveBase
-	}
-	return f
+// root is a change that another follows, with the finding for the part that is read.
+type root struct {
+	Finding
+	whole *Judgement
 }
 
-// changingReads keeps the reads of managed attributes that the plan changes:
-// to unknown if pending is yes, to a known value if it is no, else either way.
-func (j *judge) changingReads(reads config.Reads, pending answer) config.Reads {
-	return slices.DeleteFunc(reads.Of(config.ReadsObject), func(read config.Read) bool {
-		root := j.Worlds.Change(read.Address)
-		if root == nil || root.Action == plan.Read || root.After.IsNull() {
-			return true
-		}
-		before, after := root.Before.Field(read.Name), root.After.Field(read.Name)
-		// Text may leave out an attribute of an object that is made anew.
-		if after.Has(plan.KindUnknown) || j.Plan.Text != nil && after.IsNull() && before.IsNull() && root.Action != plan.Update {
-			return pending == no && (after.Kind() == plan.KindUnknown || after.IsNull())
-		}
-		if drift := j.Plan.Drift[read.Address]; root.Action == plan.Create && drift != nil {
-			before = drift.Before.Field(read.Name)
-		}
-		return pending == yes || before.Equivalent(after)
-	})
-}
-
-// followsKnownChange reports whether the known changes of roots reach this
-// very part of the value.
-func (a *attribute) followsKnownChange(roots config.Reads) bool {
-	s := sides{was: a.written.Value, now: a.whenPlanned.Instance(a.instance).Argument(a.path).Value, before: a.from, after: a.to}
-	if explains := s.explains(); explains != maybe {
-		return explains == yes
-	}
-	return slices.ContainsFunc(roots, func(read config.Read) bool {
-		root := a.Worlds.Change(read.Address)
-		return carries(a.after, a.before, root.After.Field(read.Name))
-	})
-}
-
-// carries reports whether text from part is in value and not in other.
-func carries(value, other, part plan.Value) bool {
-	for piece := range part.Reveal().Scalars() {
-		if holdsText(value, piece.Text()) && !holdsText(other, piece.Text()) {
-			return true
-		}
-	}
-	return false
-}
-
-func holdsText(value plan.Value, text string) bool {
-	for scalar := range value.Scalars() {
-		if text != "" && strings.Contains(scalar.Text(), text) {
-			return true
-		}
-	}
-	return false
-}
-
-// sameInstance narrows an outline's reference to every instance of a resource
-// down to the one whose old value the attribute has.
-func (a *attribute) sameInstance(roots config.Reads) config.Reads {
-	if !a.Now.Config.Outlined {
-		return roots
-	}
-	narrowed := slices.DeleteFunc(slices.Clone(roots), func(read config.Read) bool {
-		return !carries(a.before, plan.Value{}, a.Worlds.Change(read.Address).Before.Field(read.Name))
-	})
-	if len(narrowed) == 0 {
-		return roots
-	}
-	return narrowed
-}
-
-// cascadeOf takes the worst verdict among roots. It returns nil if there are
-// none. The reader's own difference, if given, tells which part of a map it reads.
-func (j *judge) cascadeOf(roots config.Reads, what string, reader ...plan.Difference) *Finding {
-	var worst *Finding
+// worstRoot returns nil if there are no roots. The reader's own difference, if
+// given, tells which part of a map it reads.
+func (j *judge) worstRoot(roots config.Reads, reader ...plan.Difference) (worst *root) {
 	for _, read := range roots {
-		root := j.judgement(j.Worlds.Change(read.Address))
-		source := root.findingFor(read.Name, reader)
-		if worst != nil && source.Verdict <= worst.Verdict {
-			continue
+		whole := j.judgement(j.scene.Worlds.Change(read.Address))
+		if part := whole.findingFor(read.Name, reader); worst == nil || part.Verdict.Compare(worst.Verdict) > 0 {
+			worst = &root{part, whole}
 		}
-		worst = found(source.Verdict, Cascade, source.Basis, fmt.Sprintf("%s follows %s, which is to be %s.", what, root.Change.Address, root.Change.Action.Participle()))
-		if root.Verdict == Requested && source.Verdict != Requested {
-			worst.Evidence = append(worst.Evidence, "Part of that update was not asked for, and what is read here may come from that part.")
-		}
-		worst.Root, worst.NextStep = cmp.Or(source.Root, root.Change.Address), source.NextStep
 	}
 	return worst
+}
+
+// question asks about what may follow from the root, which may be nil.
+func (r *root) question(o *facts.Object, a *facts.Attribute, unsure bool) verdict.Question {
+	q := verdict.Question{Object: o, Attribute: a, RootUnsure: unsure}
+	if r != nil {
+		q.Root = &r.Ruling
+	}
+	return q
+}
+
+func (r *root) followedBy(what string, ruling verdict.Ruling) *Finding {
+	change := r.whole.Change
+	f := found(ruling, cause.Cascade, fmt.Sprintf("%s follows %s, which is to be %s.", what, change.Address, change.Action.Participle()))
+	if r.whole.Verdict.Requested() && !r.Verdict.Requested() {
+		f.Evidence = append(f.Evidence, "Part of that update was not asked for, and what is read here may come from that part.")
+	}
+	f.Root = cmp.Or(r.Root, change.Address)
+	return f
 }
 
 // findingFor returns the finding that holds for whoever reads that attribute.
 // Of an update that mixes verdicts, a computed attribute has the worst.
 func (j *Judgement) findingFor(name string, reader []plan.Difference) Finding {
-	if j.Change.Action != plan.Update {
+	if j.Change.Action != plan.Update || len(j.Attributes) == 0 {
 		return j.Finding
 	}
 	named := slices.DeleteFunc(slices.Clone(j.Attributes), func(a Attribute) bool { return a.Path.Root() != name })
@@ -139,51 +64,50 @@ func (j *Judgement) findingFor(name string, reader []plan.Difference) Finding {
 	if len(named) == 0 {
 		named = j.Attributes
 	}
-	if len(named) == 0 {
-		return j.Finding
-	}
-	return slices.MaxFunc(named, func(a, b Attribute) int { return cmp.Compare(a.Verdict, b.Verdict) }).Finding
+	return slices.MaxFunc(named, func(a, b Attribute) int { return a.Verdict.Compare(b.Verdict) }).Finding
 }
 
 // triggered judges a replacement that replace_triggered_by asks for.
-func (s *subject) triggered() *Finding {
-	triggers, location := s.now.Triggers()
-	if f := s.cascadeOf(s.changingReads(triggers, maybe), "Through replace_triggered_by, it"); f != nil {
-		return f.at(location)
+func (j *judge) triggered(o *facts.Object) *Finding {
+	triggers, location := o.Now.Triggers()
+	root := j.worstRoot(j.scene.ChangingReads(triggers, facts.Maybe))
+	if root == nil {
+		return undecided(verdict.OnPlan, "replace_triggered_by asks for it, and the plan does not say which trigger.", verdict.GiveSavedPlan, cause.Cascade, cause.ConfigEdit)
 	}
-	return undecided(s.basis(), "replace_triggered_by asks for it, and the plan does not say which trigger.", "Give the saved plan with --saved-plan, or the configuration with --dir.", Cascade, ConfigEdit)
+	return root.followedBy("Through replace_triggered_by, it", verdict.Decide(root.question(o, nil, false))).at(location)
 }
 
-// cascadeByValue stands in for references where there is no configuration: a
-// value turns unknown, and was that of another object that is made anew.
-func (a *attribute) cascadeByValue() *Finding {
-	const shortest = 6
-	if a.shape() != likeness.Pending || len(a.Plan.Changes) > maxUnreferenced {
-		return nil
+// deposed gives an object the verdict of the replacement that left it behind.
+func (j *judge) deposed(o *facts.Object) *Finding {
+	const sentence = "This is a deposed object: an earlier replacement made its successor and did not get to destroy it."
+	if ruling := verdict.Decide(verdict.Question{Object: o}); ruling.Verdict.Requested() {
+		return found(ruling, cause.ConfigEdit, sentence)
 	}
-	for _, other := range a.Plan.Changes {
-		id := other.Before.Field("id")
-		if other == a.change || other.Action != plan.Replace || len(id.Text()) < shortest || !holdsText(a.before, id.Text()) {
-			continue
+	successor := j.scene.Plan.State.Object(o.Address)
+	if successor == nil || o.Now.Block == nil {
+		return undecided(verdict.OnPlan, sentence, verdict.Review, cause.OperatorRequest, cause.ConfigEdit)
+	}
+	// The plan does not say what forced it, so every argument that differs has to be requested.
+	replacement := &plan.Change{Address: o.Change.Address, Type: o.Change.Type, Provider: o.Change.Provider, Deposed: o.Change.Deposed, Action: plan.Replace, Before: o.Change.Before}
+	replacement.After = replacement.Before.Map(func(step plan.Step, value plan.Value) plan.Value {
+		now := successor.Source.Values().Field(step.Name)
+		switch {
+		case !isWritten(o, step.Name):
+			return value
+		case value.Has(plan.KindSensitive):
+			return plan.Sensitive(now)
 		}
-		f := a.cascadeOf(config.Reads{{Kind: config.ReadsObject, Address: other.Address.Canonical(), Name: "id"}}, a.Path.String())
-		if f.Candidates = append(f.Candidates, DeferredRead); f.Verdict == Requested {
-			f.Verdict, f.NextStep = Unknown, stepGiveBase
-		}
-		return f
+		return now
+	})
+	f, _ := j.modification(j.scene.Object(replacement))
+	// The sentences of other verdicts may quote the successor's values, which nothing has concealed.
+	if !f.Verdict.Requested() {
+		return undecided(f.Basis, sentence, verdict.Review, cause.OperatorRequest, cause.ConfigEdit)
 	}
-	return nil
+	f.Evidence = slices.Concat([]string{sentence}, f.Evidence)
+	return f
 }
 
-// maxUnreferenced bounds the search by value, which takes the square of the changes.
-const maxUnreferenced = 5000
-
-func weighCascade(a *attribute) weight {
-	if a.shape() != likeness.Pending || a.configured == no || a.hasSources() {
-		return ruledOut
-	}
-	return max(plausible, when(len(a.Plan.Changes) > 1, likely))
-}
-
-// hasSources reports whether all that the argument reads is known.
-func (a *attribute) hasSources() bool { return a.now.Block != nil && !a.Now.Config.Outlined }
+// RequestFor returns the request behind the change of one attribute, or nil if
+// nobody is known to have asked for that.
+func (j *Judgement) RequestFor(name string) *verdict.Request { return j.findingFor(name, nil).Request }

@@ -16,6 +16,11 @@ func TestAnEditIsRequested(t *testing.T) {
 			changes: []change{replace("size", `{"size":1}`, `{"size":2}`)},
 		},
 		story{
+			name: "argument of a provider's function", want: "requested config-edit",
+			base: thing(`size = provider::x::f(1).n`), now: thing(`size = provider::x::f(2).n`),
+			changes: []change{replace("size", `{"size":1}`, `{"size":2}`)},
+		},
+		story{
 			name: "removed argument", want: "requested config-edit",
 			base:    thing(`note = "x"`),
 			now:     thing(``),
@@ -156,8 +161,8 @@ func TestDoubtGivesUnknown(t *testing.T) {
 		},
 		story{
 			name: "edit of what cannot be evaluated", want: "unknown config-edit",
-			base:    thing(`size = provider::x::f(1)`),
-			now:     thing(`size = provider::x::f(2)`),
+			base:    thing(`size = notyetbuilt(1)`),
+			now:     thing(`size = notyetbuilt(2)`),
 			changes: []change{replace("size", `{"size":1}`, `{"size":2}`)},
 		},
 		story{

@@ -9,12 +9,15 @@ import (
 	"testing"
 
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/plan/planjson"
+	"github.com/planblame/planblame/internal/receipt"
 )
 
-// story is a plan written by hand, with the configuration around it. The cases
+// story is a plan written by hand, with the evidence around it. The cases
 // in testdata and e2e cover real plans; these cover each rule and its look-alike.
 type story struct {
 	name string
@@ -24,13 +27,39 @@ type story struct {
 	versions [2]string
 	// history holds older versions of main.tf, newest first, and makes the base a guess.
 	history []string
+	// fork is where the checkout left the base, which has then moved on.
+	fork    string
 	noBase  bool
 	changes []change
-	// state holds the objects that do not change, as JSON by address.
-	state     map[string]string
+	// state holds the objects that do not change, as JSON by address. stored holds
+	// the look-ups' earlier results, which only a saved plan has.
+	state, stored map[string]string
+	// variables is the plan's, as the members of a JSON object. What no file gives came by -var.
 	variables string
+	// unheld names the files that git does not hold.
+	unheld  []string
+	receipt *applied
+	// trials are the plans of the base configuration and of the base's providers.
+	// nil is none, and an empty one changes nothing.
+	trials [2][]change
+	logs   map[string]facts.LogEvidence
+	// also changes the evidence in any other way.
+	also func(*facts.Evidence)
 	// want is "verdict cause" for the last change. An unknown's cause is its first candidate.
 	want string
+	// says, if given, is part of its evidence or next step.
+	says string
+}
+
+// applied is what a receipt says. Its objects are those that the plan starts from.
+type applied struct {
+	// files defaults to the story's base, and variables to the story's.
+	files, variables string
+	// route replaces the inferred route of every variable that no file gives.
+	route receipt.Way
+	// dirty means that files were not committed.
+	dirty bool
+	also  func(*receipt.Receipt)
 }
 
 // change spells objects in JSON, where "?" is unknown. stored is the object before the refresh.
@@ -170,43 +199,137 @@ func load(t *testing.T, text, version string, downloads config.Files) (*config.C
 	return loaded, inputs
 }
 
-func (s story) judge(t *testing.T) []*blame.Judgement {
+func arrivalsOf(inputs config.Inputs, outside receipt.Way) map[string]facts.Arrival {
+	arrivals := map[string]facts.Arrival{}
+	for name, in := range inputs {
+		route := receipt.Route{Way: outside}
+		if in.IsDefault {
+			route.Way = receipt.ByDefault
+		} else if !in.Outside {
+			route = receipt.Route{Way: receipt.ByTrackedFile, File: in.Expr.Location().File}
+		}
+		arrivals[name] = facts.Arrival{Route: route, Given: in.Value()}
+	}
+	return arrivals
+}
+
+func (s story) evidence(t *testing.T) facts.Evidence {
 	t.Helper()
 	p := s.plan(t)
+	if s.stored != nil {
+		p.Stored = story{state: s.stored}.plan(t).State
+	}
 	worlds := config.WorldsOf(p)
 	now, inputs := load(t, cmp.Or(s.now, s.base), s.versions[1], nil)
 	inputs = now.Planned(inputs, p.Variables)
-	evidence := blame.Evidence{Plan: p, Worlds: worlds, Now: config.NewEvaluator(now, inputs, worlds.At(config.Refreshed))}
-	revision := func(text, version string) *blame.Revision {
-		old, oldInputs := load(t, text, version, now.Files)
-		return &blame.Revision{Label: "a commit", Config: config.NewEvaluator(old, oldInputs.Holding(inputs), worlds.BeforeMoves())}
+	e := facts.Evidence{
+		Plan: p, Worlds: worlds, Now: config.NewEvaluator(now, inputs, worlds.At(config.Refreshed)),
+		Arrivals: arrivalsOf(inputs, receipt.ByFlag), Logs: map[facts.AttributeKey]facts.LogEvidence{},
+	}
+	for path, logged := range s.logs {
+		e.Logs[facts.AttributeKey{Address: "x_thing.a", Path: path}] = logged
 	}
 	if !s.noBase {
-		evidence.Base = &blame.Base{Revisions: []*blame.Revision{revision(s.base, s.versions[0])}, Guessed: s.history != nil}
+		e.Base = s.baseOf(t, e)
+	}
+	if s.also != nil {
+		s.also(&e)
+	}
+	return e
+}
+
+func (s story) baseOf(t *testing.T, e facts.Evidence) *facts.Base {
+	revision := func(text, version string) *facts.Revision {
+		// As in git, what is not held is as it is today.
+		for _, name := range s.unheld {
+			content, _ := e.Now.Config.Files.ReadFile(name)
+			text += "\n-- " + name + "\n" + strings.TrimSuffix(string(content), "\n")
+		}
+		old, inputs := load(t, text, version, e.Now.Config.Files)
+		return &facts.Revision{Commit: "0123456789", Config: config.NewEvaluator(old, inputs.Holding(e.Now.Inputs), e.Worlds.BeforeMoves())}
+	}
+	applied := revision(s.base, s.versions[0])
+	base := &facts.Base{
+		Revisions: []*facts.Revision{applied}, Guessed: s.history != nil, Forked: true, Own: slices.Values([]*facts.Revision{applied}),
+		Head: func() *facts.Revision { return applied }, Unheld: func(name string) bool { return slices.Contains(s.unheld, name) },
 	}
 	if s.history != nil {
-		commits := slices.Concat([]string{cmp.Or(s.now, s.base), s.base}, s.history)
-		evidence.Base.History = func(n int) *blame.Revision {
-			if n >= len(commits) {
-				return nil
-			}
-			return revision(commits[n], s.versions[1-min(n, 1)])
+		commits := []*facts.Revision{revision(cmp.Or(s.now, s.base), s.versions[1]), applied}
+		for _, text := range s.history {
+			commits = append(commits, revision(text, s.versions[0]))
+		}
+		base.History = slices.Values(commits)
+	}
+	if s.fork != "" {
+		base.Diverged, base.Own = true, slices.Values([]*facts.Revision{revision(s.fork, s.versions[0])})
+	}
+	if s.receipt != nil {
+		base.Receipt, base.OfApply = s.record(t, e), func(*receipt.Receipt) *facts.Base { return nil }
+	}
+	for i, trial := range []**plan.Plan{&base.Trials.BaseConfig, &base.Trials.BaseProviders} {
+		if s.trials[i] != nil {
+			*trial, base.Trials.Tried, base.Trials.Of = story{changes: s.trials[i]}.plan(t), true, applied
+			(*trial).Unchanged = slices.Collect(maps.Keys(e.Plan.State.Objects))
 		}
 	}
-	return blame.Judge(evidence)
+	return base
+}
+
+func (s story) record(t *testing.T, e facts.Evidence) *receipt.Receipt {
+	loaded, inputs := load(t, cmp.Or(s.receipt.files, s.base), s.versions[0], nil)
+	inputs = loaded.Planned(inputs, story{variables: cmp.Or(s.receipt.variables, s.variables)}.plan(t).Variables)
+	evaluator := config.NewEvaluator(loaded, inputs, e.Worlds.At(config.Stored))
+	e.Plan.State.Lineage = "one"
+	r := receipt.New(e.Plan.State, "")
+	r.Commit, r.Dirty, r.Providers = "0123456789", s.receipt.dirty, loaded.Providers
+	for _, source := range loaded.Sources() {
+		r.Modules[source.Key] = receipt.Module{Source: source.Address, Constraint: source.Constraint}
+	}
+	for address, object := range e.Plan.State.Objects {
+		parsed, _ := address.Parse()
+		if arguments := evaluator.Instance(parsed).Arguments().Value; object.Data {
+			r.AddLookup(address, arguments)
+		} else {
+			r.AddObject(address, e.Plan.StoredValues(address), arguments)
+		}
+	}
+	for name, arrival := range arrivalsOf(inputs, cmp.Or(s.receipt.route, receipt.ByFlag)) {
+		r.AddVariable(name, arrival.Given, arrival.Given, arrival.Route)
+	}
+	for _, name := range append(evaluator.FilesRead(), "main.tf") {
+		r.AddFile(loaded.Files, name, receipt.File{Unheld: slices.Contains(s.unheld, name)}, false)
+	}
+	if s.receipt.also != nil {
+		s.receipt.also(r)
+	}
+	if mismatch := r.Match(e.Plan, ""); mismatch != "" {
+		t.Fatal(mismatch)
+	}
+	return r
+}
+
+// judged returns the judgement of the last change.
+func (s story) judged(t *testing.T) *blame.Judgement {
+	t.Helper()
+	judgements := blame.Judge(facts.NewScene(s.evidence(t)))
+	last := judgements[len(judgements)-1]
+	if last.Verdict == verdict.Unknown && last.Step == 0 {
+		t.Error("an unknown verdict names no step that would settle it")
+	}
+	if last.Verdict.Requested() != (last.Request != nil) {
+		t.Errorf("a change that is %s has the request %v", last.Verdict, last.Request)
+	}
+	return last
 }
 
 func tell(t *testing.T, stories ...story) {
 	t.Helper()
 	for _, s := range stories {
 		t.Run(s.name, func(t *testing.T) {
-			judgements := s.judge(t)
-			last := judgements[len(judgements)-1]
-			if got := fmt.Sprintf("%s %s", last.Verdict, last.Likeliest()); got != s.want {
-				t.Errorf("got %s, want %s\ncandidates: %v\nevidence: %q", got, s.want, last.Candidates, last.Evidence)
-			}
-			if last.Verdict == blame.Unknown && last.NextStep == "" {
-				t.Error("an unknown verdict names no step that would settle it")
+			last := s.judged(t)
+			said := strings.Join(last.Evidence, " ") + " " + last.Step.String()
+			if got := fmt.Sprintf("%s %s", last.Verdict, last.Likeliest()); got != s.want || !strings.Contains(said, s.says) {
+				t.Errorf("got %s, want %s that says %q\ncandidates: %v\nevidence: %s", got, s.want, s.says, last.Candidates, said)
 			}
 		})
 	}

@@ -11,14 +11,14 @@ func TestInputChanged(t *testing.T) {
 			changes: []change{replace("image", `{"image":"v1"}`, `{"image":"v2"}`)},
 		},
 		story{
-			name: "look-alike that asks something else", want: "requested config-edit",
+			name: "asked something else, with no sign of that in the result", want: "unknown input-changed",
 			base:    "data \"x_image\" \"d\" {\nfamily = \"a\"\n}\n" + thing(`image = data.x_image.d.link`),
 			now:     "data \"x_image\" \"d\" {\nfamily = \"b\"\n}\n" + thing(`image = data.x_image.d.link`),
 			state:   map[string]string{"data.x_image.d": `{"link":"v2"}`},
 			changes: []change{replace("image", `{"image":"v1"}`, `{"image":"v2"}`)},
 		},
 		story{
-			name: "argument that may only spell out a default", want: "unknown config-edit",
+			name: "argument that may only spell out a default", want: "unknown input-changed",
 			base:    "data \"x_image\" \"d\" {\nfamily = \"a\"\n}\n" + thing(`image = data.x_image.d.link`),
 			now:     "data \"x_image\" \"d\" {\nfamily = \"a\"\nproject = \"p\"\n}\n" + thing(`image = data.x_image.d.link`),
 			state:   map[string]string{"data.x_image.d": `{"link":"v2"}`},
@@ -37,7 +37,7 @@ func TestAnEditThatAsksALookUpNothingNew(t *testing.T) {
 			changes: []change{replace("image", `{"image":"v1"}`, `{"image":"`+result+`"}`)},
 		}
 	}
-	tell(t, edited("fallback that is not used", "v2", "unknown config-edit"), edited("look-alike whose result is the fallback", "new", "requested config-edit"))
+	tell(t, edited("fallback that is not used", "v2", "unknown input-changed"), edited("look-alike whose result is the fallback", "new", "requested config-edit"))
 }
 
 func TestALookUpThatSelectsAnEditedEntry(t *testing.T) {

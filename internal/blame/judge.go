@@ -1,21 +1,22 @@
+// Package blame says for each change in a plan whether anybody asked for it and
+// what caused it. It takes evidence and returns judgements, and does no I/O.
 package blame
 
 import (
-	"github.com/planblame/planblame/internal/config"
+	"fmt"
+
+	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/moves"
+	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/plan"
-	"github.com/planblame/planblame/internal/receipt"
 )
 
 // Judge returns a judgement for each of the plan's changes, in order.
-func Judge(e Evidence) []*Judgement {
-	j := &judge{
-		Evidence: e, judged: map[*plan.Change]*Judgement{}, subjects: map[*plan.Change]*subject{},
-		whenPlanned: e.Now.In(e.Worlds.At(config.Planned)), whenStored: e.Now.In(e.Worlds.At(config.Stored)),
-		lookups: map[plan.Address]bool{}, applied: map[*Revision]bool{},
-	}
-	j.moves = findMoves(j)
-	judgements := make([]*Judgement, len(e.Plan.Changes))
-	for i, change := range e.Plan.Changes {
+func Judge(scene *facts.Scene) []*Judgement {
+	j := &judge{scene: scene, judged: map[*plan.Change]*Judgement{}, moves: moves.Find(scene)}
+	judgements := make([]*Judgement, len(scene.Plan.Changes))
+	for i, change := range scene.Plan.Changes {
 		judgements[i] = j.judgement(change)
 	}
 	j.addAffected(judgements)
@@ -23,18 +24,9 @@ func Judge(e Evidence) []*Judgement {
 }
 
 type judge struct {
-	Evidence
-	// whenPlanned and whenStored evaluate Now at the other two moments.
-	whenPlanned, whenStored *config.Evaluator
-
-	judged   map[*plan.Change]*Judgement
-	subjects map[*plan.Change]*subject
-	moves    *moves
-	// lookups holds the data sources being followed, to stop a cycle.
-	lookups     map[plan.Address]bool
-	applied     map[*Revision]bool
-	strayBlocks map[plan.Address]bool
-	owners      *ownerIndex
+	scene  *facts.Scene
+	moves  map[*plan.Change]*moves.Move
+	judged map[*plan.Change]*Judgement
 }
 
 // judgement is memoised, since a cascade asks for its root's.
@@ -43,40 +35,29 @@ func (j *judge) judgement(change *plan.Change) *Judgement {
 		return known
 	}
 	// A cycle, which only an outline's guesses can form, meets this.
-	j.judged[change] = &Judgement{Change: change, Finding: *undecided(OnPlan, "", stepGiveBase, ConfigEdit)}
-	judgement := j.subject(change).conclude()
-	if judgement.Verdict == Requested && j.Plan.Text != nil && j.Base == nil {
-		// Text alone may be anybody's edit of a plan.
-		judgement.Verdict, judgement.NextStep = Unknown, stepGiveBase
-	}
-	j.judged[change] = judgement
-	return judgement
+	j.judged[change] = &Judgement{Change: change, Finding: *open(verdict.Ruling{Verdict: verdict.Unknown, Step: verdict.GiveBase}, cause.ConfigEdit)}
+	o := j.scene.Object(change)
+	f, attributes := j.change(o)
+	j.judged[change] = &Judgement{Change: change, Finding: *f.orAt(o.Now.Location), Differences: o.Differences, Attributes: attributes}
+	return j.judged[change]
 }
 
-// basis is the strongest evidence at hand.
-func (j *judge) basis() Basis {
-	if j.Base != nil {
-		return OnBase
+func (j *judge) change(o *facts.Object) (*Finding, []Attribute) {
+	switch action := o.Change.Action; {
+	case o.OperatorFlag() != "":
+		ruling := verdict.Decide(verdict.Question{Object: o})
+		return found(ruling, cause.OperatorRequest, ""), nil
+	case j.moves[o.Change] != nil:
+		f := moved(o, j.moves[o.Change])
+		return f, attributesSharing(o, f)
+	case o.Change.Deposed != "":
+		return j.deposed(o), nil
+	case o.ComesOrGoes():
+		return j.presence(o), nil
+	case action == plan.Update, action == plan.Replace, action == plan.Forget:
+		return j.modification(o)
+	default:
+		sentence := fmt.Sprintf("planblame does not know the action %s, so it cannot take it for harmless.", plan.Quote(string(action)))
+		return undecided(verdict.OnPlan, sentence, verdict.Review, cause.ConfigEdit), nil
 	}
-	return OnPlan
-}
-
-// revisions returns the candidates for the last applied version that can be evaluated.
-func (j *judge) revisions() (loaded []*Revision) {
-	if j.Base != nil {
-		for _, revision := range j.Base.Revisions {
-			if revision.Config != nil {
-				loaded = append(loaded, revision)
-			}
-		}
-	}
-	return loaded
-}
-
-// receipt returns the receipt that matches the state, or nil.
-func (j *judge) receipt() *receipt.Receipt {
-	if j.Base == nil {
-		return nil
-	}
-	return j.Base.Receipt
 }

@@ -1,43 +1,33 @@
 package blame
 
 import (
+	"slices"
+
+	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 )
 
-// Finding is a verdict with its reasons, for a change or for one attribute.
+// Finding is a ruling with its cause, for a change or for one attribute.
 type Finding struct {
-	Verdict Verdict
-	// Cause is UnknownCause when the verdict is Unknown and no one cause is certain.
-	Cause Cause
+	verdict.Ruling
+	// Cause is cause.Unknown when the verdict is unknown and no one cause is certain.
+	Cause *cause.Cause
 	// Candidates holds the causes that the evidence leaves open, likeliest first.
-	Candidates []Cause
+	Candidates []*cause.Cause
 	// Root is the change that a cascade starts from.
-	Root  plan.Address
-	Basis Basis
-	// Evidence holds plain sentences, with no secret in them.
-	Evidence []string
-	// Location is the edit if there is one, and else the argument or its block.
-	Location config.Location
-	// Removed means that the edit removed something, and Location is where from.
-	Removed bool
+	Root plan.Address
 	// FromFiles means that the value is made of the content of files.
 	FromFiles bool
-	// Recurring means that the change was applied and came back.
-	Recurring bool
-	// NextStep would settle an Unknown verdict.
-	NextStep string
 	// Other is the address that the cause involves: the data source, the other
 	// owner, or the other half of a rename.
 	Other plan.Address
-
-	// provable means that planning the base configuration would settle it.
-	provable bool
 }
 
 // Likeliest returns the cause, or failing that the first candidate.
-func (f Finding) Likeliest() Cause {
-	if f.Cause == UnknownCause && len(f.Candidates) > 0 {
+func (f Finding) Likeliest() *cause.Cause {
+	if f.Cause == cause.Unknown && len(f.Candidates) > 0 {
 		return f.Candidates[0]
 	}
 	return f.Cause
@@ -49,6 +39,8 @@ type Attribute struct {
 	Finding
 	// Decides means that the change's verdict takes this attribute into account.
 	Decides bool
+	// Unstable means that the sources show it to be new on every run.
+	Unstable bool
 }
 
 // Judgement is the finding for one change.
@@ -63,20 +55,47 @@ type Judgement struct {
 	Affected []plan.Address
 }
 
-func found(verdict Verdict, cause Cause, basis Basis, sentence string) *Finding {
-	return &Finding{Verdict: verdict, Cause: cause, Candidates: []Cause{cause}, Basis: basis, Evidence: []string{sentence}}
+// found puts a sentence, if any, before the ruling's own.
+func found(ruling verdict.Ruling, certain *cause.Cause, sentence string, others ...*cause.Cause) *Finding {
+	if sentence != "" {
+		ruling.Evidence = slices.Concat([]string{sentence}, ruling.Evidence)
+	}
+	return &Finding{Ruling: ruling, Cause: certain, Candidates: append([]*cause.Cause{certain}, others...)}
 }
 
-func undecided(basis Basis, sentence, nextStep string, candidates ...Cause) *Finding {
-	f := &Finding{Verdict: Unknown, Cause: UnknownCause, Candidates: candidates, Basis: basis, NextStep: nextStep}
-	if sentence != "" {
-		f.Evidence = []string{sentence}
+func open(ruling verdict.Ruling, candidates ...*cause.Cause) *Finding {
+	return &Finding{Ruling: ruling, Cause: cause.Unknown, Candidates: candidates}
+}
+
+// undecided is for a change that gives the rule nothing to work on.
+func undecided(basis verdict.Basis, sentence string, step verdict.Step, candidates ...*cause.Cause) *Finding {
+	return open(verdict.Ruling{Verdict: verdict.Unknown, Basis: basis, Evidence: []string{sentence}, Step: step}, candidates...)
+}
+
+// granted names the cause of what was requested.
+func granted(ruling verdict.Ruling) *Finding {
+	switch ruling.Claim {
+	case verdict.Operator:
+		return found(ruling, cause.OperatorRequest, "")
+	case verdict.Schedule:
+		return found(ruling, cause.Scheduled, "")
+	case verdict.OwnModule:
+		return found(ruling, cause.ModuleChanged, "")
+	default:
+		return found(ruling, cause.ConfigEdit, "")
 	}
-	return f
 }
 
 func (f *Finding) at(location config.Location) *Finding {
 	f.Location = location
+	return f
+}
+
+// orAt gives the finding a location if it has none.
+func (f *Finding) orAt(location config.Location) *Finding {
+	if f.Location == (config.Location{}) {
+		f.Location = location
+	}
 	return f
 }
 

@@ -4,27 +4,31 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/plan"
 )
 
 // modification judges an update or a replacement by its attributes.
-func (s *subject) modification() (*Finding, []Attribute) {
-	attributes := s.attributes()
-	if s.change.Reason == plan.ReplaceTriggered && !slices.ContainsFunc(attributes, func(a Attribute) bool { return a.Forces && a.Verdict == Requested }) {
-		return s.triggered(), attributes
+func (j *judge) modification(o *facts.Object) (*Finding, []Attribute) {
+	attributes := j.attributes(o)
+	isForcedByRequest := func(a Attribute) bool { return a.Forces && a.Verdict.Requested() }
+	if o.Change.Reason == plan.ReplaceTriggered && !slices.ContainsFunc(attributes, isForcedByRequest) {
+		return j.triggered(o), attributes
 	}
 	deciding := slices.DeleteFunc(slices.Clone(attributes), func(a Attribute) bool { return !a.Decides })
 	if len(deciding) == 0 {
-		return s.withoutDifferences(), attributes
+		return withoutDifferences(o), attributes
 	}
 	// The best verdict wins: one request is enough to make the change.
 	slices.SortStableFunc(deciding, func(a, b Attribute) int {
-		return cmp.Or(cmp.Compare(a.Verdict, b.Verdict), compareBools(a.Cause == Cascade, b.Cause == Cascade))
+		return cmp.Or(a.Verdict.Compare(b.Verdict), compareBools(a.Cause == cause.Cascade, b.Cause == cause.Cascade))
 	})
 	best, worst := deciding[0], deciding[len(deciding)-1]
-	if s.replaces() && !s.namesForcing() && best.Verdict == Requested && worst.Verdict != Requested {
+	if o.Replaces() && !o.NamesForcing() && best.Verdict.Requested() && !worst.Verdict.Requested() {
 		const sentence = "This plan does not say which attribute forces the replacement, and only some of those that differ were edited."
-		return undecided(best.Basis, sentence, "Plan with Terraform 0.15.3 or later, or run again with --prove.", worst.Likeliest(), ConfigEdit).at(worst.Location), attributes
+		return undecided(best.Basis, sentence, verdict.NewerEngine, worst.Likeliest(), cause.ConfigEdit).at(worst.Location), attributes
 	}
 	return combine(slices.DeleteFunc(deciding, func(a Attribute) bool { return a.Verdict != best.Verdict })), attributes
 }
@@ -39,10 +43,6 @@ func compareBools(a, b bool) int {
 	return 1
 }
 
-func (s *subject) replaces() bool { return s.change.Action != plan.Update }
-
-func (s *subject) namesForcing() bool { return len(s.change.Forcing) > 0 }
-
 // maxSentences keeps a change with many attributes readable.
 const maxSentences = 3
 
@@ -50,94 +50,99 @@ const maxSentences = 3
 func combine(attributes []Attribute) *Finding {
 	f := attributes[0].Finding
 	f.Evidence, f.Candidates = nil, nil
-	votes := map[Cause]int{}
-	for _, a := range attributes {
+	votes := map[*cause.Cause]int{}
+	for i, a := range attributes {
 		f.Recurring = f.Recurring || a.Recurring
-		for rank, cause := range a.Candidates {
-			if votes[cause] == 0 {
-				f.Candidates = append(f.Candidates, cause)
+		if a.Step == verdict.Prove {
+			// Settling any one of them may settle the change.
+			f.Step = a.Step
+		}
+		for rank, candidate := range a.Candidates {
+			if votes[candidate] == 0 {
+				f.Candidates = append(f.Candidates, candidate)
 			}
-			votes[cause] += len(Causes) - rank
+			votes[candidate] += len(cause.All) - rank
 		}
 		for _, sentence := range a.Evidence {
-			if !slices.Contains(f.Evidence, sentence) && (len(f.Evidence) < maxSentences || a.Path.String() == attributes[0].Path.String()) {
+			hasRoom := i == 0 || len(f.Evidence) < maxSentences
+			if hasRoom && !slices.Contains(f.Evidence, sentence) {
 				f.Evidence = append(f.Evidence, sentence)
 			}
 		}
 	}
-	slices.SortStableFunc(f.Candidates, func(a, b Cause) int {
+	slices.SortStableFunc(f.Candidates, func(a, b *cause.Cause) int {
 		return cmp.Or(compareBools(a != f.Cause, b != f.Cause), cmp.Compare(votes[b], votes[a]))
 	})
 	return &f
 }
 
 // withoutDifferences judges a change that shows no reason for itself.
-func (s *subject) withoutDifferences() *Finding {
-	sentence := "The plan shows no difference that would explain it."
-	if s.replaces() && s.change.Reason == "" {
-		return undecided(s.basis(), sentence, stepReview, OperatorRequest, Cascade, ProviderUnknowns, ConfigEdit)
+func withoutDifferences(o *facts.Object) *Finding {
+	candidates := []*cause.Cause{cause.ProviderUnknowns, cause.SensitivityOnly, cause.ConfigEdit}
+	if o.Replaces() && o.Change.Reason == "" {
+		candidates = []*cause.Cause{cause.OperatorRequest, cause.Cascade, cause.ProviderUnknowns, cause.ConfigEdit}
 	}
-	return undecided(s.basis(), sentence, stepReview, ProviderUnknowns, SensitivityOnly, ConfigEdit)
+	return undecided(verdict.OnPlan, "The plan shows no difference that would explain it.", verdict.Review, candidates...)
 }
 
 // attributes blames each difference that means something.
-func (s *subject) attributes() []Attribute {
-	var meant []*attribute
-	var incidental []plan.Difference
-	for _, difference := range s.differences {
-		if !s.isIncidental(difference) {
-			meant = append(meant, s.attribute(difference))
-		} else if !s.replaces() || difference.Forces {
+func (j *judge) attributes(o *facts.Object) []Attribute {
+	var meant, incidental []plan.Difference
+	for _, difference := range o.Differences {
+		if !isIncidental(o, difference) {
+			meant = append(meant, difference)
+		} else if !o.Replaces() || difference.Forces {
 			incidental = append(incidental, difference)
 		}
 	}
+	decides := func(d plan.Difference) bool { return d.Forces || !o.NamesForcing() }
 	// What is incidental counts only when nothing else accounts for the change.
-	if !slices.ContainsFunc(meant, func(a *attribute) bool { return a.Forces || !s.namesForcing() }) {
-		for _, difference := range incidental {
-			meant = append(meant, s.attribute(difference))
-		}
+	if !slices.ContainsFunc(meant, decides) {
+		meant = append(meant, incidental...)
 	}
 	attributes := make([]Attribute, 0, len(meant))
-	for _, a := range meant {
-		blamed := Attribute{Difference: a.Difference, Finding: *a.blame(), Decides: a.Forces || !s.namesForcing()}
-		if blamed.Decides || blamed.Verdict == Requested || !a.relation.Alike() && !a.after.IsZero() {
+	for _, difference := range meant {
+		a := o.Attribute(difference)
+		blamed := Attribute{Difference: difference, Finding: *j.attribute(a), Decides: decides(difference), Unstable: len(a.UnstableReads()) > 0}
+		isNews := !a.Alike() && !a.After.IsZero()
+		if blamed.Decides || blamed.Verdict.Requested() || isNews {
 			attributes = append(attributes, blamed)
 		}
 	}
-	s.echo(attributes)
+	echo(o, attributes)
 	return attributes
 }
 
 // isIncidental spots what differs in any update or replacement: a computed
 // attribute that is to be read again, or one zero value for another.
-func (s *subject) isIncidental(d plan.Difference) bool {
+func isIncidental(o *facts.Object, d plan.Difference) bool {
 	switch {
-	case s.replaces() && s.now.Ignores(d.Path):
+	case o.Replaces() && o.Now.Ignores(d.Path):
 		// The engine shows an ignored value only once something else replaces the object.
 		return true
-	case slices.ContainsFunc(s.change.Forcing, func(forcing plan.Path) bool { return forcing.HasPrefix(d.Path) }):
+	case slices.ContainsFunc(o.Change.Forcing, func(forcing plan.Path) bool { return forcing.HasPrefix(d.Path) }):
 		return false
 	case d.MarksOnly:
 		return d.Before.IsEmpty()
 	case d.After.Kind() == plan.KindUnknown:
-		return s.now.Block == nil || !slices.Contains(s.now.Names(), d.Path.Root()) || s.now.Argument(d.Path).Value.IsNull()
+		return o.Now.Block == nil || !slices.Contains(o.Now.Names(), d.Path.Root()) || o.Now.Argument(d.Path).Value.IsNull()
 	case d.Before.Equivalent(d.After):
 		// Where nothing names what forces, a new default of false may be it.
-		return d.After.IsEmpty() || !s.replaces() || s.namesForcing()
+		return d.After.IsEmpty() || !o.Replaces() || o.NamesForcing()
 	}
 	return false
 }
 
 // echo gives an unset attribute the finding of a set one that it mirrors, as
 // tags_all mirrors tags.
-func (s *subject) echo(attributes []Attribute) {
+func echo(o *facts.Object, attributes []Attribute) {
 	for i, copied := range attributes {
-		if copied.Verdict == Requested || s.isWritten(copied.Path.Root()) {
+		if copied.Verdict.Requested() || len(copied.Path) < 2 || isWritten(o, copied.Path.Root()) {
 			continue
 		}
 		for _, original := range attributes {
-			if len(original.Path) > 1 && s.isWritten(original.Path.Root()) && slices.Equal(original.Path[1:], copied.Path[1:]) &&
-				original.Before.Equal(copied.Before) && original.After.Equal(copied.After) {
+			mirrored := slices.Equal(original.Path[1:], copied.Path[1:]) && original.Before.Equal(copied.Before) && original.After.Equal(copied.After)
+			if mirrored && isWritten(o, original.Path.Root()) {
 				attributes[i].Finding = original.Finding
 			}
 		}
@@ -145,16 +150,20 @@ func (s *subject) echo(attributes []Attribute) {
 }
 
 // isWritten reports whether this configuration or the base has that argument.
-func (s *subject) isWritten(name string) bool {
-	return slices.Contains(s.now.Names(), name) || slices.ContainsFunc(s.revisions(), func(r *Revision) bool {
-		return slices.Contains(s.was(r.Config).Names(), name)
+func isWritten(o *facts.Object, name string) bool {
+	return slices.Contains(o.Now.Names(), name) || slices.ContainsFunc(o.Base.Readable(), func(r *facts.Revision) bool {
+		return slices.Contains(o.In(r.Config).Names(), name)
 	})
 }
 
 // attributesSharing lists the attributes that make the change, with its finding.
-func (s *subject) attributesSharing(f *Finding) (attributes []Attribute) {
-	for _, difference := range s.differences {
-		if difference.Forces || !s.namesForcing() && !s.isIncidental(difference) {
+func attributesSharing(o *facts.Object, f *Finding) (attributes []Attribute) {
+	for _, difference := range o.Differences {
+		decides := difference.Forces
+		if !o.NamesForcing() {
+			decides = !isIncidental(o, difference)
+		}
+		if decides {
 			attributes = append(attributes, Attribute{Difference: difference, Finding: *f, Decides: true})
 		}
 	}

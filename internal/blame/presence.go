@@ -4,137 +4,114 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 )
 
-const leftBehind = "so the object is made anew there, and the old one stays behind unmanaged"
-
-func (s *subject) creation() *Finding {
-	if drift := s.Plan.Drift[s.address]; drift != nil && drift.Action == plan.Delete {
-		if f := s.redirected(leftBehind, Drift); f != nil {
-			return f
-		}
-		if owner := s.ownerThatRemoves(drift.Before); owner != "" {
-			f := found(Unrequested, TwoOwners, OnPlan, fmt.Sprintf("The object is gone because %s manages the same thing, and each undoes the other.", owner))
-			f.Candidates = append(f.Candidates, Drift)
-			return f.involving(owner)
-		}
-		f := found(Unrequested, Drift, OnPlan, "The refresh did not find the object, so it was deleted outside and is made again.")
-		if s.hasNoAPI() {
-			f.Evidence = []string{"The provider reports the object as expired, changed or missing on this machine, so it is made again."}
-		}
-		f.Candidates = append(f.Candidates, TwoOwners, RunnerDiffers)
-		return f
+// presence judges an object that the plan creates, deletes or forgets.
+func (j *judge) presence(o *facts.Object) *Finding {
+	if o.Change.Reason == plan.NoMoveTarget {
+		return found(byTheWay(o, facts.Yes), cause.AddressChanged, "A moved block sends the object to an address that the configuration does not have.")
 	}
-	return s.settlePresenceByTrial(s.presence(config.Present))
+	upstream := o.Upstream()
+	root := j.worstRoot(upstream.Roots)
+	ruling := verdict.Decide(root.question(o, nil, upstream.Unsure))
+	switch {
+	case ruling.Claim == verdict.Cascade:
+		return root.followedBy("Its count or for_each", ruling)
+	case ruling.Verdict == verdict.Unknown:
+		return open(ruling, presenceCandidates(o)...)
+	case ruling.Verdict == verdict.Unrequested && o.Vanished() != nil:
+		return vanished(o, ruling)
+	case ruling.Verdict == verdict.Unrequested:
+		return unaskedPresence(o, ruling)
+	}
+	if owner := j.worstRoot(j.movedOwners(o)); owner != nil {
+		return owner.followedBy("It", byTheWay(o, j.moves[owner.whole.Change].Sure))
+	}
+	return granted(ruling)
 }
 
-func (s *subject) deletion() *Finding {
-	if s.change.Reason == plan.NoMoveTarget {
-		return found(Unrequested, AddressChanged, OnPlan, "A moved block sends the object to an address that the configuration does not have.")
+// movedOwners returns the objects that a deleted instance belongs to by its key,
+// and that only change their address.
+func (j *judge) movedOwners(o *facts.Object) (owners config.Reads) {
+	if o.Change.Action == plan.Create || o.Instance.Key == "" || len(j.moves) == 0 {
+		return nil
 	}
-	f := s.presence(config.Absent)
-	if f.Verdict == Requested {
-		if follower := s.followsMovedObject(); follower != nil {
-			return follower
+	for _, revision := range o.Base.Readable() {
+		for _, read := range o.In(revision.Config).Reads().Of(config.ReadsObject) {
+			owner, _ := read.Address.Parse()
+			change := j.scene.Worlds.Change(read.Address)
+			if j.moves[change] != nil && change.Action == plan.Delete && owner.Key == o.Instance.Key {
+				owners = append(owners, read)
+			}
 		}
 	}
-	return s.settlePresenceByTrial(f)
+	return owners
 }
 
-// presence judges an object that the plan makes Present or Absent.
-func (s *subject) presence(planned config.Presence) *Finding {
-	if s.Base == nil {
-		return undecided(OnPlan, "", stepGiveBase, s.presenceCandidates(planned)...)
-	}
-	if name := s.forgottenVariable(s.now.Repeats); name != "" {
-		return undecided(OnBase, fmt.Sprintf(forgottenSentence, name), stepReview, ConfigEdit)
-	}
-	if s.now.Presence == opposite(planned) {
-		if f := s.cascadeOf(s.changingReads(s.now.Repeats, maybe), "Its count or for_each"); f != nil {
-			return f
+func presenceCandidates(o *facts.Object) []*cause.Cause {
+	presence, text := o.Presence(), !o.Scene.Shows.Unchanged
+	mayBeLost := o.Change.Action == plan.Create && !o.Scene.Shows.Drift
+	inUnseenModule := text && len(o.Instance.Module) > 0
+	candidates := []*cause.Cause{cause.ConfigEdit}
+	add := func(candidate *cause.Cause, condition bool) {
+		if condition && !slices.Contains(candidates, candidate) {
+			candidates = append(candidates, candidate)
 		}
-		return undecided(OnBase, "The files do not call for this, so the plan may be a -destroy or come from other files.", stepReview, OperatorRequest, ConfigEdit)
 	}
-	if f := s.presenceEdit(planned); f != nil {
-		return f
-	}
-	return s.unaskedPresence(planned)
-}
-
-func opposite(presence config.Presence) config.Presence {
-	if presence == config.Present {
-		return config.Absent
-	}
-	return config.Present
-}
-
-func (s *subject) presenceCandidates(planned config.Presence) []Cause {
-	candidates := []Cause{ConfigEdit}
-	if readsData(s.now.Repeats) != "" {
-		candidates = append(candidates, InputChanged)
-	}
-	if planned == config.Present && s.hidesDrift() {
-		candidates = append(candidates, Drift)
-	}
-	if s.Plan.Text != nil {
-		candidates = append(candidates, AddressChanged, InputChanged)
-	}
-	if s.now.Downloaded() || s.Plan.Text != nil && len(s.instance.Module) > 0 {
-		candidates = append(candidates, ModuleChanged)
-	}
+	add(cause.OperatorRequest, o.Change.Action == plan.Delete && o.Now.Presence == config.Present)
+	add(cause.InputChanged, facts.FirstData(o.Now.Repeats) != "" || presence.OtherUnit() != nil)
+	add(cause.Drift, mayBeLost || o.Vanished() != nil)
+	add(cause.AddressChanged, text)
+	add(cause.InputChanged, text)
+	add(cause.ModuleChanged, o.Now.Downloaded() || inUnseenModule)
+	add(cause.RunnerDiffers, o.Now.Repeats.Has(config.ReadsFile))
 	return candidates
 }
 
-// unaskedPresence names the cause when no pending edit added or removed the object.
-func (s *subject) unaskedPresence(planned config.Presence) *Finding {
-	if f := s.editedLookupAmong(s.now.Repeats, plan.Value{}, plan.Value{}); f != nil {
-		return f
+// vanished names the cause of an object that the refresh did not find.
+func vanished(o *facts.Object, ruling verdict.Ruling) *Finding {
+	if ruling.Basis == verdict.OnBase {
+		ruling.Basis = verdict.OnPlan
 	}
-	if unknown := s.unknownPast(s.now.Repeats, s.now.RepeatDefinitions); unknown.state == unsure {
-		return undecided(OnBase, unknown.sentence, unknown.nextStep, ConfigEdit, InputChanged)
+	if owner := cause.OwnerThatRemoves(o, o.Vanished().Before); owner != "" {
+		sentence := fmt.Sprintf("The object is gone because %s manages the same thing, and each undoes the other.", owner)
+		return found(ruling, cause.TwoOwners, sentence, cause.Drift).involving(owner)
 	}
-	if move := s.moduleMoveOf(s.now.Repeats); move.moved == yes {
-		return s.moduleChangedPresence(move, planned)
+	sentence := "The refresh did not find the object, so it was deleted outside and is made again."
+	if o.HasNoAPI() {
+		sentence = "The provider reports the object as expired, changed or missing on this machine, so it is made again."
 	}
-	data := readsData(s.now.Repeats)
-	if data != "" && s.whenStored.Instance(s.instance).Presence == opposite(planned) {
-		return found(Unrequested, InputChanged, OnBase, fmt.Sprintf("Its count or for_each reads %s, which returns something new.", data)).involving(data)
-	}
-	if commit := s.olderPresenceEdit(planned); commit != "" {
-		sentence := fmt.Sprintf("No pending edit calls for this, but %s did, and may never have been applied.", commit)
-		return undecided(OnBase, sentence, stepNameBase, ConfigEdit, Drift)
-	}
-	switch {
-	case s.receipt() != nil && s.receipt().Partial:
-		return undecided(OnBase, "No edit since the last apply calls for this, but that apply left some changes out.", stepNameBase, ConfigEdit, Drift)
-	case s.Base.Shallow, len(s.revisions()) == 0:
-		return undecided(OnBase, "No pending edit calls for this, but the history is incomplete.", stepFetch, ConfigEdit, Drift)
-	case data != "":
-		return found(Unrequested, InputChanged, OnBase, fmt.Sprintf("Nothing was edited, and its count or for_each reads %s.", data)).involving(data)
-	case s.now.Downloaded() && s.moduleMoveOf(nil).moved == maybe:
-		return found(Unrequested, ModuleChanged, OnBase, "Nothing was edited, and the module's version is not pinned, so it may be another one now.")
-	case planned == config.Present && s.hidesDrift() && s.redirected(leftBehind, Drift) != nil:
-		return s.redirected(leftBehind, Drift)
-	case planned == config.Present:
-		return found(Unrequested, Drift, OnBase, "The base has the object and the state does not, so it was deleted outside or removed from the state.")
-	}
-	return found(Unrequested, Drift, OnBase, "The object is in the state and was never in the base, so it was applied from elsewhere, such as a newer branch.")
+	return found(ruling, cause.Drift, sentence, cause.TwoOwners, cause.RunnerDiffers)
 }
 
-// followsMovedObject spots an instance that goes only because the one it
-// belongs to has changed its address.
-func (s *subject) followsMovedObject() *Finding {
-	for _, revision := range s.revisions() {
-		roots := slices.DeleteFunc(s.was(revision.Config).Reads().Of(config.ReadsObject), func(read config.Read) bool {
-			root, _ := read.Address.Parse()
-			change := s.Worlds.Change(read.Address)
-			return change == nil || change.Action != plan.Delete || s.moves.of[change] == nil || root.Key == "" || root.Key != s.instance.Key
-		})
-		if f := s.cascadeOf(roots, "It"); f != nil {
-			return f
-		}
+// unaskedPresence names the cause when nobody added or removed the object.
+func unaskedPresence(o *facts.Object, ruling verdict.Ruling) *Finding {
+	presence, created := o.Presence(), o.Change.Action == plan.Create
+	move, data := o.ModuleMove(o.Now.Repeats), facts.FirstData(o.Now.Repeats)
+	switch file, unit := presence.MovedFile(), presence.OtherUnit(); {
+	case file != nil:
+		return found(ruling, cause.RunnerDiffers, file.Story)
+	case unit != nil:
+		return found(ruling, cause.InputChanged, unit.Story)
+	case move.Moved == facts.Yes && created:
+		return found(ruling, cause.ModuleChanged, fmt.Sprintf("%s, and the new version has this object.", move)).at(move.Source.Location)
+	case move.Moved == facts.Yes:
+		return found(ruling, cause.ModuleChanged, fmt.Sprintf("%s, and the new version no longer has this object.", move)).at(move.Source.Location)
+	case data != "" && facts.Differs(presence.Alone().Value, presence.Before) == facts.No:
+		return found(ruling, cause.InputChanged, fmt.Sprintf("Its count or for_each reads %s, which returns something new.", data)).involving(data)
+	case data != "":
+		return found(ruling, cause.InputChanged, fmt.Sprintf("Nothing was edited, and its count or for_each reads %s.", data)).involving(data)
+	case o.Now.Downloaded() && move.Moved == facts.Maybe:
+		return found(ruling, cause.ModuleChanged, "Nothing was edited, and the module's version is not pinned, so it may be another one now.")
+	case o.Now.Repeats.Has(config.ReadsFile):
+		return found(ruling, cause.RunnerDiffers, "Nothing was edited, and its count or for_each reads files, which this checkout may have otherwise.", cause.Drift)
+	case created:
+		return found(ruling, cause.Drift, "The base has the object and the state does not, so it was deleted outside or removed from the state.")
 	}
-	return nil
+	return found(ruling, cause.Drift, "The object is in the state and was never in the base, so it was applied from elsewhere, such as a newer branch.")
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/planblame/planblame/docs"
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/bugreport/alias"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/diagnose"
@@ -92,7 +93,7 @@ func newSubject(c *diagnose.Case, j *blame.Judgement) *subject {
 }
 
 // declared looks an instance up in today's configuration, or in the base if it is gone.
-func declared(e blame.Evidence, instance plan.Instance) *config.Instance {
+func declared(e facts.Evidence, instance plan.Instance) *config.Instance {
 	now := e.Now.Instance(instance)
 	if now.Presence != config.Absent || e.Base == nil {
 		return now
@@ -150,4 +151,4 @@ func (s *subject) arguments() string {
 	return words.Some(names, 3)
 }
 
-func (s *subject) page() docs.Page { return docs.Cause(string(s.judgement.Likeliest())) }
+func (s *subject) page() docs.Page { return docs.Cause(s.judgement.Likeliest().Name) }

@@ -75,7 +75,7 @@ func (w *hclWriter) provider() {
 			source = rest
 		}
 		w.printf("terraform {\nrequired_providers {\n%s = {\nsource = %s", name, plan.Quote(source))
-		if _, version := w.Evidence.ProviderVersions(w.change); version != "" {
+		if version := w.Facts(w.change).LastUpgrade().To; version != "" {
 			w.printf("version = %s", plan.Quote(version))
 		}
 		w.printf("}\n}\n}\n")

@@ -7,6 +7,8 @@ import (
 
 	"github.com/planblame/planblame/internal/apilog"
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/report"
 )
@@ -36,8 +38,8 @@ func (s *subject) excerpt() string {
 	return report.CodeBlock("text", append(lines, "    }")...)
 }
 
-func (s *subject) key(a blame.Attribute) blame.AttributeKey {
-	return blame.AttributeKey{Address: s.change.Address.Canonical(), Path: a.Path.String()}
+func (s *subject) key(a blame.Attribute) facts.AttributeKey {
+	return facts.AttributeKey{Address: s.change.Address.Canonical(), Path: a.Path.String()}
 }
 
 func (s *subject) exchanges() string {
@@ -53,7 +55,7 @@ func (s *subject) exchanges() string {
 	switch {
 	case out.Len() > 0:
 		return "From the debug logs, cut down to the argument.\n\n" + out.String()
-	case s.owner() != theProvider:
+	case s.owner() != cause.Provider:
 		return ""
 	case s.Exchanges != nil:
 		return "The debug logs hold no request or response with this argument."

@@ -1,11 +1,12 @@
 package bugreport
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
-	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/report"
 )
@@ -20,15 +21,15 @@ func (s *subject) title() string {
 
 func (s *subject) symptom() string {
 	j := s.judgement
-	cause := fmt.Sprintf("`%s`. %s", j.Likeliest(), s.page().Summary())
+	named := fmt.Sprintf("`%s`. %s", j.Likeliest(), s.page().Summary())
 	var text string
-	switch j.Verdict {
-	case blame.Requested:
-		text = "The change was asked for. Its cause is " + cause
-	case blame.Unrequested:
-		text = "Nobody asked for this change, and the plan was expected to leave the object alone. The cause is " + cause
+	switch {
+	case j.Verdict.Requested():
+		text = "The change was asked for. Its cause is " + named
+	case j.Verdict == verdict.Unrequested:
+		text = "Nobody asked for this change, and the plan was expected to leave the object alone. The cause is " + named
 	default:
-		text = "The evidence does not show whether somebody asked for this change. The likeliest cause is " + cause
+		text = "The evidence does not show whether somebody asked for this change. The likeliest cause is " + named
 	}
 	followers := 0
 	for _, other := range s.Judgements {
@@ -43,18 +44,19 @@ func (s *subject) symptom() string {
 }
 
 func (s *subject) steps() string {
-	was, now := s.Evidence.ProviderVersions(s.change)
+	move := s.Facts(s.change).LastUpgrade()
+	was, now := move.From, move.To
 	steps := []string{"Apply the configuration."}
-	switch cause := s.judgement.Likeliest(); {
-	case s.owner() == nobody:
+	switch likeliest := s.judgement.Likeliest(); {
+	case s.owner() == 0:
 		return ""
-	case cause == blame.ImportGap:
+	case likeliest == cause.ImportGap:
 		steps = []string{"Create the object outside the configuration, and import it."}
-	case cause == blame.ModuleChanged:
+	case likeliest == cause.ModuleChanged:
 		steps = []string{"Apply with the earlier version of the module.", "Upgrade the module, and leave its inputs as they are."}
 	case was != "" && was != now:
 		steps = []string{"Apply the configuration with provider " + report.CodeSpan(was) + ".", "Upgrade the provider to " + report.CodeSpan(now) + "."}
-	case cause == blame.DefaultAdded, cause == blame.DefaultChanged:
+	case likeliest.ByUpgrade:
 		steps = []string{"Apply the configuration with an earlier version of the provider.", "Upgrade the provider."}
 	}
 	var list strings.Builder
@@ -72,7 +74,7 @@ func (s *subject) tried() string {
 	if s.judgement.Recurring {
 		tried = append(tried, "The change was applied, and came back.")
 	}
-	trials := cmp.Or(s.Evidence.Trials, &blame.Trials{})
+	trials := s.trials()
 	if trials.BaseConfig != nil {
 		tried = append(tried, "The earlier configuration was planned with today's providers: "+s.outcomeIn(trials.BaseConfig))
 	}
@@ -91,6 +93,13 @@ func (s *subject) tried() string {
 	return "- " + strings.Join(tried, "\n- ")
 }
 
+func (s *subject) trials() facts.Trials {
+	if base := s.Facts(s.change).Base; base != nil {
+		return base.Trials
+	}
+	return facts.Trials{}
+}
+
 func (s *subject) outcomeIn(trial *plan.Plan) string {
 	if other := trial.ChangeOf(s.change.Key()); other != nil {
 		return "the object is " + other.Action.Participle() + "."
@@ -99,7 +108,7 @@ func (s *subject) outcomeIn(trial *plan.Plan) string {
 }
 
 func (s *subject) remedy() string {
-	if s.owner() == nobody {
+	if s.owner() == 0 {
 		return ""
 	}
 	// A tracker shows each line break.

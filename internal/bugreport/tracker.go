@@ -8,40 +8,26 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/report"
 	"github.com/planblame/planblame/internal/secret"
 )
 
-// owner is whose fault a change is.
-type owner uint8
-
-const (
-	nobody owner = iota
-	theProvider
-	theModule
-)
-
-var (
-	providerFaults = []blame.Cause{
-		blame.DefaultChanged, blame.DefaultAdded, blame.ProviderUnknowns, blame.FilledOnRead, blame.DroppedOnRead,
-		blame.APIOverrode, blame.Normalized, blame.Reordered, blame.ImportGap,
+// owner returns whose tracker the change belongs in, or zero.
+func (s *subject) owner() cause.Owner {
+	owner := s.judgement.Likeliest().Owner
+	switch {
+	case s.judgement.Verdict.Requested():
+		return 0
+	case owner != cause.Author:
+		return owner
+	case s.writtenInModule():
+		return cause.Module
 	}
-	// authorFaults lie with whoever wrote the line.
-	authorFaults = []blame.Cause{blame.UnstableExpression, blame.RunnerDiffers, blame.DeferredRead}
-)
-
-func (s *subject) owner() owner {
-	switch cause := s.judgement.Likeliest(); {
-	case s.judgement.Verdict == blame.Requested:
-		return nobody
-	case slices.Contains(providerFaults, cause):
-		return theProvider
-	case cause == blame.ModuleChanged, slices.Contains(authorFaults, cause) && s.writtenInModule():
-		return theModule
-	}
-	return nobody
+	return 0
 }
 
 // writtenInModule reports whether what makes the change is in downloaded
@@ -58,19 +44,19 @@ func (s *subject) writtenInModule() bool {
 
 func (s *subject) tracker() string {
 	j, lead := s.judgement, "> **Where this belongs:** "
-	if j.Verdict == blame.Unknown {
-		lead = "> **Not settled yet.** " + report.Printable(s.Secrets.Redact(j.NextStep)) + "\n>\n> **Where it would belong:** "
+	if j.Verdict == verdict.Unknown {
+		lead = "> **Not settled yet.** " + report.Printable(s.Secrets.Redact(j.Step.String())) + "\n>\n> **Where it would belong:** "
 	}
 	switch modules := s.modules(); {
-	case j.Verdict == blame.Requested:
+	case j.Verdict.Requested():
 		return lead + "nowhere. It is nobody's bug: somebody asked for this change."
-	case s.owner() == theProvider && len(modules) > 0:
+	case s.owner() == cause.Provider && len(modules) > 0:
 		return lead + s.providerTracker() + " The resource is in a module, but the fault is not the module's."
-	case s.owner() == theProvider:
+	case s.owner() == cause.Provider:
 		return lead + s.providerTracker()
-	case s.owner() == theModule && len(modules) > 0:
+	case s.owner() == cause.Module && len(modules) > 0:
 		return lead + "the module's tracker, that of " + report.CodeSpan(s.shownSource(s.faultyModule(modules).Address)) + "."
-	case s.owner() == theModule:
+	case s.owner() == cause.Module:
 		return lead + "the module's tracker."
 	}
 	return lead + fmt.Sprintf("with the configuration's own team. Nothing points at the provider or a module; see `planblame causes %s`.", j.Likeliest())
@@ -110,7 +96,7 @@ func (s *subject) modules() []config.Source {
 // faultyModule is the first whose version moved, or else the last.
 func (s *subject) faultyModule(modules []config.Source) config.Source {
 	for _, module := range modules {
-		if s.judgement.Likeliest() == blame.ModuleChanged && s.earlierVersion(module) != "" {
+		if s.judgement.Likeliest() == cause.ModuleChanged && s.earlierVersion(module) != "" {
 			return module
 		}
 	}
@@ -118,7 +104,8 @@ func (s *subject) faultyModule(modules []config.Source) config.Source {
 }
 
 func (s *subject) versions() string {
-	was, now := s.Evidence.ProviderVersions(s.change)
+	move := s.Facts(s.change).LastUpgrade()
+	was, now := move.From, move.To
 	engine := map[string]string{"terraform": "Terraform", "tofu": "OpenTofu"}[s.Plan.Engine]
 	rows := [][3]string{{cmp.Or(engine, "Engine"), s.Plan.EngineVersion}}
 	if !s.isBuiltIn() {
@@ -132,13 +119,13 @@ func (s *subject) versions() string {
 		table += fmt.Sprintf("| %s | %s | %s |\n", row[0], cmp.Or(report.CodeCell(row[1]), "not known"), report.CodeCell(row[2]))
 	}
 	switch {
-	case s.owner() != theProvider:
+	case s.owner() != cause.Provider:
 		return table
 	case was == "":
 		return table + "\nNo version is known to have worked."
 	case was == now:
 		return table + "\nThe provider was not upgraded, and no version is known to have worked."
-	case s.Evidence.Trials != nil && s.Evidence.Trials.BaseProviders != nil && s.Evidence.Trials.BaseProviders.ChangeOf(s.change.Key()) != nil:
+	case s.trials().BaseProviders != nil && s.trials().BaseProviders.ChangeOf(s.change.Key()) != nil:
 		return table + "\nThe earlier provider changes the object too, so no version is known to work."
 	}
 	return table + "\nThe last version that is taken to have worked is " + report.CodeSpan(was) + ", the one before the upgrade."
@@ -183,9 +170,8 @@ func (s *subject) shownVersion(module config.Source) string {
 
 // earlierVersion returns the module's version in the base, if that is another.
 func (s *subject) earlierVersion(module config.Source) string {
-	was, known := s.Evidence.AppliedSource(module)
-	sameText := secret.WithoutCredentials(was.Address) == secret.WithoutCredentials(module.Address) && was.Constraint == module.Constraint
-	if !known || sameText && (was.Version == "" || was.Version == module.Version) {
+	was, moved := s.Facts(s.change).Base.EarlierModule(module)
+	if !moved {
 		return ""
 	}
 	return s.shownVersion(was)

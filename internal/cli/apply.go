@@ -21,6 +21,7 @@ import (
 
 func (a *app) applyCommand() *cobra.Command {
 	run := applyRun{app: a}
+	run.Planned = true
 	cmd := &cobra.Command{
 		Use:   "apply [flags] [-- PLAN-FLAGS]",
 		Short: "Plan, check, apply that very plan, and write the receipt",
@@ -31,7 +32,7 @@ which makes later verdicts exact.`,
 	}
 	cmd.Flags().BoolVar(&run.autoApprove, "auto-approve", false, "do not ask before applying what passes the gate")
 	cmd.Flags().BoolVar(&run.verify, "verify", false, "plan once more afterwards, and report what did not settle")
-	run.add(cmd, folderFlags, baseFlags, []string{"prove"}, gateFlags)
+	run.add(cmd, folderFlags, baseFlags, []string{"prove"}, gateFlags, driftFlags[:2])
 	run.addReportFormat(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		args, err := run.parse(a, cmd, args)
@@ -90,7 +91,7 @@ func (r *applyRun) apply(ctx context.Context) (err error) {
 	if err := r.patch(r.Dir); err != nil {
 		return err
 	}
-	result, err := r.workspace.PlanToApply(ctx, r.planFlags, r.engineOutput())
+	result, err := r.workspace.PlanToApply(ctx, r.PlanFlags, r.engineOutput())
 	in, err := r.fromEngine(ctx, r.workspace, result, err)
 	if err != nil {
 		return err
@@ -131,8 +132,11 @@ func (r *applyRun) carryOut(ctx context.Context, c *diagnose.Case, result *engin
 	}
 	completions, applyErr := r.workspace.Apply(ctx, result, r.engineOutput())
 	if recordErr == nil && (applyErr == nil || len(completions) > 0) {
-		recordErr = r.record(context.WithoutCancel(ctx), r.workspace, &r.flags, recorder, func(_ *plan.State, change *plan.Change) bool {
-			return applyErr == nil || completed(completions, change)
+		recordErr = r.record(context.WithoutCancel(ctx), r.workspace, &r.flags, recorder, func(_ *plan.State, change *plan.Change) diagnose.Outcome {
+			if applyErr == nil || completed(completions, change) {
+				return diagnose.Applied
+			}
+			return diagnose.NotApplied
 		})
 	}
 	if recordErr != nil {
@@ -161,7 +165,7 @@ func completed(completions []engine.Completion, change *plan.Change) bool {
 // verifySettled plans again and judges by the receipt that was just written.
 func (r *applyRun) verifySettled(ctx context.Context) error {
 	r.progress("Planning again, to see what did not settle")
-	flags, _ := engine.ParseFlags(r.planFlags)
+	flags, _ := engine.ParseFlags(r.PlanFlags)
 	result, err := r.workspace.Plan(ctx, engine.Args(slices.DeleteFunc(flags, func(f engine.Flag) bool { return f.Name == "replace" })), nil)
 	in, err := r.fromEngine(ctx, r.workspace, result, err)
 	if err != nil {
@@ -191,7 +195,7 @@ func (r *applyRun) excludeLine(p report.Plan) string {
 		line = append(line, "--dir", words.Shell(r.Dir))
 	}
 	line = append(line, "--")
-	flags, _ := engine.ParseFlags(r.planFlags)
+	flags, _ := engine.ParseFlags(r.PlanFlags)
 	for _, flag := range flags {
 		// A -var may hold a secret.
 		if name, _, _ := strings.Cut(flag.Value, "="); flag.Name == "var" {

@@ -90,7 +90,7 @@ func (a *app) audit(ctx context.Context, f *flags, open diagnose.OpenProber) (r 
 	if err != nil {
 		return r, err
 	}
-	c, err := session.Survey(ctx, workspace, state, f.planFlags)
+	c, err := session.Survey(ctx, workspace, state, f.PlanFlags)
 	if err != nil {
 		return r, err
 	}
@@ -105,13 +105,13 @@ func (a *app) audit(ctx context.Context, f *flags, open diagnose.OpenProber) (r 
 // asked, so a unit's is pulled in a copy.
 func (a *app) stateForAudit(ctx context.Context, f *flags, session *diagnose.Session, workspace *engine.Workspace) ([]byte, error) {
 	if workspace.IsTerragrunt() {
-		bench, err := replan.Open(ctx, session, workspace, replan.Options{PlanFlags: f.planFlags, Progress: a.progress})
+		bench, err := replan.Open(ctx, session, workspace, replan.Options{PlanFlags: f.PlanFlags, Progress: a.progress})
 		if err != nil {
 			return nil, err
 		}
 		return bench.State(), bench.Close()
 	}
-	state, err := workspace.PullState(ctx, f.planFlags...)
+	state, err := workspace.PullState(ctx, f.PlanFlags...)
 	return state, withInitHint(err, workspace)
 }
 

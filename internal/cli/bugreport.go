@@ -63,7 +63,7 @@ func (a *app) bugReport(ctx context.Context, f *flags, address plan.Address, arg
 	// Of a block's instances, take one that nobody asked for.
 	var chosen *blame.Judgement
 	for _, j := range c.Judgements {
-		if isNamedBy(j.Change, address) && (chosen == nil || chosen.Verdict == blame.Requested && j.Verdict != blame.Requested) {
+		if isNamedBy(j.Change, address) && (chosen == nil || chosen.Verdict.Requested() && !j.Verdict.Requested()) {
 			chosen = j
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/planblame/planblame/docs"
-	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
 )
 
 func (a *app) causesCommand() *cobra.Command {
@@ -22,8 +22,8 @@ func (a *app) causesCommand() *cobra.Command {
 			"from its look-alike, and how to fix it. Without a CAUSE, list them all.",
 		Example: "  planblame causes default-changed",
 	}
-	for _, cause := range blame.Causes {
-		cmd.ValidArgs = append(cmd.ValidArgs, string(cause))
+	for _, c := range cause.All {
+		cmd.ValidArgs = append(cmd.ValidArgs, c.Name)
 	}
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if len(args) == 0 {
@@ -43,8 +43,8 @@ func (a *app) causesCommand() *cobra.Command {
 
 func listOfCauses() string {
 	var list strings.Builder
-	for _, cause := range blame.Causes {
-		fmt.Fprintf(&list, "%-20s %s\n", cause, docs.Cause(string(cause)).Summary())
+	for _, c := range cause.All {
+		fmt.Fprintf(&list, "%-20s %s\n", c.Name, docs.Cause(c.Name).Summary())
 	}
 	return list.String() + "\nFor the whole page: planblame causes CAUSE\n"
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/planblame/planblame/docs"
-	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/cli"
 )
 
@@ -18,8 +18,8 @@ func runCauses(t *testing.T, args ...string) (stdout, stderr string, code int) {
 
 func TestCausesListsAndPrintsEveryPage(t *testing.T) {
 	list, _, _ := runCauses(t)
-	for i, line := range strings.Split(list, "\n")[:len(blame.Causes)] {
-		name := string(blame.Causes[i])
+	for i, line := range strings.Split(list, "\n")[:len(cause.All)] {
+		name := cause.All[i].Name
 		page := docs.Cause(name)
 		if !strings.HasPrefix(line, name+" ") || !strings.HasSuffix(line, page.Summary()) || len(line) > 80 {
 			t.Errorf("want %s and its summary in 80 columns, got %q", name, line)

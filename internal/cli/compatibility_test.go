@@ -33,7 +33,7 @@ func TestStoredFilesStillOpen(t *testing.T) {
 }
 
 func TestANewerOrDamagedReceiptIsRefused(t *testing.T) {
-	for content, says := range map[string]string{`{"receipt_version":2}`: "upgrade planblame", `{"receipt_version":1,`: "damaged"} {
+	for content, says := range map[string]string{`{"receipt_version":3}`: "upgrade planblame", `{"receipt_version":1,`: "damaged"} {
 		receipt := write(t, filepath.Join(t.TempDir(), "r.json"), content)
 		if out := run(t, "", "check", "testdata/v1/plan.json", "--receipt", receipt); out.exit != 1 || !strings.Contains(out.stderr, says) {
 			t.Errorf("%s: %+v", content, out)

@@ -23,14 +23,14 @@ func (a *app) workspace(ctx context.Context, f *flags, dir string, hint engine.H
 // withBench runs the experiments of a command that makes its own plans, in a
 // scratch copy of the folder that --dir names.
 func (a *app) withBench(ctx context.Context, f *flags, use func(*replan.Bench) error) error {
-	f.Dir = cmp.Or(f.Dir, ".")
+	f.Dir, f.Planned = cmp.Or(f.Dir, "."), true
 	workspace, err := a.workspace(ctx, f, f.Dir, engine.Hint{})
 	if err != nil {
 		return err
 	}
 	session := &diagnose.Session{Options: f.Options}
 	defer session.Close()
-	bench, err := replan.Open(ctx, session, workspace, replan.Options{PlanFlags: f.planFlags, Progress: a.progress})
+	bench, err := replan.Open(ctx, session, workspace, replan.Options{PlanFlags: f.PlanFlags, Progress: a.progress})
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (f *flags) fromEngine(ctx context.Context, workspace *engine.Workspace, res
 	if err != nil && workspace.Dir != "" {
 		session := &diagnose.Session{Options: f.Options}
 		defer session.Close()
-		err = session.RedactFailure(ctx, workspace, nil, f.planFlags, err)
+		err = session.RedactFailure(ctx, workspace, nil, f.PlanFlags, err)
 	}
 	if err != nil {
 		return nil, withInitHint(err, workspace)
@@ -81,7 +81,7 @@ func (a *app) show(ctx context.Context, f *flags, source input.Source, path stri
 	if err != nil {
 		return nil, fmt.Errorf("%w; or give its JSON, from `terraform show -json FILE`, with --saved-plan FILE", err)
 	}
-	result, err := workspace.Show(ctx, path, f.planFlags...)
+	result, err := workspace.Show(ctx, path, f.PlanFlags...)
 	in, err := f.fromEngine(ctx, workspace, result, err)
 	if err != nil {
 		return nil, err

@@ -43,7 +43,7 @@ func (a *app) checkCommand() *cobra.Command {
 
 func (a *app) reportCommand(enforcing bool, cmd *cobra.Command) *cobra.Command {
 	var f flags
-	f.add(cmd, folderFlags, planSources, baseFlags, []string{"prove"}, gateFlags)
+	f.add(cmd, folderFlags, planSources, baseFlags, []string{"prove"}, gateFlags, driftFlags)
 	f.addReportFormat(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		args, err := f.parse(a, cmd, args)
@@ -139,11 +139,15 @@ func (a *app) explainSource(ctx context.Context, f *flags, session *diagnose.Ses
 	return plans, nil
 }
 
-// diagnose judges one plan, by experiment too if --prove says so.
+// diagnose judges one plan, by experiment too if that is called for.
 func (a *app) diagnose(ctx context.Context, f *flags, session *diagnose.Session, in *input.Input) (*diagnose.Case, error) {
 	c, err := session.Diagnose(ctx, in)
-	if err != nil || !f.prove || !replan.NeedsProof(c) {
-		return c, err
+	if err != nil {
+		return nil, err
+	}
+	asked, wouldUnblock := f.prove && replan.NeedsProof(c), f.Planned && f.proveIfBlocked && replan.WouldUnblock(c)
+	if !asked && !wouldUnblock {
+		return c, nil
 	}
 	if c.Dir == "" {
 		c.Note("--prove needs the configuration's folder. Give --dir.")
@@ -152,7 +156,7 @@ func (a *app) diagnose(ctx context.Context, f *flags, session *diagnose.Session,
 	workspace, err := a.workspace(ctx, f, c.Dir, engine.Hint{Name: c.Plan.Engine})
 	var bench *replan.Bench
 	if err == nil {
-		bench, err = replan.Open(ctx, session, workspace, replan.Options{PlanFlags: f.planFlags, Case: c, Progress: a.progress})
+		bench, err = replan.Open(ctx, session, workspace, replan.Options{PlanFlags: f.PlanFlags, Case: c, Progress: a.progress})
 	}
 	if err != nil {
 		c.Note("--prove could not plan here, so nothing is proved: %v", err)

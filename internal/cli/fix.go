@@ -57,7 +57,7 @@ Exits with 2 if something that nobody asked for would remain after --write.`,
 }
 
 func (a *app) fix(ctx context.Context, f *fixFlags, names []plan.Address) error {
-	if err := wantFullPlan(f.planFlags); err != nil {
+	if err := wantFullPlan(f.PlanFlags); err != nil {
 		return err
 	}
 	kept, err := overrides.Kept(f.Dir)

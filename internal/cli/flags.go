@@ -23,10 +23,10 @@ type flags struct {
 	diagnose.Options
 	engine, savedPlan string
 	run, prove        bool
-	format            string
-	formats           []string
-	// planFlags are the arguments after "--".
-	planFlags []string
+	// proveIfBlocked means that --prove was neither given nor declined.
+	proveIfBlocked bool
+	format         string
+	formats        []string
 }
 
 // Groups of shared flags.
@@ -34,6 +34,7 @@ var (
 	folderFlags = []string{"dir", "var-file", "engine"}
 	baseFlags   = []string{"base", "base-dir", "receipt"}
 	gateFlags   = []string{"policy", "fail-on", "approve"}
+	driftFlags  = []string{"audit-log", "ask-cloud", "since"}
 	planSources = []string{"run", "saved-plan", "log"}
 )
 
@@ -67,7 +68,13 @@ func (f *flags) add(cmd *cobra.Command, groups ...[]string) {
 		case "log":
 			set.StringArrayVar(&f.Logs, name, nil, "a debug log `file` of a plan or apply; repeatable")
 		case "prove":
-			set.BoolVar(&f.prove, name, false, "settle verdicts by planning the base too, in a scratch copy")
+			set.BoolVar(&f.prove, name, false, "settle verdicts by planning the base too, in a scratch copy (apply and --run do when that would settle something blocked, unless --prove=false)")
+		case "audit-log":
+			set.StringArrayVar(&f.AuditLogs, name, nil, "a `file` or folder of a cloud's audit events, to name who made the drift; repeatable")
+		case "ask-cloud":
+			set.BoolVar(&f.AskCloud, name, false, "ask the cloud for those events, read-only, through your own aws, gcloud or az")
+		case "since":
+			set.StringVar(&f.Since, name, "", "an earlier JSON `report`, to tell what is new")
 		default:
 			panic("no shared flag is named " + name)
 		}
@@ -92,9 +99,9 @@ func (f *flags) parse(a *app, cmd *cobra.Command, args []string) ([]string, erro
 	}
 	// After "--", what starts with a dash is for the engine, unless a file has that name.
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 && dash < len(args) && len(args[dash]) > 1 && args[dash][0] == '-' && !paths.Exists(args[dash]) {
-		args, f.planFlags = args[:dash], args[dash:]
+		args, f.PlanFlags = args[:dash], args[dash:]
 	}
-	given, err := engine.ParseFlags(f.planFlags)
+	given, err := engine.ParseFlags(f.PlanFlags)
 	if err != nil {
 		return nil, err
 	}
@@ -102,13 +109,14 @@ func (f *flags) parse(a *app, cmd *cobra.Command, args []string) ([]string, erro
 		if inDir := filepath.Join(f.Dir, name); !filepath.IsAbs(name) && !paths.Exists(inDir) {
 			name, _ = filepath.Abs(name)
 		}
-		f.planFlags = slices.Insert(f.planFlags, 0, "-var-file="+name)
+		f.PlanFlags = slices.Insert(f.PlanFlags, 0, "-var-file="+name)
 	}
 	for _, flag := range given {
 		if flag.Name == "var-file" {
 			f.VarFiles = append(f.VarFiles, flag.Value)
 		}
 	}
+	f.Planned, f.proveIfBlocked = f.Planned || f.run, !cmd.Flags().Changed("prove")
 	return args, nil
 }
 

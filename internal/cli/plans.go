@@ -43,7 +43,7 @@ func (a *app) read(ctx context.Context, f *flags, source input.Source) ([]*input
 			return nil, err
 		}
 		a.progress("Planning with %s %s", workspace.Name, workspace.Version)
-		result, err := workspace.Plan(ctx, f.planFlags, nil)
+		result, err := workspace.Plan(ctx, f.PlanFlags, nil)
 		in, err := f.fromEngine(ctx, workspace, result, err)
 		if err != nil {
 			return nil, err

@@ -31,7 +31,7 @@ variables, so pass the same ones as to the apply.`,
 		if err != nil {
 			return err
 		}
-		f.run = len(args) == 0
+		f.run, f.Planned, f.Recording = len(args) == 0, len(args) == 0, true
 		sources, err := a.sources(&f, args)
 		if err != nil {
 			return err
@@ -63,17 +63,29 @@ func (a *app) recordCase(ctx context.Context, f *flags, c *diagnose.Case) error 
 	if err != nil {
 		return err
 	}
-	return a.record(ctx, workspace, f, recorder, func(state *plan.State, change *plan.Change) bool {
-		// Whether an object exists shows in the state. Any other change is taken
-		// for applied, so that it is never called requested again.
-		exists := state.Object(change.Address.Canonical()) != nil
-		return exists == !change.After.IsNull()
+	return a.record(ctx, workspace, f, recorder, func(state *plan.State, change *plan.Change) diagnose.Outcome {
+		switch {
+		case f.run:
+			return diagnose.Lingers
+		case showsApplied(state, change):
+			return diagnose.Applied
+		}
+		return diagnose.NotApplied
 	})
 }
 
+// showsApplied reports whether an object has been written since its change was planned.
+func showsApplied(state *plan.State, change *plan.Change) bool {
+	object := state.Object(change.Address.Canonical())
+	if object == nil || change.Before.IsNull() || change.After.IsNull() {
+		return (object == nil) == change.After.IsNull()
+	}
+	return !object.Source.Values().Equivalent(change.Before)
+}
+
 // record pulls the state and writes the receipt.
-func (a *app) record(ctx context.Context, workspace *engine.Workspace, f *flags, recorder *diagnose.Recorder, applied func(*plan.State, *plan.Change) bool) error {
-	pulled, err := workspace.PullState(ctx, f.planFlags...)
+func (a *app) record(ctx context.Context, workspace *engine.Workspace, f *flags, recorder *diagnose.Recorder, outcome func(*plan.State, *plan.Change) diagnose.Outcome) error {
+	pulled, err := workspace.PullState(ctx, f.PlanFlags...)
 	if err != nil {
 		return fmt.Errorf("cannot pull the state: %s", recorder.Secrets.Redact(err.Error()))
 	}
@@ -87,7 +99,7 @@ func (a *app) record(ctx context.Context, workspace *engine.Workspace, f *flags,
 	if planned := recorder.Plan.State; planned.Lineage != "" && planned.Serial > 0 && planned.Lineage != state.Lineage {
 		return errors.New("the plan was made for another state than this workspace's; give the plan that was applied here")
 	}
-	content, err := recorder.Receipt(state, func(change *plan.Change) bool { return applied(state, change) }).Marshal()
+	content, err := recorder.Receipt(state, func(change *plan.Change) diagnose.Outcome { return outcome(state, change) }).Marshal()
 	if err == nil {
 		err = atomicfile.Write(recorder.ReceiptPath(), content)
 	}

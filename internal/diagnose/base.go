@@ -3,49 +3,56 @@ package diagnose
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/planblame/planblame/internal/baseline"
-	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/fix"
+	"github.com/planblame/planblame/internal/receipt"
 )
 
 func (c *Case) findBase(ctx context.Context) (err error) {
 	if c.Dir == "" {
 		return nil
 	}
-	request := baseline.Request{Revision: c.session.Base, Dir: c.session.BaseDir, Getenv: c.session.Env.Getenv, Checkout: c.Checkout, Scope: c.Scope}
-	if request.Dir != "" && c.Unit != "" && c.Unit != "." {
-		request.Dir = config.Dir(request.Dir).Path(c.Unit)
-	}
-	if request.Revision == "" && request.Dir == "" {
-		if request.Receipt, err = c.matchingReceipt(); err != nil {
-			return err
-		}
-	}
+	request := c.baseRequest()
 	if c.Baseline, err = baseline.Find(request); err != nil {
+		if c.gitFailure != nil {
+			return fmt.Errorf("%w\ngit says: %w", err, c.gitFailure)
+		}
 		return err
 	}
+	switch {
+	case len(c.Plan.Changes) == 0:
+	case c.gitFailure != nil && request.Dir == "":
+		c.Note("git cannot read this repository, so edits cannot be told from the rest. It says: %v", c.gitFailure)
+	case c.Baseline == nil:
+		c.Note("There is no git history here. Give --base-dir with the configuration as last applied, or apply with `planblame apply`.")
+	}
 	if c.Baseline == nil {
-		if len(c.Plan.Changes) > 0 {
-			c.Note("There is no git history here. Give --base-dir with the configuration as last applied, or apply with `planblame apply`.")
-		}
 		return nil
 	}
 	c.Notes = append(c.Notes, c.Baseline.Notes...)
-	c.attachBase()
-	for i, revision := range c.Evidence.Base.Revisions {
-		if revision.Config != nil {
-			revision.WithItsModules = c.withItsModules(ctx, c.Baseline.Versions[i], revision.Config.Config)
-		}
-	}
-	if c.Baseline.Kind == "folder" && c.Evidence.Base.Revisions[0].Config != nil && len(c.Evidence.Base.Revisions[0].Config.Config.Root.Files) == 0 {
+	c.attachBase(ctx)
+	if first := c.Evidence.Base.Readable(); request.Dir != "" && len(first) > 0 && len(first[0].Config.Config.Root.Files) == 0 {
 		return fmt.Errorf("--base-dir %s holds no configuration; give the folder as it was last applied", request.Dir)
 	}
 	c.noteMissingLock()
 	return nil
+}
+
+func (c *Case) baseRequest() baseline.Request {
+	request := baseline.Request{
+		Revision: c.session.Base, Dir: c.session.BaseDir, Receipt: c.Receipt,
+		Getenv: c.session.Env.Getenv, Checkout: c.Checkout, Scope: sync.OnceValue(c.Scope),
+	}
+	if request.Dir != "" && c.Unit != "" && c.Unit != "." {
+		request.Dir = config.Dir(request.Dir).Path(c.Unit)
+	}
+	return request
 }
 
 // Scope returns what belongs to the configuration, as far as this plan shows.
@@ -57,78 +64,76 @@ func (c *Case) Scope() baseline.Scope {
 			c.Evidence.Now.Instance(instance).Arguments()
 		}
 	}
-	scope.Files = slices.Concat(c.VarFiles, c.Evidence.Now.FilesRead())
+	scope.Files = slices.Concat(c.VarFiles, c.rivalVarFiles, c.Evidence.Now.FilesRead())
+	if len(c.Config().Sources()) > 0 {
+		scope.Files = append(scope.Files, fix.KeptDir)
+	}
 	return scope
 }
 
-// attachBase turns Baseline into evidence. History is loaded on demand.
-func (c *Case) attachBase() {
-	b := c.Baseline
-	if b == nil {
+// attachBase turns Baseline into evidence.
+func (c *Case) attachBase(ctx context.Context) {
+	if c.Baseline == nil {
 		return
 	}
-	base := &blame.Base{Guessed: b.Guessed, Shallow: b.Shallow, Receipt: b.Receipt, Pending: b.Pending}
-	if b.Fork != nil {
-		base.Fork, _ = c.revision(*b.Fork)
-	}
-	loaded := map[string]*blame.Revision{}
-	for _, version := range b.Versions {
-		revision, err := c.revision(version)
-		if err != nil {
-			c.Note("The base cannot be read (%v). Give another with --base.", err)
+	h := &history{Case: c, request: c.baseRequest(), revisions: map[string]*facts.Revision{}}
+	base, others := h.base(ctx, c.Baseline), map[*receipt.Receipt]*facts.Base{}
+	base.OfApply = func(apply *receipt.Receipt) *facts.Base {
+		if _, known := others[apply]; known {
+			return others[apply]
 		}
-		base.Revisions, loaded[version.Commit] = append(base.Revisions, revision), revision
-	}
-	if b.History != nil {
-		base.History = func(n int) *blame.Revision {
-			if n >= len(b.History) {
-				return nil
-			}
-			if commit := b.History[n].Commit; loaded[commit] == nil {
-				// A commit that does not load was never applied.
-				loaded[commit], _ = c.revision(b.History[n])
-			}
-			return loaded[b.History[n].Commit]
+		if apply != nil {
+			others[apply] = h.base(ctx, h.request.OfReceipt(apply))
+		} else {
+			others[apply] = h.base(ctx, h.request.Guess())
+			c.noteStaleReceipt()
 		}
-	}
-	if c.Checkout != nil && b.Kind != "folder" {
-		base.Untracked = c.Checkout.Untracked
+		return others[apply]
 	}
 	c.Evidence.Base = base
 }
 
-// revision is never nil; on an error its Config is.
-func (c *Case) revision(version baseline.Version) (*blame.Revision, error) {
-	evaluator, err := c.evaluateVersion(version, c.Config().Options())
-	return &blame.Revision{Label: version.Label(), Config: evaluator}, err
-}
-
-func (c *Case) evaluateVersion(version baseline.Version, options config.Options) (*config.Evaluator, error) {
-	loaded, err := config.Load(version.Files, options)
-	if errors.Is(err, config.ErrNoConfiguration) {
-		loaded, err = config.Empty(), nil
+// base returns nil for nil. Commits other than the base's own are loaded on demand.
+func (h *history) base(ctx context.Context, b *baseline.Baseline) *facts.Base {
+	if b == nil {
+		return nil
 	}
-	if err != nil {
-		return nil, err
+	base := &facts.Base{
+		Guessed: b.Guessed, Pending: b.Pending, Shallow: b.Shallow, Truncated: b.Truncated,
+		Diverged: b.Diverged, Forked: b.Fork != nil, OtherStack: b.OtherStack, Receipt: b.Receipt,
 	}
-	varFiles := slices.DeleteFunc(slices.Clone(c.VarFiles), func(name string) bool {
-		_, err := version.Files.ReadFile(name)
-		return err != nil
-	})
-	inputs, err := loaded.Inputs(varFiles)
-	if err != nil {
-		return nil, err
+	for _, version := range b.Versions {
+		revision, err := h.load(version)
+		if err != nil {
+			h.Note("The base cannot be read (%v). Give another with --base.", err)
+		} else {
+			revision.WithItsModules = h.withItsModules(ctx, version, revision.Config.Config)
+		}
+		base.Revisions = append(base.Revisions, revision)
 	}
-	c.noteSecrets(inputs)
-	return config.NewEvaluator(loaded, inputs.Holding(c.Evidence.Now.Inputs), c.Evidence.Worlds.BeforeMoves()), nil
+	base.Elsewhere = sync.OnceValue(func() []facts.Copy { return h.elsewhere(b) })
+	if b.History != nil {
+		base.History = h.each(b.History)
+	}
+	if b.Ahead != nil {
+		base.Ahead = func() (fork, tip *facts.Revision) { return h.revision(b.Ahead.Fork), h.revision(b.Ahead.Tip) }
+	}
+	if b.Kind == baseline.FromFolder {
+		return base
+	}
+	base.Unheld = func(string) bool { return false }
+	if h.Checkout != nil && h.Checkout.Repo.Resolve("HEAD") != "" {
+		base.Unheld, base.Head, base.Own = h.Checkout.Unheld, h.head, h.since(b.Fork)
+	}
+	return base
 }
 
 func (c *Case) noteMissingLock() {
 	if c.Baseline.Receipt != nil || len(c.Plan.Changes) == 0 || len(c.Config().Providers) == 0 {
 		return
 	}
-	for _, revision := range c.Evidence.Base.Revisions {
-		if old := revision.Config; old != nil && old.Config.Providers == nil && len(old.Config.Root.Files) > 0 {
+	for _, revision := range c.Evidence.Base.Readable() {
+		if old := revision.Config.Config; old.Providers == nil && len(old.Root.Files) > 0 {
 			c.Note("The base has no .terraform.lock.hcl, so a provider upgrade cannot be seen. Commit the lock file.")
 		}
 	}

@@ -46,7 +46,11 @@ func (c *Case) loadConfiguration(ctx context.Context) error {
 		}
 		loaded, mismatch := c.loadFolder(dir)
 		if loaded != nil {
-			c.Dir, c.Checkout = dir, c.session.checkouts.Open(ctx, dir)
+			c.Dir = dir
+			c.Checkout, c.gitFailure = c.session.checkouts.Open(ctx, dir)
+			if err := c.readReceipt(loaded.Options().Workspace); err != nil {
+				return err
+			}
 			return c.evaluateFolder(loaded)
 		}
 		if why == "" && (mismatch != "" || c.session.Dir != "") {
@@ -71,12 +75,36 @@ func (c *Case) loadConfiguration(ctx context.Context) error {
 // loadFolder returns the folder's configuration if it is the plan's, and else
 // why not. The reason is empty when the folder holds none.
 func (c *Case) loadFolder(dir string) (loaded *config.Config, mismatch string) {
+	if c.Plan.Engine != "" {
+		return c.loadFolderAs(dir, c.Plan.Engine)
+	}
+	lock, _ := config.Dir(dir).ReadFile(lockfile.Name)
+	locked := lockfile.Engine(lock)
+	// The lock file may have been written by the other engine.
+	engines := []string{engine.Tofu, engine.Terraform}
+	if locked == engine.Terraform {
+		slices.Reverse(engines)
+	}
+	for _, name := range engines {
+		found, why := c.loadFolderAs(dir, name)
+		if found != nil && name == locked {
+			c.Plan.Engine = locked
+		}
+		if mismatch = cmp.Or(mismatch, why); found != nil {
+			return found, ""
+		}
+	}
+	return nil, mismatch
+}
+
+func (c *Case) loadFolderAs(dir, engineName string) (loaded *config.Config, mismatch string) {
 	// The engine decides which files count.
-	key := [2]string{dir, c.Plan.Engine}
+	key := [2]string{dir, engineName}
 	if _, bare := c.session.bare.Load(key); bare {
 		return nil, ""
 	}
 	files, options := c.withPlannedLock(config.Dir(dir)), c.loadOptions(dir)
+	options.Tofu = engineName != engine.Terraform
 	loaded, err := config.Load(files, options)
 	if errors.Is(err, config.ErrNoConfiguration) {
 		// A unit's configuration may come with the next saved plan.
@@ -155,7 +183,7 @@ func (c *Case) withPlannedSources(files config.Files, loaded *config.Config) *co
 
 // loadOptions finds the downloaded modules: the saved plan's, over those in dir.
 func (c *Case) loadOptions(dir string) config.Options {
-	options := config.Options{Parser: &c.session.parser, Tofu: c.Plan.Engine != engine.Terraform, AbsDir: dir}
+	options := config.Options{Parser: &c.session.parser, Tofu: c.Plan.Engine != engine.Terraform, AbsDir: dir, Getenv: c.session.Env.Getenv}
 	options.Downloads = config.Downloads{Modules: map[string]config.Download{}}
 	workDir := "."
 	if dir != "" {
@@ -195,8 +223,20 @@ func (c *Case) evaluate(loaded *config.Config) error {
 	}
 	inputs = loaded.Planned(inputs, c.Plan.Variables)
 	c.noteSecrets(inputs)
+	if loaded, err = loaded.Resolve(inputs); err != nil {
+		return err
+	}
 	c.Evidence.Now = config.NewEvaluator(loaded, inputs, c.Evidence.Worlds.At(config.Refreshed))
+	c.Evidence.Arrivals, c.Evidence.VarFiles, c.Evidence.WorkspaceAssumed = c.arrivals(), c.VarFiles, !c.namesWorkspace()
 	return nil
+}
+
+// namesWorkspace reports whether anything tells which workspace was planned.
+func (c *Case) namesWorkspace() bool {
+	if c.Saved != nil || c.Receipt != nil || c.session.Planned || c.session.Env.Get("TF_WORKSPACE") != "" {
+		return true
+	}
+	return c.Dir != "" && paths.Exists(filepath.Join(engine.LayoutOf(c.Dir, c.session.Env).DataDir, "environment"))
 }
 
 func (c *Case) noteSecrets(inputs config.Inputs) {

@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"github.com/planblame/planblame/internal/apilog"
-	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/secret"
 	"github.com/planblame/planblame/internal/textfile"
@@ -27,9 +27,9 @@ func (c *Case) readLogs() error {
 	if scanner.Skipped > 0 {
 		c.Note("%d messages in the logs were longer than the limit of 4 MiB, and were skipped.", scanner.Skipped)
 	}
-	c.Exchanges, c.Evidence.Logs = map[blame.AttributeKey]apilog.Finding{}, map[blame.AttributeKey]blame.LogEvidence{}
+	c.Exchanges, c.Evidence.Logs = map[facts.AttributeKey]apilog.Finding{}, map[facts.AttributeKey]facts.LogEvidence{}
 	for _, finding := range scanner.Findings() {
-		key := blame.AttributeKey{Address: finding.Address, Path: finding.Path.String()}
+		key := facts.AttributeKey{Address: finding.Address, Path: finding.Path.String()}
 		c.Exchanges[key], c.Evidence.Logs[key] = finding, c.logEvidence(finding)
 	}
 	return nil
@@ -67,30 +67,30 @@ func (c *Case) showLogged(value plan.Value) string {
 	return c.Secrets.Hide(secret.ByName(value, secret.Name)).String()
 }
 
-func (c *Case) logEvidence(finding apilog.Finding) (evidence blame.LogEvidence) {
+func (c *Case) logEvidence(finding apilog.Finding) (evidence facts.LogEvidence) {
 	if sentence := finding.Sentence(c.showLogged); sentence != "" {
 		evidence.Sentence = fmt.Sprintf("The logs on %s: %s.", finding.Path, sentence)
 	}
 	switch sent := finding.SentAsPlanned; finding.Outcome {
 	case apilog.SentNotReturned:
 		if sent {
-			evidence.Cause, evidence.Settles = blame.DroppedOnRead, true
+			evidence.Exchange, evidence.Settles = facts.NotReturned, true
 		}
 	case apilog.SentAndAnsweredOtherwise:
 		if sent {
-			evidence.Cause, evidence.Settles = blame.APIOverrode, true
+			evidence.Exchange, evidence.Settles = facts.AnsweredOtherwise, true
 		}
 	case apilog.SentThenChanged:
 		if sent {
-			evidence.Cause = blame.Drift
+			evidence.Exchange = facts.ChangedLater
 		}
 	case apilog.ReturnedNeverSent:
 		if finding.After.IsZero() {
-			evidence.Cause, evidence.Settles = blame.FilledOnRead, true
+			evidence.Exchange, evidence.Settles = facts.ReturnedUnasked, true
 		}
 	case apilog.StoredButNeverReturned:
 		if finding.After.IsZero() {
-			evidence.Cause = blame.FilledOnRead
+			evidence.Exchange = facts.ReturnedUnasked
 		}
 	default:
 	}

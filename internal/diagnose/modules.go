@@ -40,7 +40,7 @@ func (c *Case) downloadsFromHistory(ctx context.Context, old *config.Config) con
 		if now.Key != was.Key || now.Address == was.Address && now.Constraint == was.Constraint {
 			continue
 		}
-		checkout := c.session.checkouts.Open(ctx, config.Dir(c.Dir).Path(now.Dir))
+		checkout, _ := c.session.checkouts.Open(ctx, config.Dir(c.Dir).Path(now.Dir))
 		wasRepository, wasQuery, _ := strings.Cut(was.Address, "?")
 		nowRepository, _, _ := strings.Cut(now.Address, "?")
 		query, _ := url.ParseQuery(wasQuery)

@@ -49,6 +49,11 @@ func (c *Case) loadGate(context.Context) error {
 		return err
 	}
 	c.Gate, c.Evidence.OwnsModule = g, g.Policy.OwnsModule
+	if home, err := filepath.Abs(filepath.Dir(file)); err == nil && file != "" {
+		c.Evidence.IsBuildOutput = func(name string) bool {
+			return g.Policy.IsBuildOutput(paths.Name(home, paths.Resolve(c.Dir, name))) || g.Policy.IsBuildOutput(name)
+		}
+	}
 	if c.Baseline == nil || c.Baseline.Oldest().Files == nil {
 		return nil
 	}

@@ -19,8 +19,10 @@ import (
 const KeyVariable = "PLANBLAME_KEY"
 
 // ReceiptPath returns where the workspace's receipt is, or would be.
-func (c *Case) ReceiptPath() string {
-	name := url.PathEscape(c.Config().Options().Workspace) + ".receipt.json"
+func (c *Case) ReceiptPath() string { return c.receiptPath(c.Config().Options().Workspace) }
+
+func (c *Case) receiptPath(workspace string) string {
+	name := url.PathEscape(workspace) + ".receipt.json"
 	given := c.session.Receipt
 	if paths.IsDir(given) {
 		return filepath.Join(given, c.Unit, name)
@@ -31,9 +33,22 @@ func (c *Case) ReceiptPath() string {
 	return filepath.Join(c.Dir, ".planblame", name)
 }
 
-// matchingReceipt returns the receipt if it is that of the plan's state.
-func (c *Case) matchingReceipt() (*receipt.Receipt, error) {
-	path := c.ReceiptPath()
+// readReceipt sets Receipt if there is one of the plan's state. Where a flag names
+// the base, nothing is said of it.
+func (c *Case) readReceipt(workspace string) (err error) {
+	notes := c.Notes
+	c.Receipt, err = c.matchingReceipt(workspace)
+	switch {
+	case c.session.Base != "" || c.session.BaseDir != "":
+		c.Notes = notes
+	case err != nil && !c.session.Recording:
+		return err
+	}
+	return nil
+}
+
+func (c *Case) matchingReceipt(workspace string) (*receipt.Receipt, error) {
+	path := c.receiptPath(workspace)
 	shown := path
 	if c.session.Receipt == "" {
 		shown = paths.Name(c.Dir, path)
@@ -53,19 +68,24 @@ func (c *Case) matchingReceipt() (*receipt.Receipt, error) {
 		return nil, fmt.Errorf("the receipt %s cannot be used: %w", shown, err)
 	}
 	c.identifyLocalState()
-	if mismatch := r.Mismatch(c.Plan, c.Config().Options().Workspace); mismatch != "" {
+	if mismatch := r.Match(c.Plan, workspace); mismatch != "" {
 		c.Note("The receipt %s %s. It was not used; `planblame record` after an apply writes a new one.", shown, mismatch)
 		return nil, nil
 	}
-	if c.Plan.State.Lineage == "" {
-		// An update that was applied and not recorded would pass for a pending edit.
-		r.Dirty = true
+	if !r.KnowsContent() && !r.IsCurrent() {
 		c.Note("Plan JSON has no serial to check the receipt by, so it counts as a guess. Give the saved plan too, with --saved-plan.")
 	}
 	if r.LacksKey() {
 		c.Note("The receipt has digests of secrets, which need the same %s as when it was written.", KeyVariable)
 	}
 	return r, nil
+}
+
+// noteStaleReceipt is for when the receipt does not speak for some object in the plan.
+func (c *Case) noteStaleReceipt() {
+	if c.Receipt != nil && !c.Receipt.IsCurrent() {
+		c.Note("The receipt is stale for some objects: something else has written them since. For those, the base is a guess; `planblame record` after an apply writes a new receipt.")
+	}
 }
 
 // identifyLocalState takes the lineage and serial that plan JSON lacks from the
@@ -83,12 +103,4 @@ func (c *Case) identifyLocalState() {
 	if state, err := planjson.ReadState(content); err == nil {
 		c.Plan.State.Lineage, c.Plan.State.Serial = state.Lineage, state.Serial
 	}
-}
-
-// ReceiptInUse returns the receipt that matches the plan's state, whatever the base is.
-func (c *Case) ReceiptInUse() *receipt.Receipt {
-	notes := c.Notes
-	r, _ := c.matchingReceipt()
-	c.Notes = notes
-	return r
 }

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -16,104 +17,209 @@ import (
 // change the files and the state that it needs.
 type Recorder struct {
 	*Case
-	earlier *receipt.Receipt
-	commit  string
-	dirty   bool
+	commit                 string
+	ancestors, uncommitted []string
 }
 
 // Recorder prepares to record an apply of the case's plan.
 func (c *Case) Recorder() (*Recorder, error) {
-	if c.Dir == "" {
+	switch {
+	case c.Dir == "":
 		return nil, fmt.Errorf("a receipt needs the configuration that was planned. %s", strings.Join(c.Notes, " "))
+	case c.gitFailure != nil:
+		return nil, fmt.Errorf("a receipt needs the commit, and git cannot read this repository. It says: %w", c.gitFailure)
 	}
-	r := &Recorder{Case: c, earlier: c.ReceiptInUse()}
+	r := &Recorder{Case: c}
 	if c.Checkout != nil {
 		r.commit = c.Checkout.Repo.Resolve("HEAD")
-		r.dirty = r.commit != "" && c.Checkout.IsDirty(c.Scope())
+	}
+	if r.commit != "" {
+		scope := c.Scope()
+		r.ancestors, r.uncommitted = c.Checkout.Ancestors(scope), c.Checkout.Uncommitted(scope)
 	}
 	return r, nil
 }
 
-// Receipt returns the receipt for the state that the apply left. applied tells
-// which of the plan's changes were carried out.
-func (r *Recorder) Receipt(state *plan.State, applied func(*plan.Change) bool) *receipt.Receipt {
+// Outcome is what became of one planned change.
+type Outcome uint8
+
+// The outcomes.
+const (
+	Applied Outcome = iota + 1
+	NotApplied
+	// Lingers is for a plan made after the apply: its change was left out, or came back.
+	Lingers
+)
+
+// recording is one receipt in the making.
+type recording struct {
+	*Recorder
+	out     *receipt.Receipt
+	state   *plan.State
+	outcome func(*plan.Change) Outcome
+	// evaluator has the objects as the apply left them.
+	evaluator *config.Evaluator
+	// secretSources holds the variables and files that feed a secret argument.
+	secretSources map[config.Read]bool
+}
+
+// Receipt returns the receipt for the state that the apply left.
+func (r *Recorder) Receipt(state *plan.State, outcome func(*plan.Change) Outcome) *receipt.Receipt {
 	out := receipt.New(state, r.session.Env.Get(KeyVariable))
-	out.Commit, out.Dirty, out.Workspace = r.commit, r.dirty, r.Config().Options().Workspace
+	out.Commit, out.Ancestors, out.Dirty = r.commit, r.ancestors, len(r.uncommitted) > 0
+	out.Workspace, out.VarFiles = r.Config().Options().Workspace, r.VarFiles
 	out.Engine, out.Providers = strings.TrimSpace(r.Plan.Engine+" "+r.Plan.EngineVersion), r.Config().Providers
+	if r.commit != "" {
+		out.Stack = r.Checkout.Dir
+	}
 	for _, source := range r.Config().Sources() {
 		out.Modules[source.Key] = receipt.Module{Source: secret.WithoutCredentials(source.Address), Constraint: source.Constraint, Version: source.Version}
 	}
 	after := &plan.Plan{State: state}
 	r.Secrets.Conceal(after)
-
-	done := map[plan.Address]bool{}
-	for _, address := range r.Plan.Unchanged {
-		done[address] = true
-	}
-	for _, j := range r.Judgements {
-		address := j.Change.Address.Canonical()
-		switch {
-		case j.Change.Deposed != "":
-		case applied(j.Change):
-			done[address] = true
-		case j.Verdict == blame.Requested && !slices.ContainsFunc(j.Attributes, func(a blame.Attribute) bool { return a.Verdict != blame.Requested }):
-			out.Outstanding, out.Partial = append(out.Outstanding, address), true
-		default:
-			out.Partial = true
-		}
-	}
-	out.Partial = out.Partial || r.Plan.Partial
-
-	secretVariables := map[string]bool{}
-	evaluator := r.Evidence.Now.In(config.WorldsOf(after).At(config.Refreshed))
-	for address, object := range state.Objects {
-		if !object.Data {
-			r.addObject(out, evaluator, object, done[address], secretVariables)
-		}
-	}
-	for name, in := range evaluator.Inputs {
-		value := r.Secrets.Hide(secret.ByName(in.Value(), secret.Name))
-		if in.Sensitive || secretVariables[name] || secret.Name(name) {
-			value = plan.Sensitive(value)
-		}
-		out.AddVariable(name, value, in.IsDefault, in.Outside)
-	}
+	rec := &recording{r, out, state, outcome, r.Evidence.Now.In(config.WorldsOf(after).At(config.Refreshed)), map[config.Read]bool{}}
+	rec.addObjects()
+	rec.addHalfReplaced()
+	rec.addVariables()
+	rec.addFiles()
 	return out
 }
 
-// addObject notes in secretVariables each variable that feeds a secret argument.
-func (r *Recorder) addObject(out *receipt.Receipt, evaluator *config.Evaluator, object *plan.StateObject, done bool, secretVariables map[string]bool) {
-	address, values := object.Address, r.Secrets.Hide(object.Source.Values())
-	marked := []plan.Value{object.Source.Values()}
-	change := r.Evidence.Worlds.Change(address)
-	if change != nil {
-		marked = append(marked, change.After)
+func (r *recording) addObjects() {
+	reached, partial := map[plan.Address]bool{}, r.Plan.Partial
+	for _, address := range r.Plan.Unchanged {
+		reached[address] = true
 	}
-	if before := r.Plan.State.Object(address); before != nil {
-		marked = append(marked, before.Source.Values())
+	for _, j := range r.Judgements {
+		if j.Change.Deposed == "" {
+			reached[j.Change.Key()] = r.isSettled(j)
+			partial = partial || !reached[j.Change.Key()]
+		}
 	}
-	parsed, _ := address.Parse()
-	instance := evaluator.Instance(parsed)
-	arguments := r.Secrets.Hide(secret.ByName(instance.Arguments().Value, secret.Name)).Map(func(step plan.Step, value plan.Value) plan.Value {
-		variables := instance.Argument(plan.Path{step}).Reads.Of(config.ReadsVariable)
-		if slices.ContainsFunc(marked, func(object plan.Value) bool { return object.Field(step.Name).Has(plan.KindSensitive) }) ||
-			slices.ContainsFunc(variables, func(read config.Read) bool { return evaluator.Inputs[read.Name].Sensitive || secret.Name(read.Name) }) {
-			value = plan.Sensitive(value)
+	left := map[plan.Address]*receipt.Receipt{}
+	for address, object := range r.state.Objects {
+		parsed, _ := address.Parse()
+		switch instance := r.evaluator.Instance(parsed); {
+		case object.Data && instance.Block != nil:
+			r.out.AddLookup(address, r.arguments(object, instance))
+		case object.Data:
+		case reached[address] && instance.Block != nil:
+			r.addObject(object, instance)
+		default:
+			left[address] = r.earlierApply(address)
+			r.addFollowers(object, instance)
 		}
-		for _, read := range variables {
-			secretVariables[read.Name] = secretVariables[read.Name] || value.Has(plan.KindSensitive)
-		}
-		return value
-	})
-	if !done || instance.Block == nil {
-		out.AddUnapplied(address, values, arguments, r.earlier)
+	}
+	if partial || len(left) > 0 {
+		r.out.LeaveOut(left, r.Case.Receipt)
+	}
+}
+
+// isSettled reports whether today's arguments count as applied to the object.
+func (r *recording) isSettled(j *blame.Judgement) bool {
+	if outcome := r.outcome(j.Change); outcome != Lingers {
+		return outcome == Applied
+	}
+	// A value that the object lacks may be one that reads drop, which no edit must excuse again.
+	mayHaveComeBack := !j.Verdict.Requested() || slices.ContainsFunc(j.Attributes, func(a blame.Attribute) bool { return a.Decides && a.Before.IsZero() })
+	stays := !j.Change.Before.IsNull() && !j.Change.After.IsNull()
+	return stays && mayHaveComeBack && r.earlierApply(j.Change.Key()) == nil
+}
+
+// earlierApply returns the apply that spoke for an object when it was planned, or nil.
+func (r *recording) earlierApply(address plan.Address) *receipt.Receipt {
+	if r.Case.Receipt == nil {
+		return nil
+	}
+	return r.Case.Receipt.For(address, r.Plan.StoredValues(address))
+}
+
+func (r *recording) addObject(object *plan.StateObject, instance *config.Instance) {
+	r.out.AddObject(object.Address, r.Secrets.Hide(secret.ByName(object.Source.Values(), secret.SureName)), r.arguments(object, instance))
+	change := r.Evidence.Worlds.Change(object.Address)
+	if change == nil || r.outcome(change) != Applied {
 		return
 	}
-	if out.AddObject(address, values, arguments); change != nil {
-		for _, difference := range change.Differences() {
-			if !difference.Before.Equivalent(difference.After) {
-				out.AddApplied(address, difference)
+	for _, difference := range change.Differences() {
+		if !difference.Before.Equivalent(difference.After) {
+			r.out.AddApplied(object.Address, difference)
+		}
+	}
+}
+
+// addHalfReplaced notes the requested replacements that stopped between their two steps.
+func (r *recording) addHalfReplaced() {
+	judged := map[plan.Address]bool{}
+	for _, j := range r.Judgements {
+		address := j.Change.Address.Canonical()
+		if judged[address] = true; !j.Verdict.Requested() {
+			continue
+		}
+		switch object := r.state.Object(address); {
+		case j.Change.CreateFirst, j.Change.Deposed != "":
+			if r.state.Deposed[address] {
+				r.out.AddUnfinished(address, *j.Request).Deposed = true
+			}
+		case object == nil && !j.Change.After.IsNull():
+			r.out.AddUnfinished(address, *j.Request).Missing = true
+		}
+	}
+	if r.Case.Receipt == nil || !r.Case.Receipt.IsCurrent() {
+		return
+	}
+	// What this apply did not reach is as unfinished as it was.
+	for address, earlier := range r.Case.Receipt.Unfinished {
+		if reached := r.out.Objects[address] != nil && !r.state.Deposed[address]; !reached && r.out.Unfinished[address] == nil {
+			*r.out.AddUnfinished(address, earlier.Request) = *earlier
+		}
+	}
+}
+
+// addFollowers notes the arguments of an object that was left out, and that read
+// what a request has now changed.
+func (r *recording) addFollowers(object *plan.StateObject, instance *config.Instance) {
+	for name, value := range r.arguments(object, instance).Fields() {
+		var request *receipt.Request
+		reads := r.Evidence.Now.Instance(instance.Address).Argument(plan.Path{plan.Attr(name)}).Reads
+		for _, read := range r.scene.RootsOf(reads) {
+			root := r.JudgementAt(read.Address)
+			if request = root.RequestFor(read.Name); request == nil || r.outcome(root.Change) != Applied {
+				request = nil
+				break
 			}
 		}
+		if request != nil {
+			r.out.AddFollower(object.Address, *request, name, value)
+		}
+	}
+}
+
+func (r *recording) addVariables() {
+	for name, in := range r.evaluator.Inputs {
+		value := r.Secrets.Hide(secret.ByName(in.Value(), secret.Name))
+		if in.Sensitive || secret.Name(name) || r.secretSources[config.Read{Kind: config.ReadsVariable, Name: name}] {
+			value = plan.Sensitive(value)
+		}
+		arrival := r.Evidence.Arrivals[name]
+		r.out.AddVariable(name, value, arrival.Given, arrival.Route)
+	}
+}
+
+// addFiles takes the sources as they were parsed, whatever happened to them during the apply.
+func (r *recording) addFiles() {
+	files := &config.Overlay{Contents: map[string][]byte{}, Below: r.Config().Files}
+	for _, file := range r.Config().OwnFiles() {
+		files.Contents[file.Name] = file.Source
+	}
+	names := slices.Concat(slices.Collect(maps.Keys(files.Contents)), r.Config().AutoVarFiles(), r.VarFiles, r.evaluator.FilesRead())
+	for _, name := range names {
+		_, errBelow := files.Below.ReadFile(name)
+		generated := files.Contents[name] != nil && errBelow != nil
+		if generated || strings.Contains("/"+name, "/.terraform/") {
+			continue
+		}
+		file := receipt.File{Unheld: r.isUnheld(name), Uncommitted: slices.Contains(r.uncommitted, name)}
+		inRepository := r.commit != "" && !file.Unheld && !file.Uncommitted
+		r.out.AddFile(files, name, file, !inRepository && r.mayHoldSecret(files, name))
 	}
 }

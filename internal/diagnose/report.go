@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planblame/planblame/internal/baseline/git"
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/gate"
@@ -29,7 +29,7 @@ func (c *Case) Report() report.Plan {
 		}
 	}
 	if c.Baseline != nil {
-		p.Base = &report.Base{Kind: c.Baseline.Kind, Description: c.Baseline.Description, Commit: c.Baseline.Oldest().Commit}
+		p.Base = &report.Base{Kind: string(c.Baseline.Kind), Description: c.Baseline.Description, Commit: c.Baseline.Oldest().Commit}
 	}
 	p.Notes = c.redactAll(c.Notes)
 	if n := c.Plan.Invocations; n > 0 {
@@ -69,11 +69,14 @@ func (c *Case) redactAll(texts []string) (redacted []string) {
 func (c *Case) ReportChange(j *blame.Judgement) report.Change {
 	change := report.Change{
 		Address: string(j.Change.Address), Deposed: j.Change.Deposed, Action: string(j.Change.Action), CreateFirst: j.Change.CreateFirst,
-		Verdict: j.Verdict.String(), Cause: string(j.Cause), Root: string(j.Root), Basis: j.Basis.String(),
-		Evidence: c.redactAll(j.Evidence), Recurring: j.Recurring, Fingerprint: gate.Fingerprint(j), Commit: c.commit(j),
+		Verdict: j.Verdict.String(), Cause: j.Cause.Name, Root: string(j.Root), Basis: j.Basis.String(),
+		Evidence: c.redactAll(j.Evidence), Recurring: j.Recurring, Fingerprint: gate.Fingerprint(j),
 	}
-	for _, cause := range j.Candidates[:min(len(j.Candidates), maxCandidates)] {
-		change.Candidates = append(change.Candidates, string(cause))
+	if request := j.Request; request != nil {
+		change.Request, change.Commit = &report.Request{Kind: request.Kind, Name: c.Secrets.Redact(request.Name)}, commitOf(request)
+	}
+	for _, candidate := range j.Candidates[:min(len(j.Candidates), maxCandidates)] {
+		change.Candidates = append(change.Candidates, candidate.Name)
 	}
 	for _, a := range j.Attributes {
 		change.Attributes = append(change.Attributes, c.reportAttribute(a))
@@ -84,8 +87,8 @@ func (c *Case) ReportChange(j *blame.Judgement) report.Change {
 	if j.Location.File != "" {
 		change.Location = &report.Location{File: j.Location.File, Line: j.Location.Line}
 	}
-	if j.Verdict == blame.Unknown {
-		change.NextStep = j.NextStep
+	if j.Verdict == verdict.Unknown {
+		change.NextStep = j.Step.String()
 	}
 	if advice := fix.Advise(j); advice != nil {
 		change.Fix = &report.Fix{Summary: c.Secrets.Redact(advice.Summary), Lines: c.redactAll(advice.Lines), ByHand: advice.ByHand}
@@ -98,7 +101,7 @@ func (c *Case) ReportChange(j *blame.Judgement) report.Change {
 func (c *Case) reportAttribute(a blame.Attribute) report.Attribute {
 	before, after := briefBlocks(a.Before, a.After)
 	return report.Attribute{
-		Path: c.Secrets.RedactPath(a.Path).String(), ForcesReplacement: a.Forces, Verdict: a.Verdict.String(), Cause: string(a.Cause),
+		Path: c.Secrets.RedactPath(a.Path).String(), ForcesReplacement: a.Forces, Verdict: a.Verdict.String(), Cause: a.Cause.Name,
 		Before: c.Secrets.Redact(a.Before.String()), After: c.Secrets.Redact(a.After.String()),
 		BriefBefore: c.Secrets.Redact(before), BriefAfter: c.Secrets.Redact(after),
 	}
@@ -106,6 +109,9 @@ func (c *Case) reportAttribute(a blame.Attribute) report.Attribute {
 
 func (c *Case) gated(j *blame.Judgement, change report.Change) gate.Change {
 	g := Gated(change)
+	if len(c.Gate.Approved) > 0 {
+		g.Fingerprints = append(g.Fingerprints, gate.Aliases(j)...)
+	}
 	if from, moved := c.Plan.MovedFrom[j.Change.Address.Canonical()]; moved {
 		g.Addresses = append(g.Addresses, from)
 	}
@@ -119,34 +125,18 @@ func (c *Case) gated(j *blame.Judgement, change report.Change) gate.Change {
 
 // Gated returns what the gate needs to know of a published change.
 func Gated(change report.Change) gate.Change {
-	requested := blame.Requested.String()
+	const requested = "requested"
 	return gate.Change{
 		Addresses: []plan.Address{plan.Address(change.Address)}, Action: plan.Action(change.Action), Requested: change.Verdict == requested,
-		Cause: blame.Cause(change.Cause), Fingerprint: change.Fingerprint,
+		Cause: change.Cause, Fingerprints: []string{change.Fingerprint},
 		Mixed: change.Action == string(plan.Update) && slices.ContainsFunc(change.Attributes, func(a report.Attribute) bool { return a.Verdict != requested }),
 	}
 }
 
-// commit names the commit of a requested edit.
-func (c *Case) commit(j *blame.Judgement) *report.Commit {
-	if j.Verdict != blame.Requested || j.Cause != blame.ConfigEdit && j.Cause != blame.ModuleChanged || j.Location.File == "" ||
-		c.Checkout == nil || c.Baseline == nil || c.Baseline.Kind == "folder" {
+// commitOf names the commit of an edit, or is nil if nobody is known.
+func commitOf(request *verdict.Request) *report.Commit {
+	if request.Commit == "" && request.Kind != verdict.ByUncommitted {
 		return nil
 	}
-	name, repo := c.Checkout.FromTop(j.Location.File), c.Checkout.Repo
-	if repo.Excludes(name) {
-		return nil
-	}
-	base, commit, found := c.Baseline.Oldest().Commit, git.Commit{}, true
-	if !j.Removed || base == "" {
-		commit = repo.Blame(name, j.Location.Line)
-	}
-	// A line that is older than the base only stands beside what was removed.
-	if base != "" && (j.Removed || commit.Hash != "" && !repo.IsAfter(commit.Hash, base)) {
-		commit, found = repo.Removal(name, base)
-	}
-	if !found {
-		return nil
-	}
-	return &report.Commit{Hash: commit.Hash, Author: commit.Author}
+	return &report.Commit{Hash: request.Commit, Author: request.Author}
 }

@@ -15,11 +15,13 @@ import (
 	"github.com/planblame/planblame/internal/apilog"
 	"github.com/planblame/planblame/internal/baseline"
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/engine/process"
 	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/receipt"
 	"github.com/planblame/planblame/internal/secret"
 )
 
@@ -30,8 +32,17 @@ type Options struct {
 	Receipt            string
 	Policy, FailOn     string
 	Approve            []string
-	Env                process.Env
-	Now                time.Time
+	// PlanFlags are the engine's flags. Planned means that this run made the plan with them.
+	PlanFlags []string
+	Planned   bool
+	// Recording means that a receipt which cannot be read is about to be replaced.
+	Recording bool
+	// AuditLogs, AskCloud and Since are for finding who made the drift, and what is new.
+	AuditLogs []string
+	AskCloud  bool
+	Since     string
+	Env       process.Env
+	Now       time.Time
 }
 
 // Session diagnoses plans, in parallel if need be. Close it.
@@ -58,23 +69,30 @@ type Case struct {
 	Baseline *baseline.Baseline
 	// VarFiles holds the variable files in use beyond the automatic ones, as names in Dir.
 	VarFiles []string
-	Gate     gate.Gate
-	Secrets  *secret.Set
+	// Receipt is that of the plan's state, or nil. It is the base unless a flag names one.
+	Receipt *receipt.Receipt
+	Gate    gate.Gate
+	Secrets *secret.Set
 	// Exchanges holds what the debug logs show of each differing attribute.
-	Exchanges map[blame.AttributeKey]apilog.Finding
+	Exchanges map[facts.AttributeKey]apilog.Finding
 
-	Evidence   blame.Evidence
+	Evidence   facts.Evidence
 	Judgements []*blame.Judgement
 	// Notes say what limited the evidence.
 	Notes []string
 
 	session *Session
+	scene   *facts.Scene
+	// rivalVarFiles holds the files that match the plan as well as one of VarFiles does.
+	rivalVarFiles []string
+	// gitFailure is why Checkout is nil although there is a repository.
+	gitFailure error
 }
 
 // Diagnose gathers the evidence on a plan and judges it.
 func (s *Session) Diagnose(ctx context.Context, in *input.Input) (*Case, error) {
 	c := &Case{Input: in, session: s, Secrets: &secret.Set{}}
-	c.Evidence = blame.Evidence{Plan: in.Plan, Worlds: config.WorldsOf(in.Plan)}
+	c.Evidence = facts.Evidence{Plan: in.Plan, Worlds: config.WorldsOf(in.Plan)}
 	for _, step := range []func(context.Context) error{c.loadConfiguration, c.findBase, c.loadGate} {
 		if err := step(ctx); err != nil {
 			return nil, err
@@ -88,11 +106,17 @@ func (s *Session) Diagnose(ctx context.Context, in *input.Input) (*Case, error) 
 	for _, passed := range c.Evidence.Now.PassedLimits() {
 		c.Note("%s. Review the changes that depend on it yourself.", passed)
 	}
-	return c, nil
+	return c, c.attribute(ctx)
 }
 
 // Judge judges again, after Evidence was added to.
-func (c *Case) Judge() { c.Judgements = blame.Judge(c.Evidence) }
+func (c *Case) Judge() {
+	c.scene = facts.NewScene(c.Evidence)
+	c.Judgements = blame.Judge(c.scene)
+}
+
+// Facts returns what is known of one of the plan's changes.
+func (c *Case) Facts(change *plan.Change) *facts.Object { return c.scene.Object(change) }
 
 // JudgementAt returns the judgement of the current object at an address, or nil.
 func (c *Case) JudgementAt(address plan.Address) *blame.Judgement {
@@ -124,9 +148,10 @@ func (c *Case) Note(format string, arguments ...any) {
 
 // Variant judges another plan of the same folder, such as an experiment's, with
 // files changed as given. Its base is base, which may be c's own or Today.
-func (c *Case) Variant(in *input.Input, changed map[string][]byte, base *baseline.Baseline) (*Case, error) {
+func (c *Case) Variant(ctx context.Context, in *input.Input, changed map[string][]byte, base *baseline.Baseline) (*Case, error) {
 	v := &Case{Input: in, session: c.session, Dir: c.Dir, Checkout: c.Checkout, Baseline: base, VarFiles: c.VarFiles, Gate: c.Gate, Secrets: c.Secrets}
-	v.Evidence = blame.Evidence{Plan: in.Plan, Worlds: config.WorldsOf(in.Plan), OwnsModule: c.Evidence.OwnsModule}
+	v.rivalVarFiles, v.Receipt = c.rivalVarFiles, c.Receipt
+	v.Evidence = facts.Evidence{Plan: in.Plan, Worlds: config.WorldsOf(in.Plan), OwnsModule: c.Evidence.OwnsModule, IsBuildOutput: c.Evidence.IsBuildOutput}
 	files := &config.Overlay{Contents: changed, Below: config.Dir(c.Dir)}
 	loaded, err := config.Load(v.withPlannedLock(files), v.loadOptions(c.Dir))
 	if err != nil {
@@ -135,7 +160,7 @@ func (c *Case) Variant(in *input.Input, changed map[string][]byte, base *baselin
 	if err := v.evaluate(loaded); err != nil {
 		return nil, err
 	}
-	v.attachBase()
+	v.attachBase(ctx)
 	v.Secrets.Conceal(in.Plan)
 	v.Judge()
 	return v, nil
@@ -144,5 +169,5 @@ func (c *Case) Variant(in *input.Input, changed map[string][]byte, base *baselin
 // Today returns the planned configuration as a base, against which a Variant
 // shows only what the variation does.
 func (c *Case) Today() *baseline.Baseline {
-	return &baseline.Baseline{Kind: "folder", Description: "the configuration as it is today", Versions: []baseline.Version{{Files: c.Config().Files}}}
+	return &baseline.Baseline{Kind: baseline.FromFolder, Description: "the configuration as it is today", Versions: []baseline.Version{{Files: c.Config().Files}}}
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/input"
@@ -25,12 +25,12 @@ func (s *Session) Survey(ctx context.Context, workspace *engine.Workspace, state
 		}
 	}
 	c = &Case{Input: &input.Input{Plan: unplanned}, session: s, Secrets: &secret.Set{}, Dir: workspace.Dir}
-	c.Evidence = blame.Evidence{Plan: unplanned, Worlds: config.WorldsOf(unplanned)}
+	c.Evidence = facts.Evidence{Plan: unplanned, Worlds: config.WorldsOf(unplanned)}
 	loaded, err := config.Load(config.Dir(c.Dir), c.loadOptions(c.Dir))
 	if err != nil {
 		return nil, fmt.Errorf("%w; run this in the configuration's folder, or give --dir", err)
 	}
-	c.Checkout = s.checkouts.Open(ctx, c.Dir)
+	c.Checkout, c.gitFailure = s.checkouts.Open(ctx, c.Dir)
 	if err := c.evaluateFolder(loaded); err != nil {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,7 +23,7 @@ func (c *Case) evaluateFolder(loaded *config.Config) error {
 		c.VarFiles = append(c.VarFiles, name)
 	}
 	if c.VarFiles == nil && len(c.Plan.Variables) > 0 {
-		if c.VarFiles = c.matchingVarFiles(loaded); c.VarFiles != nil {
+		if c.inferVarFiles(loaded); c.VarFiles != nil {
 			c.Note("Variables are read from %s, which matches the plan.", strings.Join(c.VarFiles, " and "))
 		}
 	}
@@ -64,69 +63,27 @@ func (c *Case) varFileName(given string) (string, error) {
 	return "", fmt.Errorf("--var-file %s is neither in the configuration's folder nor in the current one; check the path", given)
 }
 
-// maxVarFiles bounds the files that are tried.
-const maxVarFiles = 500
-
-// matchingVarFiles returns the tracked variable files whose every value is the
-// plan's. Files that set the same variable leave it open which was used.
-func (c *Case) matchingVarFiles(loaded *config.Config) (matching []string) {
-	automatic, err := loaded.Inputs(nil)
-	if err != nil {
-		return nil
+// inputsOf evaluates an earlier version's variables with today's variable files.
+func (c *Case) inputsOf(version *config.Config) (config.Inputs, error) {
+	with := func(names []string) (config.Inputs, error) {
+		return version.Inputs(slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+			_, err := version.Files.ReadFile(name)
+			return err != nil
+		}))
 	}
-	unexplained := loaded.Planned(automatic, c.Plan.Variables)
-	sets := map[string]config.Inputs{}
-	for _, name := range c.varFileCandidates(loaded) {
-		assigned, err := loaded.ReadVarFile(name)
-		if err != nil || len(assigned) == 0 {
-			continue
-		}
-		agrees, needed := true, !strings.HasPrefix(name, "../")
-		for variable, in := range loaded.Planned(assigned, c.Plan.Variables) {
-			agrees, needed = agrees && !in.Outside, needed || unexplained[variable].Outside
-		}
-		if agrees && needed {
-			sets[name] = assigned
+	inputs, err := with(c.VarFiles)
+	if err != nil || len(inputs) == 0 {
+		return inputs, err
+	}
+	// Any of the rivals may have been passed, so only an edit that they all got counts.
+	for _, rival := range c.rivalVarFiles {
+		others, _ := version.ReadVarFile(rival)
+		today, _ := c.Config().ReadVarFile(rival)
+		for name := range today {
+			if !others[name].Value().Equal(inputs[name].Value()) {
+				inputs[name] = c.Evidence.Now.Inputs[name]
+			}
 		}
 	}
-	for name, assigned := range sets {
-		rivalled := false
-		for other, others := range sets {
-			rivalled = rivalled || other != name && len(others) >= len(assigned) && overlap(assigned, others)
-		}
-		if !rivalled {
-			matching = append(matching, name)
-		}
-	}
-	slices.Sort(matching)
-	return matching
-}
-
-func overlap(a, b config.Inputs) bool {
-	for name := range a {
-		if _, both := b[name]; both {
-			return true
-		}
-	}
-	return false
-}
-
-// varFileCandidates lists variable files that the engine does not load unasked, nearest first.
-func (c *Case) varFileCandidates(loaded *config.Config) []string {
-	var names []string
-	if c.Checkout != nil {
-		names = c.Checkout.VarFiles()
-	} else {
-		names = slices.DeleteFunc(config.Walk(loaded.Files, "."), func(name string) bool { return !config.IsVarFile(name) })
-	}
-	// An automatic file elsewhere belongs to the configuration beside it.
-	names = slices.DeleteFunc(names, func(name string) bool {
-		if !config.IsAutoVarFile(name) {
-			return false
-		}
-		beside, _ := loaded.Files.ReadDir(path.Dir(name))
-		return slices.ContainsFunc(beside, config.IsSource)
-	})
-	slices.SortStableFunc(names, func(a, b string) int { return strings.Count(a, "../") - strings.Count(b, "../") })
-	return names[:min(len(names), maxVarFiles)]
+	return inputs, nil
 }

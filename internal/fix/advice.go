@@ -3,12 +3,13 @@
 package fix
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/plan"
 )
 
@@ -23,29 +24,17 @@ type Advice struct {
 
 // Advise returns the likely fix, or nil where there is nothing to advise.
 func Advise(j *blame.Judgement) *Advice {
-	if j.Verdict != blame.Unrequested || j.Cause == blame.Cascade {
+	if j.Verdict != verdict.Unrequested || j.Cause == cause.Cascade {
 		return nil
 	}
-	attributes := slices.DeleteFunc(slices.Clone(j.Attributes), func(a blame.Attribute) bool { return !a.Decides || a.Verdict == blame.Requested })
-	switch j.Cause {
-	case blame.AddressChanged:
+	attributes := slices.DeleteFunc(slices.Clone(j.Attributes), func(a blame.Attribute) bool { return !a.Decides || a.Verdict.Requested() })
+	switch {
+	case j.Cause.Remedy == cause.Move:
 		return adviseMove(j)
-	case blame.Drift:
-		return &Advice{ByHand: true, Summary: "Find out how the object came to differ. Then apply to undo that, or write it into the configuration to keep it."}
-	case blame.TwoOwners:
-		return &Advice{ByHand: true, Summary: fmt.Sprintf("Manage the setting in one place only, here or in %s.", cmp.Or(string(j.Other), "the other resource"))}
-	case blame.DeferredRead:
-		return &Advice{Summary: "Have the data source read while planning: pass it its arguments through local values, and drop any depends_on."}
-	case blame.SensitivityOnly:
-		return &Advice{ByHand: true, Summary: "Apply it once: only the state changes."}
-	case blame.ProviderUnknowns:
-		return &Advice{ByHand: true, Summary: "Report it to the provider with `planblame bug-report`, and keep the earlier version meanwhile."}
-	case blame.RunnerDiffers:
-		return &Advice{ByHand: true, Summary: "Make it the same on every machine: paths relative to path.module, line endings in .gitattributes, and file modes in archives."}
-	case blame.ModuleChanged:
-		return &Advice{Summary: "Pass the module the input that keeps the old value, or stay on the earlier version."}
+	case j.Cause.Advice != "":
+		return &Advice{Summary: j.Cause.Advice, ByHand: j.Cause.ByHand}
 	}
-	if j.Cause == blame.ImportGap && j.Change.Action == plan.Update {
+	if j.Cause == cause.ImportGap && j.Change.Action == plan.Update {
 		return &Advice{ByHand: true, Summary: "Apply it if the object should have this value: it is updated in place."}
 	}
 	if len(attributes) == 0 {
@@ -68,10 +57,9 @@ func Advise(j *blame.Judgement) *Advice {
 
 // advisePin writes the values that the object has, if each can be written.
 func advisePin(attributes []blame.Attribute) *Advice {
-	pinnable := []blame.Cause{blame.DefaultChanged, blame.FilledOnRead, blame.Normalized, blame.Reordered, blame.APIOverrode}
 	advice := &Advice{Summary: "Write the value that the object has."}
 	for _, a := range attributes {
-		if !slices.Contains(pinnable, a.Cause) || a.Before.IsEmpty() || a.Before.Has(plan.KindSensitive) {
+		if a.Cause.Remedy != cause.Pin || a.Before.IsEmpty() || a.Before.Has(plan.KindSensitive) {
 			return nil
 		}
 		if a.Before.Has(plan.KindObject) {
@@ -98,7 +86,15 @@ func adviseMove(j *blame.Judgement) *Advice {
 	if j.Change.Action != plan.Delete {
 		from, to = to, from
 	}
-	if j.Other == "" || j.Change.Action != plan.Create && j.Change.Action != plan.Delete {
+	old, _ := from.Parse()
+	fresh, _ := to.Parse()
+	switch {
+	case j.Change.Action == plan.Delete && j.Other == "" && j.Basis == verdict.OnBase:
+		return &Advice{ByHand: true, Summary: "Mend the block that was meant to keep it. If it moves to another stack, add a removed block with destroy = false here, and an import block there."}
+	case j.Other != "" && old.Type != fresh.Type:
+		return &Advice{ByHand: true, Summary: "Let go of the old address with a removed block that has destroy = false, and import the object at the new one."}
+	}
+	if j.Other == "" || j.Change.Action == plan.Update || j.Change.Action == plan.Replace {
 		return &Advice{Summary: "Give each object a moved block to the address that has its values, or key the instances with for_each."}
 	}
 	return &Advice{Summary: "Tell the engine that it is the same object.", Lines: []string{"moved {", "  from = " + string(from), "  to   = " + string(to), "}"}}

@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 )
@@ -98,7 +98,7 @@ func (s *Situation) holdResults(targets []Target) *Candidate {
 	if all == nil {
 		all = (&Candidate{Summary: "ignore_changes"}).attempt(nil, errors.New("no argument differs"))
 	}
-	all.Choice = choices[blame.InputChanged]
+	all.Choice = cause.InputChanged.Choice
 	return all
 }
 

@@ -10,6 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/plan"
@@ -164,11 +166,11 @@ type difference struct {
 }
 
 // propose returns the candidates for differences of one block, beside instances that do not change.
-func propose(t *testing.T, f files, cause blame.Cause, unchanged []plan.Address, differences ...difference) []*fix.Candidate {
+func propose(t *testing.T, f files, why *cause.Cause, unchanged []plan.Address, differences ...difference) []*fix.Candidate {
 	t.Helper()
 	s := &fix.Situation{Plan: &plan.Plan{Unchanged: unchanged}, Now: load(t, f), IsSecret: func(string) bool { return false }}
 	s.BaseProviders = map[string]string{"example.com/hashicorp/t": "1.0.0"}
-	finding := blame.Finding{Verdict: blame.Unrequested, Cause: cause}
+	finding := blame.Finding{Ruling: verdict.Ruling{Verdict: verdict.Unrequested}, Cause: why}
 	var targets []fix.Target
 	for _, d := range differences {
 		change := &plan.Change{Address: d.address, Provider: "example.com/hashicorp/t", Action: plan.Update, Before: object(), After: object()}
@@ -200,7 +202,7 @@ func TestPinsLeaveOtherInstancesAlone(t *testing.T) {
 		"an unpassed input": {files{"a.tf": twice, "mod/a.tf": "variable \"i\" { default = \"w\" }\n" + with("a = var.i")}, "module.x.t.r", "module.y.t.r", plan.String("w")},
 	} {
 		t.Run(name, func(t *testing.T) {
-			first := propose(t, c.from, blame.FilledOnRead, []plan.Address{c.other}, difference{c.pinned, path("a"), plan.String("v"), c.was})[0]
+			first := propose(t, c.from, cause.FilledOnRead, []plan.Address{c.other}, difference{c.pinned, path("a"), plan.String("v"), c.was})[0]
 			_, all := edited(t, c.from, first.Edits)
 			e := load(t, all)
 			if pinned, other := instance(e, c.pinned).Argument(path("a")).Value, instance(e, c.other).Argument(path("a")).Value; pinned.Text() != "v" || !other.Equal(c.was) {
@@ -212,7 +214,7 @@ func TestPinsLeaveOtherInstancesAlone(t *testing.T) {
 
 func TestPinFindsTheBlockOfASet(t *testing.T) {
 	from := files{"a.tf": "resource \"t\" \"r\" {\n  n { who = \"Zed\" }\n  n { who = \"amy\" }\n}\n"}
-	first := propose(t, from, blame.Normalized, nil, difference{
+	first := propose(t, from, cause.Normalized, nil, difference{
 		"t.r", path("n"), plan.List(object("who", "amy"), object("who", "zed")), plan.List(object("who", "Zed"), object("who", "amy")),
 	})[0]
 	if first.Summary != `set n[0].who = "zed"` || first.Edits == nil {
@@ -222,7 +224,7 @@ func TestPinFindsTheBlockOfASet(t *testing.T) {
 
 func TestANewArgumentIsNeverPinnedEmpty(t *testing.T) {
 	var got []string
-	for _, c := range propose(t, files{"a.tf": `resource "t" "r" {}`}, blame.DefaultAdded, nil, difference{"t.r", path("a"), plan.String(""), plan.String("new")}) {
+	for _, c := range propose(t, files{"a.tf": `resource "t" "r" {}`}, cause.DefaultAdded, nil, difference{"t.r", path("a"), plan.String(""), plan.String("new")}) {
 		got = append(got, c.Summary)
 	}
 	if want := []string{`set a = "new"`, "ignore_changes = [a]"}; !slices.Equal(got, want) {
@@ -238,7 +240,7 @@ func TestIgnoreChangesIsMerged(t *testing.T) {
 		"an override":   {"a.tf": `resource "t" "r" {}`, "override.tf": "resource \"t\" \"r\" {\n  lifecycle { ignore_changes = [old] }\n}"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			first := propose(t, from, blame.DroppedOnRead, nil, difference{"t.r", path("m", "a.b"), plan.Value{}, plan.String("v")})[0]
+			first := propose(t, from, cause.DroppedOnRead, nil, difference{"t.r", path("m", "a.b"), plan.Value{}, plan.String("v")})[0]
 			_, all := edited(t, from, first.Edits)
 			if r := instance(load(t, all), "t.r"); !r.Ignores(path("old")) || !r.Ignores(path("m", "a.b")) || r.Ignores(path("m", "c")) {
 				t.Errorf("got %v", all)
@@ -252,7 +254,7 @@ func TestAnOverrideRestatesWhatItReplaces(t *testing.T) {
 		"a.tf":    `module "m" { source = "git::https://example.com/m" }`,
 		"dl/a.tf": "resource \"t\" \"r\" {\n  n {\n    keep = path.module\n  }\n  lifecycle { ignore_changes = [old] }\n}\n",
 	}
-	candidates := propose(t, from, blame.FilledOnRead, nil, difference{"module.m.t.r", path("n", 0, "a"), plan.String("v"), plan.Value{}})
+	candidates := propose(t, from, cause.FilledOnRead, nil, difference{"module.m.t.r", path("n", 0, "a"), plan.String("v"), plan.Value{}})
 	for i, texts := range [][]string{{"keep = path.module", `a = "v"`}, {"ignore_changes = [old, n[0].a]"}, {"ignore_changes = [old, n]"}} {
 		changed, _ := edited(t, from, candidates[i].Edits)
 		for _, text := range texts {
@@ -268,7 +270,7 @@ func TestGoingBackAdmitsTheOldVersion(t *testing.T) {
 		"a.tf":                "terraform {\n  required_providers {\n    t = { version = \"~> 2.0\" }\n  }\n}\nresource \"t\" \"r\" {}\n",
 		".terraform.lock.hcl": "provider \"example.com/hashicorp/t\" {\n  version = \"2.0.0\"\n}\n",
 	}
-	candidates := propose(t, from, blame.ProviderUnknowns, nil, difference{"t.r", path("a"), plan.String("v"), plan.Unknown()})
+	candidates := propose(t, from, cause.ProviderUnknowns, nil, difference{"t.r", path("a"), plan.String("v"), plan.Unknown()})
 	_, all := edited(t, from, candidates[0].Edits)
 	if load(t, all).Config.Providers["example.com/hashicorp/t"] != "1.0.0" || !strings.Contains(all["a.tf"], `version = "1.0.0"`) {
 		t.Errorf("got %v", all)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 )
@@ -67,7 +67,7 @@ func entry(path plan.Path) string {
 }
 
 // ignoreCandidate returns nil for no paths.
-func (s *Situation) ignoreCandidate(instance *config.Instance, paths []plan.Path, cause blame.Cause) *Candidate {
+func (s *Situation) ignoreCandidate(instance *config.Instance, paths []plan.Path, reason *cause.Cause) *Candidate {
 	if paths == nil {
 		return nil
 	}
@@ -89,7 +89,7 @@ func (s *Situation) ignoreCandidate(instance *config.Instance, paths []plan.Path
 		c.Impossible = "it is ignored already"
 		return c
 	}
-	return c.attempt(ignore(instance, entries, comment("Ignored", cause)))
+	return c.attempt(ignore(instance, entries, comment("Ignored", reason)))
 }
 
 // ignore adds entries to the block's ignore_changes.

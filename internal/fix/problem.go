@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 )
@@ -65,23 +67,16 @@ type Candidate struct {
 // goes with its root.
 func TargetOf(j *blame.Judgement) (Target, bool) {
 	t := Target{Judgement: j}
-	if j.Verdict == blame.Requested && j.Change.Action != plan.Update {
+	if j.Verdict.Requested() && j.Change.Action != plan.Update {
 		return t, false
 	}
 	for _, a := range j.Attributes {
-		noise := j.Verdict == blame.Requested && (a.Verdict != blame.Unrequested || a.MarksOnly || a.Cause == blame.ProviderUnknowns)
-		if a.Verdict != blame.Requested && a.Root == "" && !noise && (a.Decides || j.Change.Action == plan.Update) {
+		noise := j.Verdict.Requested() && (a.Verdict != verdict.Unrequested || a.MarksOnly || a.Cause == cause.ProviderUnknowns)
+		if !a.Verdict.Requested() && a.Root == "" && !noise && (a.Decides || j.Change.Action == plan.Update) {
 			t.Unwanted = append(t.Unwanted, a)
 		}
 	}
-	return t, len(t.Unwanted) > 0 || j.Verdict != blame.Requested && j.Root == ""
-}
-
-// choices says why the fix for a cause is the user's to choose.
-var choices = map[blame.Cause]string{
-	blame.Drift:        "it adopts a change that somebody made outside the configuration",
-	blame.InputChanged: "it holds on to a data source's earlier result",
-	blame.APIOverrode:  "it gives up a value that the configuration asks for and the API overrode",
+	return t, len(t.Unwanted) > 0 || !j.Verdict.Requested() && j.Root == ""
 }
 
 // Choice says why only the user may decide to fix the target, or is "".
@@ -91,16 +86,16 @@ func (t Target) Choice() string {
 		findings = append(findings, a.Finding)
 	}
 	for _, f := range findings {
-		if f.Verdict == blame.Unknown {
+		if f.Verdict == verdict.Unknown {
 			return "the evidence does not rule out that somebody asked for this change"
 		}
 		if f.FromFiles {
 			return "later edits of the files that the value is made of would never be applied"
 		}
-		if f.Likeliest() == blame.ImportGap && t.Change != nil && t.Change.Action == plan.Update {
+		if f.Likeliest() == cause.ImportGap && t.Change != nil && t.Change.Action == plan.Update {
 			return "it leaves unapplied a value that the configuration asks for"
 		}
-		if why := choices[f.Likeliest()]; why != "" {
+		if why := f.Likeliest().Choice; why != "" {
 			return why
 		}
 	}
@@ -108,8 +103,8 @@ func (t Target) Choice() string {
 }
 
 // Reason is the cause to name for the target.
-func (t Target) Reason() blame.Cause {
-	if len(t.Unwanted) > 0 && (t.Verdict == blame.Requested || t.Root != "") {
+func (t Target) Reason() *cause.Cause {
+	if len(t.Unwanted) > 0 && (t.Verdict.Requested() || t.Root != "") {
 		return t.Unwanted[0].Likeliest()
 	}
 	return t.Likeliest()
@@ -133,14 +128,14 @@ func (s *Situation) Problems(targets []Target) (problems []*Problem) {
 }
 
 func (s *Situation) groupOf(t Target, all []Target) string {
-	switch t.Reason() {
-	case blame.AddressChanged:
+	switch t.Reason().Remedy {
+	case cause.Move:
 		if list, ok := s.shiftedList(t, all); ok {
 			return "shift " + list.key()
 		}
 		// What is renamed together depends on one another, and moves together.
 		return "renames"
-	case blame.DeferredRead:
+	case cause.ReadEarly:
 		return "deferred " + s.deferralOf(t)
 	}
 	return placeOf(s.instance(t.Change.Address))
@@ -148,10 +143,10 @@ func (s *Situation) groupOf(t Target, all []Target) string {
 
 // Propose returns the candidates for targets that belong together.
 func (s *Situation) Propose(targets []Target) (candidates []*Candidate) {
-	switch targets[0].Reason() {
-	case blame.AddressChanged:
+	switch targets[0].Reason().Remedy {
+	case cause.Move:
 		candidates = s.moves(targets)
-	case blame.DeferredRead:
+	case cause.ReadEarly:
 		candidates = s.earlyReads(targets)
 	default:
 		candidates = slices.Concat(s.settings(targets), s.rollBack(targets))
@@ -225,25 +220,7 @@ func (c *Candidate) attempt(edits []Edit, err error) *Candidate {
 	return c
 }
 
-var reasons = map[blame.Cause]string{
-	blame.DefaultChanged:     "a provider upgrade moved the default",
-	blame.DefaultAdded:       "a provider upgrade added a default that this object predates",
-	blame.ModuleChanged:      "a new module version sends another value",
-	blame.FilledOnRead:       "the provider reads back a value that was never set",
-	blame.DroppedOnRead:      "the provider does not read this back",
-	blame.APIOverrode:        "the API keeps another value than the one sent",
-	blame.Normalized:         "the API spells the value its own way",
-	blame.Reordered:          "the API returns its own order",
-	blame.Drift:              "it was changed outside the configuration",
-	blame.TwoOwners:          "another resource manages this too",
-	blame.DeferredRead:       "a data source is read only at apply",
-	blame.InputChanged:       "a data source returns something new",
-	blame.RunnerDiffers:      "the value depends on the machine that plans",
-	blame.UnstableExpression: "the value is new on every run",
-	blame.ImportGap:          "an import cannot recover this",
-}
-
 // comment says in one line why an edit is there.
-func comment(what string, cause blame.Cause) string {
-	return what + ": " + cmp.Or(reasons[cause], "the plan would change it") + " (planblame)"
+func comment(what string, why *cause.Cause) string {
+	return what + ": " + cmp.Or(why.Because, "the plan would change it") + " (planblame)"
 }

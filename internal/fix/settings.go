@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 )
@@ -16,13 +17,7 @@ type setting struct {
 	instance *config.Instance
 	path     plan.Path
 	value    plan.Value
-	cause    blame.Cause
-}
-
-// neverPinned holds the causes for which the object's value is not one to write.
-var neverPinned = []blame.Cause{
-	blame.DroppedOnRead, blame.ImportGap, blame.UnstableExpression, blame.RunnerDiffers,
-	blame.InputChanged, blame.TwoOwners, blame.DeferredRead,
+	reason   *cause.Cause
 }
 
 // settings proposes to write the values that the objects have, and then to ignore them.
@@ -32,7 +27,7 @@ func (s *Situation) settings(targets []Target) (candidates []*Candidate) {
 	var all, unpinned []plan.Path
 	for _, t := range targets {
 		for _, a := range t.Unwanted {
-			if a.MarksOnly || a.Likeliest() == blame.ProviderUnknowns {
+			if a.MarksOnly || a.Likeliest() == cause.ProviderUnknowns {
 				continue
 			}
 			all = append(all, a.Path)
@@ -45,10 +40,10 @@ func (s *Situation) settings(targets []Target) (candidates []*Candidate) {
 	if instance.Block == nil || instance.Block.File == nil || all == nil {
 		return nil
 	}
-	cause := targets[0].Reason()
+	reason := targets[0].Reason()
 	if wanted != nil {
 		pinned := s.pinCandidate(wanted, s.pinWhereWritten)
-		candidates = append(candidates, pinned.and(s.ignoreCandidate(instance, narrowest(instance, unpinned), cause)))
+		candidates = append(candidates, pinned.and(s.ignoreCandidate(instance, narrowest(instance, unpinned), reason)))
 		// The value may come from a local that others read too.
 		if direct := s.pinCandidate(wanted, s.pinOnTheSpot); direct.Edits != nil && !slices.Equal(direct.Edits, pinned.Edits) && unpinned == nil {
 			direct.Summary += ", in the resource's own block"
@@ -58,7 +53,7 @@ func (s *Situation) settings(targets []Target) (candidates []*Candidate) {
 	var tried []plan.Path
 	for _, paths := range [][]plan.Path{narrowest(instance, all), topLevel(all)} {
 		if !slices.EqualFunc(paths, tried, slices.Equal) {
-			candidates, tried = append(candidates, s.ignoreCandidate(instance, paths, cause)), paths
+			candidates, tried = append(candidates, s.ignoreCandidate(instance, paths, reason)), paths
 		}
 	}
 	return candidates
@@ -78,22 +73,22 @@ func (c *Candidate) and(other *Candidate) *Candidate {
 
 // settingsFor returns what to write so that one difference goes, or nil.
 func (s *Situation) settingsFor(t Target, a blame.Attribute) (found []setting) {
-	instance, cause := s.instance(t.Change.Address), a.Likeliest()
+	instance, reason := s.instance(t.Change.Address), a.Likeliest()
 	switch {
-	case slices.Contains(neverPinned, cause):
+	case reason.Remedy == cause.Ignore, reason.Remedy == cause.ReadEarly:
 		return nil
-	case cause == blame.DefaultAdded && a.Before.IsZero():
+	case reason == cause.DefaultAdded && a.Before.IsZero():
 		// The empty value plans clean today, and destroys the object once the
 		// provider is mended. The new default is the only one that is safe.
 		if a.After.IsZero() {
 			return nil
 		}
-		return []setting{{instance, a.Path, a.After, cause}}
+		return []setting{{instance, a.Path, a.After, reason}}
 	case a.Before.IsEmpty():
 		return nil
 	}
 	for _, leaf := range leaves(a.Path, instance.Argument(a.Path).Value, a.Before, a.After) {
-		found = append(found, setting{instance, leaf.Path, leaf.Before, cause})
+		found = append(found, setting{instance, leaf.Path, leaf.Before, reason})
 	}
 	return found
 }
@@ -181,7 +176,7 @@ func (s *Situation) pinCandidate(wanted []setting, pin pinner) *Candidate {
 	for _, path := range c.Touches {
 		settings := byPath[path.String()]
 		parts = append(parts, describe(settings))
-		more, err := pin(settings, comment("Pinned", settings[0].cause))
+		more, err := pin(settings, comment("Pinned", settings[0].reason))
 		for _, one := range settings {
 			if unfit := pinnable(one.value); unfit != nil {
 				err = unfit
@@ -193,7 +188,7 @@ func (s *Situation) pinCandidate(wanted []setting, pin pinner) *Candidate {
 	}
 	c.Summary = "set " + strings.Join(parts, ", ")
 	if failure == nil {
-		edits, failure = s.outOfDownloads(wanted[0].instance, c.Touches, edits, comment("Pinned", wanted[0].cause))
+		edits, failure = s.outOfDownloads(wanted[0].instance, c.Touches, edits, comment("Pinned", wanted[0].reason))
 	}
 	return c.attempt(edits, failure)
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/plan"
 )
 
@@ -18,23 +19,48 @@ const (
 )
 
 // Fingerprint names one exact change. It covers the object's identity and every
-// known difference, and none of the evidence, so every run gives the same.
+// known difference, but for a value that the sources show to be new on every run.
 func Fingerprint(j *blame.Judgement) string {
-	c := j.Change
+	return fingerprint(j.Change, j.Differences, func(d plan.Difference) bool { return isUnstable(j, d) })
+}
+
+// Aliases returns the other fingerprints that --approve takes for the change, as the
+// first release printed them. They are never shown.
+func Aliases(j *blame.Judgement) (aliases []string) {
+	// An unknown value has nothing to tell apart, with the sources or without.
+	blank := func(d plan.Difference) bool {
+		return d.After.Has(plan.KindUnknown) && slices.ContainsFunc(j.Attributes, func(a blame.Attribute) bool {
+			return slices.Equal(a.Path, d.Path) && a.Likeliest() == cause.UnstableExpression
+		})
+	}
+	leftOut := func(d plan.Difference) bool { return blank(d) || isUnstable(j, d) }
+	if slices.ContainsFunc(j.Differences, blank) {
+		aliases = append(aliases, fingerprint(j.Change, j.Differences, leftOut))
+	}
+	if guessable := j.Change.WithDigests; guessable != nil {
+		aliases = append(aliases, fingerprint(guessable, guessable.Differences(), leftOut))
+	}
+	return aliases
+}
+
+func isUnstable(j *blame.Judgement, d plan.Difference) bool {
+	return slices.ContainsFunc(j.Attributes, func(a blame.Attribute) bool {
+		return a.Unstable && a.Root == "" && !a.Verdict.Requested() && slices.Equal(a.Path, d.Path)
+	})
+}
+
+func fingerprint(c *plan.Change, differences []plan.Difference, leftOut func(plan.Difference) bool) string {
 	sum := sha256.New()
 	fmt.Fprintf(sum, "%q %q %q %q %s %s\n", c.Address.Canonical(), c.Deposed, c.Action, c.Reason, c.Before.Field("id"), c.Before.Field("name"))
 	if c.Before.IsNull() {
 		fmt.Fprintln(sum, c.After)
 	}
-	for _, d := range j.Differences {
-		if !d.Forces && (d.After.Kind() == plan.KindUnknown || d.Before.Equivalent(d.After)) {
+	for _, d := range differences {
+		incidental := d.After.Kind() == plan.KindUnknown || d.Before.Equivalent(d.After)
+		if incidental && !d.Forces {
 			continue
 		}
-		fmt.Fprintf(sum, "%s %t %s ", d.Path, d.Forces, d.Before)
-		unstable := slices.ContainsFunc(j.Attributes, func(a blame.Attribute) bool {
-			return a.Likeliest() == blame.UnstableExpression && slices.Equal(a.Path, d.Path)
-		})
-		if !unstable {
+		if fmt.Fprintf(sum, "%s %t %s ", d.Path, d.Forces, d.Before); !leftOut(d) {
 			fmt.Fprintf(sum, "%s %x\n", d.After, secretPart(d, sum.Sum(nil)))
 		}
 	}

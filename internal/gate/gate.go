@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/plan"
 )
 
@@ -22,11 +21,12 @@ type Gate struct {
 // Change is what the gate needs to know of a judged change.
 type Change struct {
 	// Addresses holds the object's address, and its previous one if it moved.
-	Addresses   []plan.Address
-	Action      plan.Action
-	Requested   bool
-	Cause       blame.Cause
-	Fingerprint string
+	Addresses []plan.Address
+	Action    plan.Action
+	Requested bool
+	Cause     string
+	// Fingerprints holds the change's fingerprint, then its aliases.
+	Fingerprints []string
 	// Mixed means that some of a requested update was not requested.
 	Mixed bool
 	// Routine means that the object holds nothing; see IsRoutine.
@@ -71,7 +71,7 @@ func (g Gate) Revisit(c Change, earlier Decision) Decision {
 }
 
 func (g Gate) unlessApproved(d Decision, c Change) Decision {
-	if c.Fingerprint != "" && slices.Contains(g.Approved, c.Fingerprint) {
+	if slices.ContainsFunc(c.Fingerprints, func(fingerprint string) bool { return fingerprint != "" && slices.Contains(g.Approved, fingerprint) }) {
 		return Decision{Why: "approved by its fingerprint"}
 	}
 	return d

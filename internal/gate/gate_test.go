@@ -6,13 +6,14 @@ import (
 	"time"
 
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/plan"
 )
 
 func TestDecide(t *testing.T) {
 	const allow = "allow {\n address = \"module.app\"\n cause = \"drift\"\n reason = \"known\"\n expires = \"2031-06-30\"\n}\n"
-	unasked := gate.Change{Addresses: []plan.Address{`module.app["eu"].db.main[0]`}, Action: plan.Replace, Cause: blame.Drift, Fingerprint: "abc"}
+	unasked := gate.Change{Addresses: []plan.Address{`module.app["eu"].db.main[0]`}, Action: plan.Replace, Cause: cause.Drift.Name, Fingerprints: []string{"abc"}}
 	with := func(edit func(*gate.Change)) gate.Change {
 		c := unasked
 		edit(&c)
@@ -39,7 +40,7 @@ func TestDecide(t *testing.T) {
 		"another is protected":  {policy: `protect = ["module.ap"]`, change: asked},
 		"allowed to the last":   {policy: allow, today: "2031-06-30", change: unasked},
 		"allow expired":         {policy: allow, today: "2031-07-01", change: unasked, blocked: true},
-		"another cause allowed": {policy: allow, change: with(func(c *gate.Change) { c.Cause = blame.Normalized }), blocked: true},
+		"another cause allowed": {policy: allow, change: with(func(c *gate.Change) { c.Cause = cause.Normalized.Name }), blocked: true},
 	} {
 		policy, err := gate.ParsePolicy("p.hcl", []byte(c.policy))
 		if err != nil {

@@ -3,15 +3,17 @@ package gate
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/secret"
 )
 
@@ -28,15 +30,17 @@ const (
 type Policy struct {
 	FailOn     string
 	OwnModules []Pattern
-	Protect    []Pattern
-	Allow      []Allow
+	// BuildOutputs names the ignored files whose new content is a request.
+	BuildOutputs []string
+	Protect      []Pattern
+	Allow        []Allow
 }
 
 // Allow lets changes through that nobody asked for.
 type Allow struct {
 	Address Pattern
 	// Cause is empty for any.
-	Cause  blame.Cause
+	Cause  string
 	Reason string
 	// Expires is the last day, in UTC, on which it holds. It may be zero.
 	Expires time.Time
@@ -50,6 +54,17 @@ func (a Allow) expired(now time.Time) bool {
 func (p Policy) OwnsModule(source string) bool {
 	return slices.ContainsFunc(p.OwnModules, func(pattern Pattern) bool {
 		return pattern.whole.MatchString(source) || pattern.whole.MatchString(secret.WithoutCredentials(strings.TrimPrefix(source, "git::")))
+	})
+}
+
+// IsBuildOutput reports whether build_outputs names a file or a folder around it.
+func (p Policy) IsBuildOutput(name string) bool {
+	return slices.ContainsFunc(p.BuildOutputs, func(pattern string) bool {
+		pattern = path.Clean(pattern)
+		// A listing of the folder is part of "dist/*.js" too.
+		folder, _ := doublestar.SplitPattern(pattern)
+		listing := strings.ContainsAny(pattern, "*?[{") && name == folder
+		return listing || doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name)
 	})
 }
 
@@ -71,9 +86,14 @@ func ParsePolicy(name string, source []byte) (Policy, error) {
 	body := file.Body.(*hclsyntax.Body)
 	var policy Policy
 	var own, protect []string
-	r.attributes(body, map[string]any{"fail_on": &policy.FailOn, "own_modules": &own, "protect": &protect})
+	r.attributes(body, map[string]any{"fail_on": &policy.FailOn, "own_modules": &own, "build_outputs": &policy.BuildOutputs, "protect": &protect})
 	if attribute := body.Attributes["fail_on"]; attribute != nil && CheckFailOn(policy.FailOn) != nil {
 		r.fail(attribute.Range(), "fail_on: %v", CheckFailOn(policy.FailOn))
+	}
+	for _, pattern := range policy.BuildOutputs {
+		if !doublestar.ValidatePattern(pattern) {
+			r.fail(body.Attributes["build_outputs"].Range(), `build_outputs: %q is no pattern of files; write it as in "dist/**"`, pattern)
+		}
 	}
 	for _, source := range own {
 		policy.OwnModules = append(policy.OwnModules, sourcePattern(source))
@@ -83,7 +103,7 @@ func ParsePolicy(name string, source []byte) (Policy, error) {
 	}
 	for _, block := range body.Blocks {
 		if block.Type != "allow" {
-			r.fail(block.TypeRange, "unknown block %q; a policy has fail_on, own_modules, protect = [...] and allow blocks", block.Type)
+			r.fail(block.TypeRange, "unknown block %q; a policy has fail_on, own_modules, build_outputs, protect = [...] and allow blocks", block.Type)
 		}
 		policy.Allow = append(policy.Allow, r.allow(block))
 	}
@@ -119,12 +139,12 @@ func (r *policyReader) attributes(body *hclsyntax.Body, targets map[string]any) 
 }
 
 func (r *policyReader) allow(block *hclsyntax.Block) (allow Allow) {
-	var address, cause, expires string
+	var address, expires string
 	if len(block.Labels) == 1 {
 		address = block.Labels[0]
 	}
-	r.attributes(block.Body, map[string]any{"address": &address, "cause": &cause, "reason": &allow.Reason, "expires": &expires})
-	allow.Address, allow.Cause = addressPattern(address), blame.Cause(cause)
+	r.attributes(block.Body, map[string]any{"address": &address, "cause": &allow.Cause, "reason": &allow.Reason, "expires": &expires})
+	allow.Address = addressPattern(address)
 	var err error
 	if expires != "" {
 		allow.Expires, err = time.Parse(time.DateOnly, expires)
@@ -136,8 +156,8 @@ func (r *policyReader) allow(block *hclsyntax.Block) (allow Allow) {
 		r.fail(block.TypeRange, `allow needs one address pattern, as in address = "module.app.*"`)
 	case strings.TrimSpace(allow.Reason) == "":
 		r.fail(block.TypeRange, `allow needs a reason, which the report shows; add reason = "..."`)
-	case cause != "" && !slices.Contains(blame.Causes, allow.Cause):
-		r.fail(block.Body.Attributes["cause"].Range(), "%q is not a cause; `planblame causes` lists them", cause)
+	case allow.Cause != "" && cause.Named(allow.Cause) == nil:
+		r.fail(block.Body.Attributes["cause"].Range(), "%q is not a cause; `planblame causes` lists them", allow.Cause)
 	case err != nil:
 		r.fail(block.Body.Attributes["expires"].Range(), `expires must be a date such as "2031-06-30"`)
 	}

@@ -43,6 +43,9 @@ type Change struct {
 	// Remarked holds the paths at which only the engine's sensitive marks
 	// differed, for when more has been hidden since.
 	Remarked []Path
+	// WithDigests is the change before the digests of secrets in it were hidden, or
+	// nil if it has none. Never show it.
+	WithDigests *Change
 }
 
 // Key tells a change from every other of its plan, and finds the same object's

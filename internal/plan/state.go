@@ -3,6 +3,8 @@ package plan
 // State holds the objects of one state, by canonical address.
 type State struct {
 	Objects map[Address]*StateObject
+	// Deposed holds the addresses that have a deposed object too. Only a state file gives it.
+	Deposed map[Address]bool
 	// Lineage is empty when the source does not give it, as in plan JSON.
 	Lineage string
 	Serial  uint64
@@ -36,4 +38,16 @@ func (s *State) Object(address Address) *StateObject {
 		return nil
 	}
 	return s.Objects[address]
+}
+
+// StoredValues returns a managed object as the state had it before the refresh,
+// or null. Plan text gives only what it shows of the drift.
+func (p *Plan) StoredValues(address Address) Value {
+	if drift := p.Drift[address]; drift != nil && !drift.Before.IsNull() {
+		return drift.Before
+	}
+	if object := p.State.Object(address); object != nil {
+		return object.Source.Values()
+	}
+	return Value{}
 }

@@ -8,6 +8,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"maps"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -16,22 +17,27 @@ import (
 	"github.com/planblame/planblame/internal/textfile"
 )
 
-// FormatVersion is the value of a receipt's receipt_version.
-const FormatVersion = 1
+// FormatVersion is the value of a receipt's receipt_version. Version 1 lacks the
+// stack, the content, the routes, the look-ups and the objects' digests.
+const FormatVersion = 2
 
-// Receipt says what was last applied.
+// Receipt says what one apply left.
 type Receipt struct {
 	Version int `json:"receipt_version"`
+	// Stack is the configuration's folder as seen from the repository's top.
+	Stack string `json:"stack,omitzero"`
 	// Commit is empty outside git. Dirty means that what was applied differed from it.
-	Commit    string `json:"commit,omitzero"`
-	Dirty     bool   `json:"dirty,omitzero"`
-	Engine    string `json:"engine"`
-	Workspace string `json:"workspace"`
-	Lineage   string `json:"lineage"`
-	Serial    uint64 `json:"serial"`
+	Commit string `json:"commit,omitzero"`
+	Dirty  bool   `json:"dirty,omitzero"`
+	// Ancestors holds the configuration's newest commits, for a clone that lacks Commit.
+	Ancestors []string `json:"ancestors,omitzero"`
+	Engine    string   `json:"engine"`
+	Workspace string   `json:"workspace"`
+	Lineage   string   `json:"lineage"`
+	Serial    uint64   `json:"serial"`
 	// Partial means that some planned changes were not applied, or left out.
 	Partial bool `json:"partial,omitzero"`
-	// Outstanding lists the objects whose change was requested and not applied.
+	// Outstanding lists, in version 1, the objects whose requested change was not applied.
 	Outstanding []plan.Address `json:"outstanding,omitzero"`
 	// KeyID tells whether a key is the one that the keyed digests were made with.
 	KeyID string `json:"key_id,omitzero"`
@@ -40,10 +46,26 @@ type Receipt struct {
 	Providers map[string]string `json:"providers"`
 	Modules   map[string]Module `json:"modules"`
 
+	// Files holds the source files, and the files and folders that they read.
+	Files map[string]File `json:"files,omitzero"`
+	// VarFiles holds the variable files that were named, in order.
+	VarFiles  []string                 `json:"var_files,omitzero"`
 	Variables map[string]Variable      `json:"variables"`
 	Objects   map[plan.Address]*Object `json:"objects"`
+	// Lookups holds what the data sources were asked.
+	Lookups map[plan.Address]*Object `json:"lookups,omitzero"`
+
+	// Unfinished holds what requests have yet to do to objects, and no edit will show.
+	Unfinished map[plan.Address]*Unfinished `json:"unfinished,omitzero"`
+	// Earlier speaks for the objects that a partial apply left out.
+	Earlier *Receipt `json:"earlier,omitzero"`
 
 	key []byte
+	// current means that nothing has written the state since.
+	current bool
+	// overrides and compared remember answers.
+	overrides []string
+	compared  map[fileIn]File
 }
 
 // Module is a module that is not local. Credentials are removed from Source.
@@ -53,22 +75,16 @@ type Module struct {
 	Version    string `json:"version,omitzero"`
 }
 
-// Variable is a root variable as it was applied.
-type Variable struct {
-	// Digest is empty for a secret that no key guards.
-	Digest string `json:"digest,omitzero"`
-	// Given means that it had a value other than its default and other than empty.
-	Given bool `json:"given,omitzero"`
-	// Outside means that the value did not come from the files.
-	Outside bool `json:"outside,omitzero"`
-}
-
-// Object is one managed object as it was applied.
+// Object is one object as it was applied.
 type Object struct {
-	// ID is a digest of the id in the state.
-	ID string `json:"id"`
-	// Unapplied means that the object's last planned change was not applied, and
-	// that nothing is known of its arguments.
+	// ID is a digest of the id in the state. Only version 1 has it.
+	ID string `json:"id,omitzero"`
+	// State is a digest of the object's values, by which a later write shows.
+	State string `json:"state,omitzero"`
+	// Secretive means that the object holds a secret, so State covers only its
+	// plain arguments: what a provider computes may be derived from the secret.
+	Secretive bool `json:"secretive,omitzero"`
+	// Unapplied means that nothing is known of what was last applied to it.
 	Unapplied bool `json:"unapplied,omitzero"`
 	// Arguments has the shape of the configuration, with a digest for each
 	// scalar, and false where nothing is recorded.
@@ -86,10 +102,33 @@ func Parse(data []byte, key string) (*Receipt, error) {
 	if r.Version > FormatVersion {
 		return nil, fmt.Errorf("it has version %d, and this planblame reads up to %d; upgrade planblame", r.Version, FormatVersion)
 	}
-	if key != "" && r.KeyID == keyID(key) {
-		r.key = []byte(key)
+	for apply := range r.Applies {
+		if key != "" && apply.KeyID == keyID(key) {
+			apply.key = []byte(key)
+		}
+		// A hand-edited file may have null in the place of an object.
+		maps.DeleteFunc(apply.Objects, func(_ plan.Address, object *Object) bool { return object == nil })
 	}
 	return r, nil
+}
+
+// Applies yields the receipt and the earlier ones inside it, newest first.
+func (r *Receipt) Applies(yield func(*Receipt) bool) {
+	for r != nil && yield(r) {
+		r = r.Earlier
+	}
+}
+
+// KnowsContent reports whether the receipt has the files, routes and look-ups.
+func (r *Receipt) KnowsContent() bool { return r != nil && r.Version > 1 }
+
+// IsGuess reports whether the receipt has to be held against the state, as a
+// base from git is. Version 1 cannot tell a dirty apply's content, or a later write.
+func (r *Receipt) IsGuess() bool {
+	if r.KnowsContent() {
+		return false
+	}
+	return r.Dirty || !r.current
 }
 
 // Marshal returns the receipt's file, the same bytes for the same receipt.

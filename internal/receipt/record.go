@@ -1,7 +1,6 @@
 package receipt
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/planblame/planblame/internal/plan"
@@ -11,7 +10,8 @@ import (
 func New(state *plan.State, key string) *Receipt {
 	r := &Receipt{
 		Version: FormatVersion, Lineage: state.Lineage, Serial: state.Serial,
-		Modules: map[string]Module{}, Variables: map[string]Variable{}, Objects: map[plan.Address]*Object{},
+		Modules: map[string]Module{}, Variables: map[string]Variable{}, Files: map[string]File{},
+		Objects: map[plan.Address]*Object{}, Lookups: map[plan.Address]*Object{},
 	}
 	if key != "" {
 		r.key, r.KeyID = []byte(key), keyID(key)
@@ -19,39 +19,65 @@ func New(state *plan.State, key string) *Receipt {
 	return r
 }
 
-// AddVariable records a variable, whose secret parts must be marked sensitive.
-func (r *Receipt) AddVariable(name string, value plan.Value, isDefault, outside bool) {
-	variable := Variable{Given: !isDefault && !value.IsEmpty(), Outside: outside}
-	if secret := value.Has(plan.KindSensitive); !value.Has(plan.KindUnknown) && (!secret || r.key != nil) {
-		variable.Digest = r.digest(secret, "var."+name, value.Reveal().String())
-	}
-	r.Variables[name] = variable
-}
-
 // AddObject records an object with the arguments that were applied to it. In
 // both, the secret parts must be marked sensitive.
-func (r *Receipt) AddObject(address plan.Address, state, arguments plan.Value) {
+func (r *Receipt) AddObject(address plan.Address, state, arguments plan.Value) *Object {
+	object := r.objectOf(arguments)
+	object.Secretive = state.Has(plan.KindSensitive) || arguments.Has(plan.KindSensitive)
+	for name := range object.Arguments {
+		if state.Field(name).Has(plan.KindSensitive) {
+			object.Arguments[name] = r.tree(name, plan.Sensitive(arguments.Field(name)), false)
+		}
+	}
+	object.State = r.stateDigest(object, state)
+	r.Objects[address] = object
+	return object
+}
+
+// AddLookup records a data source's arguments, whose secret parts must be marked sensitive.
+func (r *Receipt) AddLookup(address plan.Address, arguments plan.Value) {
+	r.Lookups[address] = r.objectOf(arguments)
+}
+
+func (r *Receipt) objectOf(arguments plan.Value) *Object {
 	object := &Object{Arguments: map[string]any{}}
 	for name, value := range arguments.Fields() {
 		object.Arguments[name] = r.tree(name, value, false)
 	}
-	r.Objects[address] = object
-	object.ID = r.idDigest(state)
+	return object
 }
 
-// AddUnapplied records an object that the apply left out. What an earlier
-// receipt, which may be nil, knew of its arguments is kept if they are still the
-// same or their change is Outstanding. Anything else would pass for an edit later.
-func (r *Receipt) AddUnapplied(address plan.Address, state, arguments plan.Value, earlier *Receipt) {
-	r.AddObject(address, state, arguments)
-	object := r.Objects[address]
-	today := object.Arguments
-	object.Arguments, object.Unapplied, r.Partial = nil, true, true
-	if earlier == nil || earlier.KeyID != r.KeyID || earlier.Objects[address] == nil || earlier.Objects[address].Unapplied {
-		return
+// maxApplies bounds the partial applies in a row that a receipt remembers.
+const maxApplies = 20
+
+// LeaveOut records the objects that the apply did not reach, each with the earlier
+// apply that speaks for it, or nil. Edits since that apply stay pending for the
+// object. earlier, which may be nil, is the receipt that those applies are of.
+func (r *Receipt) LeaveOut(left map[plan.Address]*Receipt, earlier *Receipt) {
+	r.Partial = true
+	kept, last, length := map[plan.Address]bool{}, r, 1
+	for apply := range earlier.Applies {
+		carried := *apply
+		carried.Objects, carried.Unfinished, carried.Earlier = map[plan.Address]*Object{}, nil, nil
+		for address, object := range apply.Objects {
+			if left[address] == apply {
+				carried.Objects[address] = object
+			}
+		}
+		// The last whole apply stays for what has yet to be created.
+		needed := len(carried.Objects) > 0 || !apply.Partial
+		if !needed || length == maxApplies {
+			continue
+		}
+		for address := range carried.Objects {
+			kept[address] = true
+		}
+		last.Earlier, last, length = &carried, &carried, length+1
 	}
-	if old := earlier.Objects[address]; slices.Contains(r.Outstanding, address) || reflect.DeepEqual(old.Arguments, today) {
-		object.Arguments, object.Applied, object.Unapplied = old.Arguments, old.Applied, false
+	for address := range left {
+		if !kept[address] {
+			r.Objects[address] = &Object{Unapplied: true}
+		}
 	}
 }
 
@@ -100,10 +126,4 @@ func (r *Receipt) tree(owner string, value plan.Value, secret bool) any {
 		return fields
 	}
 	return r.digest(secret, owner, value.Text())
-}
-
-// idDigest covers the id alone: it tells one object from another, and the
-// serial tells whether the state has moved on.
-func (r *Receipt) idDigest(state plan.Value) string {
-	return r.digest(false, "id", state.Field("id").Text())
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/planblame/planblame/internal/atomicfile"
 	"github.com/planblame/planblame/internal/audit"
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/fix"
@@ -123,7 +124,7 @@ func asControl(control []*blame.Judgement, other *plan.Plan) bool {
 			return false
 		}
 		return !slices.ContainsFunc(plan.UnionKeys(was.After.Reveal(), now.After.Reveal()), func(name string) bool {
-			unstable := slices.ContainsFunc(j.Attributes, func(a blame.Attribute) bool { return a.Path.Root() == name && a.Cause == blame.UnstableExpression })
+			unstable := slices.ContainsFunc(j.Attributes, func(a blame.Attribute) bool { return a.Path.Root() == name && a.Cause == cause.UnstableExpression })
 			return !unstable && !settled(was.After.Field(name)).Equal(settled(now.After.Field(name)))
 		})
 	})

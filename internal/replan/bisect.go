@@ -146,7 +146,7 @@ func (s *bisection) symptomWith(ctx context.Context, version string) (*symptom, 
 	}
 	judgements := s.control.Judgements
 	if version != s.current {
-		other, err := s.control.Variant(a.in, nil, s.control.Today())
+		other, err := s.control.Variant(ctx, a.in, nil, s.control.Today())
 		if err != nil {
 			return nil, err
 		}

@@ -22,8 +22,7 @@ type symptom struct {
 func findSymptom(target plan.Address, judgements []*blame.Judgement, stopped []engine.Diagnostic) *symptom {
 	var worst *blame.Judgement
 	for _, j := range judgements {
-		if target.Names(j.Change.Address) && j.Change.Deposed == "" && (worst == nil || j.Verdict > worst.Verdict ||
-			j.Verdict == worst.Verdict && j.Change.Action.Destroys() && !worst.Change.Action.Destroys()) {
+		if target.Names(j.Change.Address) && j.Change.Deposed == "" && isWorse(j, worst) {
 			worst = j
 		}
 	}
@@ -35,13 +34,24 @@ func findSymptom(target plan.Address, judgements []*blame.Judgement, stopped []e
 	}
 	s := &symptom{address: worst.Change.Address.Canonical(), action: worst.Change.Action}
 	deciding := slices.DeleteFunc(slices.Clone(worst.Attributes), func(a blame.Attribute) bool { return !a.Decides })
-	mixed := slices.ContainsFunc(deciding, func(a blame.Attribute) bool { return a.Verdict != blame.Requested })
+	mixed := slices.ContainsFunc(deciding, func(a blame.Attribute) bool { return !a.Verdict.Requested() })
 	for _, a := range deciding {
-		if !mixed || a.Verdict != blame.Requested {
+		if !mixed || !a.Verdict.Requested() {
 			s.paths = append(s.paths, a.Path)
 		}
 	}
 	return s
+}
+
+// isWorse takes anything for worse than nil.
+func isWorse(j, than *blame.Judgement) bool {
+	switch {
+	case than == nil:
+		return true
+	case j.Verdict != than.Verdict:
+		return j.Verdict.Compare(than.Verdict) > 0
+	}
+	return j.Change.Action.Destroys() && !than.Change.Action.Destroys()
 }
 
 // protected returns the instance of target whose destruction prevent_destroy

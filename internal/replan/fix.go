@@ -7,6 +7,7 @@ import (
 
 	"github.com/planblame/planblame/internal/atomicfile"
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/fix"
@@ -112,7 +113,7 @@ func Unproved(c *diagnose.Case, names []plan.Address) (*Fixes, error) {
 	var chosen []*Fix
 	for _, f := range s.fixes {
 		// Setting a new default seldom helps, and only a plan can tell.
-		for len(f.queue) > 1 && f.Targets[0].Reason() == blame.DefaultAdded && f.queue[0].Caveat == "" {
+		for len(f.queue) > 1 && f.Targets[0].Reason() == cause.DefaultAdded && f.queue[0].Caveat == "" {
 			f.queue = f.queue[1:]
 		}
 		if f.Held = !f.named; f.current() != nil {
@@ -146,5 +147,5 @@ func (f *Fix) isChoice() bool { return f.current() != nil && f.current().Choice 
 
 // isLocal reports whether the current candidate concerns its own objects alone.
 func (f *Fix) isLocal() bool {
-	return !f.isChoice() && f.current().Provider == "" && f.Targets[0].Reason() != blame.DeferredRead
+	return !f.isChoice() && f.current().Provider == "" && f.Targets[0].Reason() != cause.DeferredRead
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/plan"
@@ -113,7 +114,7 @@ func (p *proof) checkTarget(f *Fix, t fix.Target) {
 	}
 	why := fmt.Sprintf("%s is still %s", t.Change.Address, left.Change.Action.Participle())
 	if f.current().Moves {
-		if left.Cause == blame.AddressChanged || left.Verdict != blame.Requested {
+		if left.Cause == cause.AddressChanged || !left.Verdict.Requested() {
 			p.fail([]*Fix{f}, why)
 		}
 		return
@@ -126,12 +127,12 @@ func (p *proof) checkTarget(f *Fix, t fix.Target) {
 			p.fail([]*Fix{f}, why+", for "+a.Path.String())
 			return
 		case !a.Decides && left.Change.Action != plan.Update:
-		case a.Verdict == blame.Requested, a.Root != "", isAmong(a, t.Attributes, t.Unwanted) && left.Change.Action == t.Change.Action:
+		case a.Verdict.Requested(), a.Root != "", isAmong(a, t.Attributes, t.Unwanted) && left.Change.Action == t.Change.Action:
 			explained = true
 		case left.Change.Action == plan.Update && isUsers(a) && a.After.Equivalent(t.Change.After.At(a.Path)):
 			// The replacement would have done this too, and it is not ours to hide.
 			explained = true
-		case a.Cause != blame.ProviderUnknowns:
+		case a.Cause != cause.ProviderUnknowns:
 			uncovered = append(uncovered, a)
 		}
 	}
@@ -190,18 +191,18 @@ func (p *proof) checkKept(j *blame.Judgement) {
 	case owner != nil && owner.current().Moves:
 	case j.Change.Action == plan.Create && slices.Contains(slices.Collect(maps.Values(p.moved)), address):
 		// An object that exists has been moved there.
-	case j.Verdict == blame.Requested && (left == nil || left.Change.Action != j.Change.Action):
+	case j.Verdict.Requested() && (left == nil || left.Change.Action != j.Change.Action):
 		// Moving a list's instances gives a new one its key.
 		if owners := p.owners(j.Change.Address, p.batch); j.Change.Action != plan.Create || len(owners) == 0 || !owners[0].current().Moves {
 			lost("undo the requested change to")
 		}
-	case j.Verdict == blame.Requested && owner == nil && !p.sameOutcome(j, left):
+	case j.Verdict.Requested() && owner == nil && !p.sameOutcome(j, left):
 		lost("alter the requested change to")
 	case owner != nil:
 		for _, a := range j.Attributes {
 			// A difference that only a replacement shows goes with it, unless the edit is why.
 			atRisk := j.Change.Action == plan.Update || slices.ContainsFunc(owner.current().Touches, a.Path.Overlaps)
-			if a.Verdict == blame.Requested && atRisk && (left == nil || !agrees(a.After, left.Change.After.At(a.Path))) {
+			if a.Verdict.Requested() && atRisk && (left == nil || !agrees(a.After, left.Change.After.At(a.Path))) {
 				lost("hide the requested change of " + a.Path.String() + " in")
 			}
 		}
@@ -219,7 +220,7 @@ func (p *proof) checkKept(j *blame.Judgement) {
 // sameOutcome compares what a requested change would leave behind.
 func (p *proof) sameOutcome(j, left *blame.Judgement) bool {
 	for _, a := range j.Attributes {
-		if a.Verdict == blame.Requested && !p.unstable(j, a.Path) && !agrees(a.After, left.Change.After.At(a.Path)) {
+		if a.Verdict.Requested() && !p.unstable(j, a.Path) && !agrees(a.After, left.Change.After.At(a.Path)) {
 			return false
 		}
 	}
@@ -272,14 +273,14 @@ func (p *proof) checkNotNew(j *blame.Judgement) {
 	switch root := p.now[j.Root.Canonical()]; {
 	case was != nil && p.targeted(was) != nil && (!j.Change.Action.Destroys() || was.Change.Action.Destroys()):
 	case was == nil || was.Change.Action != j.Change.Action && j.Change.Action != plan.Update:
-		if j.Verdict != blame.Requested || !p.mayBeHidden(j) {
+		if !j.Verdict.Requested() || !p.mayBeHidden(j) {
 			p.fail(culprits, fmt.Sprintf("%s would be %s, which is new", j.Change.Address, j.Change.Action.Participle()))
 		}
-	case p.follows(was) && j.Verdict != blame.Requested && root == nil && !hasOwnReason(was):
+	case p.follows(was) && !j.Verdict.Requested() && root == nil && !hasOwnReason(was):
 		p.fail(culprits, fmt.Sprintf("%s is still %s", j.Change.Address, j.Change.Action.Participle()))
 	case j.Change.Action == plan.Update && was.Change.Action == plan.Update:
 		for _, a := range j.Attributes {
-			if !overlaps(was.Attributes, a.Path) && a.Verdict != blame.Requested {
+			if !overlaps(was.Attributes, a.Path) && !a.Verdict.Requested() {
 				p.fail(culprits, fmt.Sprintf("%s would also change its %s", j.Change.Address, a.Path))
 			}
 		}

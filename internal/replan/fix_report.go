@@ -8,19 +8,20 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/report"
 	"github.com/planblame/planblame/internal/textfile"
 )
 
 func reportedChange(j *blame.Judgement) report.FixChange {
-	return report.FixChange{Address: string(j.Change.Address), Action: string(j.Change.Action), Verdict: j.Verdict.String(), Cause: string(j.Likeliest())}
+	return report.FixChange{Address: string(j.Change.Address), Action: string(j.Change.Action), Verdict: j.Verdict.String(), Cause: j.Likeliest().Name}
 }
 
 // reportedTarget gives the cause of the part that nobody asked for.
 func reportedTarget(t fix.Target) report.FixChange {
 	change := reportedChange(t.Judgement)
-	change.Cause = string(t.Reason())
+	change.Cause = t.Reason().Name
 	return change
 }
 
@@ -38,7 +39,7 @@ func (r *Fixes) Report() report.FixReport {
 		if slices.Contains(r.Remaining, j) {
 			target, _ := fix.TargetOf(j)
 			out.Remaining = append(out.Remaining, reportedTarget(target))
-		} else if j.Verdict == blame.Requested {
+		} else if j.Verdict.Requested() {
 			out.Requested = append(out.Requested, reportedChange(j))
 		}
 	}
@@ -51,7 +52,7 @@ func (r *Fixes) reportFix(f *Fix) report.FixOutcome {
 	for _, t := range f.Targets {
 		out.Changes = append(out.Changes, reportedTarget(t))
 		for _, j := range r.Case.Judgements {
-			if j.Root.Canonical() == t.Change.Address.Canonical() && j.Verdict != blame.Requested {
+			if j.Root.Canonical() == t.Change.Address.Canonical() && !j.Verdict.Requested() {
 				out.Cascades = append(out.Cascades, reportedChange(j))
 			}
 		}
@@ -77,8 +78,8 @@ func adviceFor(f *Fix) string {
 	if advice := fix.Advise(first.Judgement); advice != nil && advice.Lines == nil && len(f.Rejected) == 0 {
 		return advice.Summary
 	}
-	if first.NextStep != "" && first.Verdict == blame.Unknown {
-		return first.NextStep
+	if first.Step != 0 && first.Verdict == verdict.Unknown {
+		return first.Step.String()
 	}
 	return "`planblame explain --run` shows the evidence, and `planblame bisect` looks for a provider version that is mended."
 }

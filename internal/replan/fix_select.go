@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/plan"
@@ -37,7 +38,7 @@ func (s *search) inPlan(name plan.Address) bool {
 // unwanted reports whether a change holds anything that nobody is known to have
 // asked for. What differs only by the copy's path is not in the user's plan.
 func (s *search) unwanted(j *blame.Judgement) bool {
-	if _, ok := fix.TargetOf(j); !ok && j.Verdict == blame.Requested {
+	if _, ok := fix.TargetOf(j); !ok && j.Verdict.Requested() {
 		return false
 	}
 	if root := s.control.JudgementAt(j.Root); root != nil && root.Root == "" && s.onlyInCopy(root) {
@@ -67,7 +68,7 @@ func (s *search) onlyInCopy(j *blame.Judgement) bool {
 	return found
 }
 
-func isMove(j *blame.Judgement) bool { return j.Likeliest() == blame.AddressChanged }
+func isMove(j *blame.Judgement) bool { return j.Likeliest() == cause.AddressChanged }
 
 // sameName compares two addresses without their modules and keys.
 func sameName(a, b plan.Address) bool {

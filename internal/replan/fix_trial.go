@@ -60,7 +60,7 @@ func (s *search) try(ctx context.Context, batch []*Fix) (*trial, error) {
 	moves := slices.DeleteFunc(slices.Clone(batch), func(f *Fix) bool { return !f.current().Moves })
 	moved, err := fix.Apply(s.files, editsOf(moves))
 	if err == nil {
-		t.judged, err = s.control.Variant(in, moved, s.control.Baseline)
+		t.judged, err = s.control.Variant(ctx, in, moved, s.control.Baseline)
 	}
 	return t, err
 }

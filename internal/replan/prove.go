@@ -9,6 +9,9 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
+	evidence "github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/gate"
@@ -21,18 +24,36 @@ import (
 
 // NeedsProof reports whether an experiment could tell more about any change.
 func NeedsProof(c *diagnose.Case) bool {
-	return slices.ContainsFunc(c.Judgements, func(j *blame.Judgement) bool { return j.Verdict != blame.Requested })
+	return slices.ContainsFunc(c.Judgements, func(j *blame.Judgement) bool { return !j.Verdict.Requested() })
+}
+
+// WouldUnblock reports whether an experiment could settle a change that is blocked.
+func WouldUnblock(c *diagnose.Case) bool {
+	return slices.ContainsFunc(c.Judgements, func(j *blame.Judgement) bool { return j.Step == verdict.Prove && c.ReportChange(j).Blocked })
+}
+
+// baseToProve returns the base that the first provable change rests on. After a
+// partial apply, objects have different ones.
+func baseToProve(c *diagnose.Case) *evidence.Base {
+	for _, j := range c.Judgements {
+		if j.Step == verdict.Prove && j.Root == "" {
+			return c.Facts(j.Change).Base
+		}
+	}
+	return c.Evidence.Base
 }
 
 // Prove plans the base configuration and the base's providers, as far as they
-// differ from today's, and judges the case again. An experiment that fails
-// leaves a note and the verdicts as they were.
+// differ from today's, and judges the case again with that evidence. An experiment
+// that fails leaves a note and the verdicts as they were.
 func (b *Bench) Prove(ctx context.Context, c *diagnose.Case) error {
-	if c.Evidence.Base == nil {
+	base := baseToProve(c)
+	if base == nil {
 		c.Note("--prove had no base to plan. Give --base or --base-dir.")
 		return nil
 	}
-	edits, versions := baseFiles(c), BaseProviders(c)
+	revision := revisionToPlan(base)
+	edits, versions := baseFiles(c, revision), BaseProviders(c)
 	control := c.Plan
 	if !c.Scratch {
 		if control = b.trial(ctx, c, scratch.Experiment{Label: "the configuration as it is"}, 2); control == nil {
@@ -43,7 +64,7 @@ func (b *Bench) Prove(ctx context.Context, c *diagnose.Case) error {
 			return nil
 		}
 	}
-	trials := &blame.Trials{}
+	trials := evidence.Trials{Tried: true, Of: revision}
 	if edits != nil && len(edits) == 0 {
 		trials.BaseConfig = control
 	} else if edits != nil {
@@ -55,7 +76,7 @@ func (b *Bench) Prove(ctx context.Context, c *diagnose.Case) error {
 		trials.BaseProviders = b.trial(ctx, c, scratch.Experiment{Label: "the base's provider versions", Providers: versions}, 0)
 		c.Evidence.Defaults = b.probeDefaults(ctx, c, versions)
 	}
-	c.Evidence.Trials = trials
+	base.Trials = trials
 	c.Judge()
 	return ctx.Err()
 }
@@ -80,7 +101,7 @@ func samePlan(c *diagnose.Case, control *plan.Plan) bool {
 		actions[change.Key()] = change.Action
 	}
 	return !slices.ContainsFunc(c.Judgements, func(j *blame.Judgement) bool {
-		return j.Verdict != blame.Requested && actions[j.Change.Key()] != j.Change.Action
+		return !j.Verdict.Requested() && actions[j.Change.Key()] != j.Change.Action
 	})
 }
 
@@ -106,20 +127,23 @@ func movedTo(c *diagnose.Case, versions map[string]string) map[string]string {
 	return today
 }
 
-// baseFiles returns what turns today's files into the base's, the lock file
-// apart. It is nil if the base's files are not to be had.
-func baseFiles(c *diagnose.Case) map[string][]byte {
-	revisions := c.Evidence.Base.Revisions
-	if len(revisions) == 0 || revisions[len(revisions)-1].Config == nil {
-		return nil
-	}
-	old := revisions[len(revisions)-1].Config
-	if len(old.Config.Root.Files) == 0 {
-		// The configuration has had one commit, so that is what was applied.
-		if old = revisions[0].Config; len(revisions) == 1 {
-			return map[string][]byte{}
+// revisionToPlan returns the oldest revision that has a configuration, or nil.
+func revisionToPlan(base *evidence.Base) *evidence.Revision {
+	for _, revision := range slices.Backward(base.Readable()) {
+		if len(revision.Config.Config.Root.Files) > 0 {
+			return revision
 		}
 	}
+	return nil
+}
+
+// baseFiles returns what turns today's files into a revision's, the lock file
+// apart. It is nil if the revision is.
+func baseFiles(c *diagnose.Case, revision *evidence.Revision) map[string][]byte {
+	if revision == nil {
+		return nil
+	}
+	old := revision.Config
 	was, now := old.Config.Files, c.Config().Files
 	names := slices.Concat(c.VarFiles, c.Evidence.Now.FilesRead(), old.FilesRead())
 	for _, dir := range slices.Concat(c.Config().OwnDirs(), old.Config.OwnDirs()) {
@@ -146,11 +170,11 @@ func baseFiles(c *diagnose.Case) map[string][]byte {
 
 // probeDefaults asks both versions of a provider for the defaults in question.
 // A provider that cannot be probed only leaves them unstated.
-func (b *Bench) probeDefaults(ctx context.Context, c *diagnose.Case, versions map[string]string) map[blame.AttributeKey]blame.ProbedDefaults {
-	defaults := map[blame.AttributeKey]blame.ProbedDefaults{}
+func (b *Bench) probeDefaults(ctx context.Context, c *diagnose.Case, versions map[string]string) map[evidence.AttributeKey]evidence.ProbedDefaults {
+	defaults := map[evidence.AttributeKey]evidence.ProbedDefaults{}
 	for _, j := range c.Judgements {
 		address := strings.ToLower(j.Change.Provider)
-		if versions[address] == "" || j.Verdict == blame.Requested || !slices.ContainsFunc(j.Candidates, isAboutDefaults) {
+		if versions[address] == "" || j.Verdict.Requested() || !slices.ContainsFunc(j.Candidates, func(c *cause.Cause) bool { return c.ByUpgrade }) {
 			continue
 		}
 		was, okWas := b.probe(ctx, address, versions[address], j.Change.Type)
@@ -158,15 +182,11 @@ func (b *Bench) probeDefaults(ctx context.Context, c *diagnose.Case, versions ma
 		for _, a := range j.Attributes {
 			_, before, _ := was.At(a.Path)
 			if _, after, found := now.At(a.Path); okWas && okNow && found && !after.Sensitive && after.DefaultKind != facts.DefaultUndecided && before.DefaultKind != facts.DefaultUndecided {
-				defaults[blame.AttributeKey{Address: j.Change.Address.Canonical(), Path: a.Path.String()}] = blame.ProbedDefaults{Was: before.Default, Now: after.Default}
+				defaults[evidence.AttributeKey{Address: j.Change.Address.Canonical(), Path: a.Path.String()}] = evidence.ProbedDefaults{Was: before.Default, Now: after.Default}
 			}
 		}
 	}
 	return defaults
-}
-
-func isAboutDefaults(cause blame.Cause) bool {
-	return cause == blame.DefaultChanged || cause == blame.DefaultAdded
 }
 
 func (b *Bench) probe(ctx context.Context, address, version, resourceType string) (facts.Resource, bool) {

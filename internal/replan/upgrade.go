@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/lockfile"
@@ -83,11 +83,11 @@ func stepAfter(err error) string {
 // judgeUpgraded judges the other version's plan against today's files and plan.
 func (b *Bench) judgeUpgraded(ctx context.Context, control *diagnose.Case, in *input.Input, address string, upgrade *report.Upgrade) (*diagnose.Case, error) {
 	lock, _ := control.Config().Files.ReadFile(lockfile.Name) // There need not be one.
-	upgraded, err := control.Variant(in, map[string][]byte{lockfile.Name: lockfile.Pin(lock, address, upgrade.To)}, control.Today())
+	upgraded, err := control.Variant(ctx, in, map[string][]byte{lockfile.Name: lockfile.Pin(lock, address, upgrade.To)}, control.Today())
 	if err != nil {
 		return nil, err
 	}
-	upgraded.Evidence.Trials = &blame.Trials{BaseProviders: control.Plan}
+	upgraded.Evidence.Base.Trials = facts.Trials{Tried: true, BaseProviders: control.Plan}
 	upgraded.Evidence.Defaults = b.probeDefaults(ctx, upgraded, map[string]string{address: upgrade.From})
 	upgraded.Judge()
 	return upgraded, nil

@@ -54,52 +54,46 @@ func sortChanges(before, after []*blame.Judgement, today string) (sorted sortedC
 	for _, j := range after {
 		was := earlier[j.Change.Key()]
 		if was == nil {
-			sorted.added = append(sorted.added, unasked(*j))
+			sorted.added = append(sorted.added, j)
 			continue
 		}
 		eased := was.Change.Action.Destroys() && !j.Change.Action.Destroys()
 		stays[was] = !eased
-		merged, gained := withEarlier(j, was)
+		shown, gained := withEarlier(j, was)
 		switch {
-		case len(gained) > 0:
-			merged.Finding = gained[0].Finding
-			merged.Evidence = append(slices.Clone(merged.Evidence), fmt.Sprintf("With %s its action is %s.", today, was.Change.Action))
-			sorted.added = append(sorted.added, unasked(merged))
-		case j.Change.Action == was.Change.Action:
-			sorted.existing = append(sorted.existing, was)
+		case gained, !eased && j.Change.Action != was.Change.Action:
+			shown.Evidence = append(slices.Clone(shown.Evidence), fmt.Sprintf("With %s its action is %s.", today, was.Change.Action))
+			sorted.added = append(sorted.added, &shown)
 		case eased:
-			merged.Finding = was.Finding
-			sorted.existing = append(sorted.existing, &merged)
+			// What is left of it is there for the reason that today's plan gives.
+			shown.Finding = was.Finding
+			sorted.existing = append(sorted.existing, &shown)
 		default:
-			merged.Finding = blame.Finding{Cause: blame.UnknownCause, Location: j.Location}
-			if j.Cause == blame.Cascade {
-				merged.Finding = j.Finding
-			}
-			merged.Evidence = append(slices.Clone(merged.Evidence), fmt.Sprintf("With %s the same difference has the action %s.", today, was.Change.Action))
-			sorted.added = append(sorted.added, unasked(merged))
+			sorted.existing = append(sorted.existing, was)
 		}
 	}
 	sorted.cured = slices.DeleteFunc(slices.Clone(before), func(j *blame.Judgement) bool { return stays[j] })
 	return sorted
 }
 
-// withEarlier gives each attribute that differs in today's plan too its finding
-// from there, and returns the deciding attributes that are new.
-func withEarlier(j, was *blame.Judgement) (merged blame.Judgement, gained []blame.Attribute) {
-	merged = *j
-	merged.Attributes = slices.Clone(j.Attributes)
-	differences := was.Change.Differences()
-	for i, a := range merged.Attributes {
+// withEarlier shows each attribute that differs in today's plan too with its finding
+// from there, and reports whether a deciding one is new.
+func withEarlier(j, was *blame.Judgement) (shown blame.Judgement, gained bool) {
+	shown = *j
+	shown.Attributes = slices.Clone(j.Attributes)
+	for i, a := range shown.Attributes {
 		same := func(d plan.Difference) bool {
-			return slices.Equal(d.Path, a.Path) && (a.Cause == blame.UnstableExpression || settled(d.After).Equivalent(settled(a.After)))
+			sameValue := a.Unstable || settled(d.After).Equivalent(settled(a.After))
+			return sameValue && slices.Equal(d.Path, a.Path)
 		}
+		nowForces := a.Forces && was.Change.Action == plan.Update
 		if at := slices.IndexFunc(was.Attributes, func(old blame.Attribute) bool { return same(old.Difference) }); at >= 0 {
-			merged.Attributes[i].Finding = was.Attributes[at].Finding
-		} else if a.Decides && (!slices.ContainsFunc(differences, same) || a.Forces && was.Change.Action == plan.Update) {
-			gained = append(gained, a)
+			shown.Attributes[i].Finding = was.Attributes[at].Finding
+		} else if a.Decides && !gained && (nowForces || !slices.ContainsFunc(was.Differences, same)) {
+			shown.Finding, gained = a.Finding, true
 		}
 	}
-	return merged, gained
+	return shown, gained
 }
 
 // settled lets one unknown value equal another.
@@ -112,14 +106,4 @@ func settled(value plan.Value) plan.Value {
 	default:
 		return value
 	}
-}
-
-// unasked states what the experiment showed: the version makes the change, and
-// a new version asks for none.
-func unasked(j blame.Judgement) *blame.Judgement {
-	if j.Verdict == blame.Requested && j.Cause != blame.Cascade {
-		j.Finding = blame.Finding{Cause: blame.UnknownCause, Location: j.Location}
-	}
-	j.Verdict, j.Basis = blame.Unrequested, blame.OnReplan
-	return &j
 }

@@ -6,11 +6,13 @@ import (
 	"testing"
 
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/plan"
 )
 
-// judgedAs makes a requested change of a.b. Each edit is name=value, with a
+// judgedAs makes an unrequested change of a.b. Each edit is name=value, with a
 // leading ! if it forces replacement; the value ? is unknown.
 func judgedAs(action plan.Action, edits ...string) []*blame.Judgement {
 	change, before, after := &plan.Change{Address: "a.b", Action: action}, map[string]plan.Value{}, map[string]plan.Value{}
@@ -25,7 +27,7 @@ func judgedAs(action plan.Action, edits ...string) []*blame.Judgement {
 		}
 	}
 	change.Before, change.After = plan.Object(before), plan.Object(after)
-	j := &blame.Judgement{Change: change, Finding: blame.Finding{Verdict: blame.Requested, Cause: blame.ConfigEdit}}
+	j := &blame.Judgement{Change: change, Finding: blame.Finding{Ruling: verdict.Ruling{Verdict: verdict.Unrequested}, Cause: cause.DefaultChanged}, Differences: change.Differences()}
 	for _, d := range change.Differences() {
 		j.Attributes = append(j.Attributes, blame.Attribute{Difference: d, Finding: j.Finding, Decides: d.Forces || change.Forcing == nil})
 	}
@@ -54,11 +56,6 @@ func TestSortChanges(t *testing.T) {
 		sorted := sortChanges(c.before, c.after, "p 1.0.0")
 		if got := fmt.Sprint(len(sorted.added), len(sorted.existing), len(sorted.cured)); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
-		}
-		for _, j := range sorted.added {
-			if j.Verdict != blame.Unrequested || j.Basis != blame.OnReplan || j.Cause == blame.ConfigEdit {
-				t.Errorf("%s: added as %+v", name, j.Finding)
-			}
 		}
 	}
 }

@@ -117,7 +117,20 @@ func editCells(e *entry) []string {
 	if places := distinct(e.members, func(it item) string { return it.Location.String() }); len(places) > 1 {
 		place = places[0] + " +" + words.Number(len(places)-1)
 	}
-	return []string{e.subject(), place, e.Commit.String()}
+	return []string{e.subject(), place, e.author()}
+}
+
+// author names who asked: the commit, or else the variable, build output or flag.
+func (c Change) author() string {
+	switch {
+	case c.Commit != nil, c.Request == nil:
+		return c.Commit.String()
+	case c.Request.Kind == "variable":
+		return "var." + c.Request.Name
+	case c.Request.Kind == "build-output", c.Request.Kind == "flag":
+		return c.Request.Name
+	}
+	return ""
 }
 
 // account tells a finding in sentences, for the formats that have no layout.

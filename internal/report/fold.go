@@ -243,8 +243,8 @@ func worstFirst(entries []*entry) []*entry {
 func (c *Change) story() string {
 	parts := []string{c.symbol(), c.Action, c.Verdict, c.Cause, c.Gate, strconv.FormatBool(c.Blocked), strconv.FormatBool(c.Recurring)}
 	parts = append(parts, c.Candidates...)
-	if c.Verdict == requested && c.Commit != nil {
-		parts = append(parts, c.Commit.Hash)
+	if c.Verdict == requested {
+		parts = append(parts, c.author())
 	}
 	for _, a := range c.Attributes {
 		if !c.isNoise(a) {

@@ -108,7 +108,7 @@ func (c *Change) subject() string {
 		attributes = slices.DeleteFunc(slices.Clone(attributes), func(a Attribute) bool { return a.Verdict != requested })
 	}
 	switch {
-	case len(attributes) == 0 && c.Cause != "cascade" && c.Cause != "operator-request":
+	case len(attributes) == 0 && c.Cause != "cascade" && c.Cause != "operator-request" && c.Cause != "scheduled":
 		return c.Action
 	case len(attributes) == 0:
 		return c.Cause
@@ -138,7 +138,7 @@ func (c *Change) remark(a Attribute) string {
 // reasons returns the sentences that explain a finding.
 func (c *Change) reasons() []string {
 	sentences := slices.Clone(c.Evidence)
-	if c.Verdict == requested && c.Location != nil {
+	if c.Verdict == requested && c.Root == "" && c.Location != nil {
 		sentences = append(sentences, "Edited at "+joinNonEmpty(", ", c.Location.String(), c.Commit.String())+".")
 	} else if c.Root != "" && !strings.Contains(strings.Join(sentences, " "), c.Root) {
 		sentences = append(sentences, "Follows from "+c.Root+".")

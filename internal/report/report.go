@@ -91,6 +91,8 @@ type Change struct {
 	Evidence []string `json:"evidence,omitzero"`
 	// Location is the edit for a requested change, else the argument or block.
 	Location *Location `json:"location,omitzero"`
+	// Request names who asked for a requested change.
+	Request *Request `json:"request,omitzero"`
 	// Commit is the edit's commit, when one is known.
 	Commit *Commit `json:"commit,omitzero"`
 	// Recurring means that the change was applied before and came back.
@@ -138,6 +140,14 @@ func (a Attribute) clipped() (before, after string) {
 type Location struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
+}
+
+// Request is somebody's wish for a change. A cascade has its root's.
+type Request struct {
+	// Kind is commit, uncommitted, folder, flag, variable, build-output or schedule.
+	Kind string `json:"kind"`
+	// Name is the flag, the variable or the file.
+	Name string `json:"name"`
 }
 
 // Commit names a commit. Hash is empty for an edit that is not committed.

@@ -32,7 +32,11 @@ func (s *Set) Conceal(p *plan.Plan) {
 	}
 	s.gather(p)
 	for _, change := range changes {
-		change.Before, change.After = s.Hide(change.Before), s.Hide(change.After)
+		change.Before, change.After = hide(change.Before, s.isOrEmbeds), hide(change.After, s.isOrEmbeds)
+		if s.hasDigest(change.Before) || s.hasDigest(change.After) {
+			change.WithDigests = new(*change)
+			change.Before, change.After = hide(change.Before, s.isDigest), hide(change.After, s.isDigest)
+		}
 	}
 }
 
@@ -79,15 +83,19 @@ func ByName(value plan.Value, named func(string) bool) plan.Value {
 	})
 }
 
-// Hide marks as sensitive each part of value that holds a secret.
-func (s *Set) Hide(value plan.Value) plan.Value {
-	if value.IsScalar() && (s.Holds(value.Text()) || embedsSecret(value.Text())) {
+// Hide marks as sensitive each part of value that holds a secret, or is the digest of one.
+func (s *Set) Hide(value plan.Value) plan.Value { return hide(hide(value, s.isOrEmbeds), s.isDigest) }
+
+func (s *Set) isOrEmbeds(text string) bool { return s.Holds(text) || embedsSecret(text) }
+
+func hide(value plan.Value, isSecret func(string) bool) plan.Value {
+	if value.IsScalar() && isSecret(value.Text()) {
 		return plan.Sensitive(value)
 	}
 	if len(value.Items()) == 0 {
 		return value
 	}
-	return value.Map(func(_ plan.Step, item plan.Value) plan.Value { return s.Hide(item) })
+	return value.Map(func(_ plan.Step, item plan.Value) plan.Value { return hide(item, isSecret) })
 }
 
 // embedsSecret spots a document, script or URL with a credential inside.

@@ -27,6 +27,9 @@ type Set struct {
 	lengths map[[minInside]byte][]int
 	// starts is a bit set of their first two bytes, which spares most look-ups.
 	starts [1 << 16 / 64]uint64
+	// unhashed holds the secrets whose digests are not yet among digests.
+	unhashed []string
+	digests  map[string]bool
 }
 
 func startBit(text string) (word int, bit uint64) {
@@ -40,7 +43,7 @@ func (s *Set) Add(text string) {
 		return
 	}
 	s.add(text)
-	if len(text) < minInside {
+	if s.unhashed = append(s.unhashed, text); len(text) < minInside {
 		return
 	}
 	quoted := strconv.Quote(text)
@@ -178,4 +181,14 @@ func (s *Set) RedactLine(line string) string {
 		}
 	}
 	return s.Redact(line)
+}
+
+// Within reports whether a file's text has any known secret in it, however short.
+func (s *Set) Within(text string) bool {
+	for secret := range s.whole {
+		if len(secret) < minInside && strings.Contains(text, secret) {
+			return true
+		}
+	}
+	return s.Holds(text) || strings.Contains(text, "PRIVATE KEY-----")
 }

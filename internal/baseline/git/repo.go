@@ -4,11 +4,11 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -21,47 +21,60 @@ type Repo struct {
 
 	ctx      context.Context //nolint:containedctx // files are read lazily, through an interface that has none
 	objects  *objectReader
-	index    func() map[string]string
+	index    func() map[string]entry
 	modified func() map[string]bool
 	ignored  func() map[string]bool
 	answers  sync.Map
+	// submodules holds a func() *Repo for each that was asked for.
+	submodules sync.Map
 }
 
-// Open returns the repository that holds dir, or nil if there is none or git is
-// missing. Close it.
-func Open(ctx context.Context, dir string) *Repo {
+// Open returns the repository that holds dir. Its error has git's own words. Close it.
+func Open(ctx context.Context, dir string) (*Repo, error) {
 	r := &Repo{Top: dir, ctx: ctx}
 	top, err := r.run("rev-parse", "--show-toplevel")
-	if err != nil || top == "" {
-		return nil
+	if err != nil {
+		return nil, err
 	}
 	r = &Repo{Top: filepath.Clean(top), ctx: ctx}
 	r.objects = &objectReader{repo: r}
 	r.index, r.modified, r.ignored = sync.OnceValue(r.readIndex), sync.OnceValue(r.readModified), sync.OnceValue(r.readIgnored)
-	return r
+	return r, nil
 }
 
-// Close ends the process that reads objects.
-func (r *Repo) Close() { r.objects.close() }
+// Close ends the processes that read objects.
+func (r *Repo) Close() {
+	r.objects.close()
+	for _, open := range r.submodules.Range {
+		if submodule := open.(func() *Repo)(); submodule != nil {
+			submodule.Close()
+		}
+	}
+}
 
 func (r *Repo) command(arguments ...string) *exec.Cmd {
 	cmd := exec.CommandContext(r.ctx, "git", append([]string{"-C", r.Top, "-c", "core.fsmonitor=false", "--literal-pathspecs"}, arguments...)...)
-	// The last two keep a partial clone from fetching, and from asking for a password.
-	cmd.Env = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0")
+	// The last three keep a partial clone and LFS from fetching, and from asking for a password.
+	cmd.Env = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_LFS_SKIP_SMUDGE=1", "GIT_TERMINAL_PROMPT=0")
 	return cmd
 }
 
-// run remembers its answers, since many stacks ask the same.
 func (r *Repo) run(arguments ...string) (string, error) {
+	out, err := r.output(arguments...)
+	return strings.TrimSuffix(out, "\n"), err
+}
+
+// output remembers its answers, since many stacks ask the same.
+func (r *Repo) output(arguments ...string) (string, error) {
 	answer, _ := r.answers.LoadOrStore(strings.Join(arguments, "\x00"), sync.OnceValues(func() (string, error) {
 		var stderr bytes.Buffer
 		cmd := r.command(arguments...)
 		cmd.Stderr = &stderr
 		out, err := cmd.Output()
 		if err != nil {
-			return "", fmt.Errorf("git %s: %s: %w", arguments[0], strings.TrimSpace(stderr.String()), err)
+			return "", errors.New(cmp.Or(strings.Join(strings.Fields(stderr.String()), " "), err.Error()))
 		}
-		return strings.TrimSuffix(string(out), "\n"), nil
+		return string(out), nil
 	}))
 	return answer.(func() (string, error))()
 }
@@ -80,15 +93,13 @@ func (r *Repo) Resolve(revision string) string {
 	return commit
 }
 
-// MergeBase returns where HEAD left a branch, looked for on origin first, or "".
-func (r *Repo) MergeBase(branch string) string {
-	for _, name := range []string{"refs/remotes/origin/" + branch, "refs/heads/" + branch} {
-		if tip := r.Resolve(name); tip != "" {
-			return r.ForkFrom(tip)
-		}
-	}
-	return ""
+// Tip returns a branch's newest commit, looked for on origin first, or "".
+func (r *Repo) Tip(branch string) string {
+	return cmp.Or(r.Resolve("refs/remotes/origin/"+branch), r.Resolve("refs/heads/"+branch))
 }
+
+// MergeBase returns where HEAD left a branch, or "".
+func (r *Repo) MergeBase(branch string) string { return r.ForkFrom(r.Tip(branch)) }
 
 // ForkFrom returns the newest ancestor that HEAD shares with a commit, or "".
 func (r *Repo) ForkFrom(commit string) string {
@@ -102,17 +113,20 @@ func (r *Repo) Branch() string {
 	return name
 }
 
-// DefaultBranch returns origin's default branch, or else a usual name that exists.
+// DefaultBranch returns origin's default branch, or else a usual name that
+// exists, or else the branch that HEAD left last.
 func (r *Repo) DefaultBranch() string {
-	if name, _ := r.run("symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"); name != "" {
+	name, _ := r.run("symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD")
+	if name != "" {
 		return strings.TrimPrefix(name, "origin/")
 	}
-	for _, name := range []string{"main", "master", "trunk"} {
-		if r.Resolve("refs/heads/"+name) != "" || r.Resolve("refs/remotes/origin/"+name) != "" {
+	for _, name := range []string{"main", "master", "trunk", "develop"} {
+		if r.Tip(name) != "" {
 			return name
 		}
 	}
-	return ""
+	merged, _ := r.run("for-each-ref", "--merged=HEAD", "--no-contains=HEAD", "--sort=-committerdate", "--count=1", "--format=%(refname:lstrip=2)", "refs/heads")
+	return merged
 }
 
 // IsShallow reports whether the clone lacks older history.
@@ -121,86 +135,5 @@ func (r *Repo) IsShallow() bool {
 	return answer == "true"
 }
 
-// readIndex gives each tracked file's blob, and "" for the folders above them.
-func (r *Repo) readIndex() map[string]string {
-	index := map[string]string{}
-	for _, record := range r.records("ls-files", "-z", "--stage") {
-		details, name, _ := strings.Cut(record, "\t")
-		if fields := strings.Fields(details); len(fields) > 1 {
-			index[name] = fields[1]
-		}
-		for dir := path.Dir(name); ; dir = path.Dir(dir) {
-			if _, seen := index[dir]; seen {
-				break
-			}
-			index[dir] = ""
-		}
-	}
-	return index
-}
-
-// readModified lists what differs from HEAD; the value tells whether the work
-// tree differs from the index too.
-func (r *Repo) readModified() map[string]bool {
-	modified := map[string]bool{}
-	for _, record := range r.records("status", "--porcelain", "-z", "--no-renames", "--untracked-files=no", "--ignore-submodules=dirty") {
-		if len(record) > 3 {
-			modified[record[3:]] = record[1] != ' '
-		}
-	}
-	return modified
-}
-
-func (r *Repo) readIgnored() map[string]bool {
-	ignored := map[string]bool{}
-	for _, name := range r.records("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory") {
-		ignored[strings.TrimSuffix(name, "/")] = true
-	}
-	return ignored
-}
-
-// Tracks reports whether the index has that file, or a file below that folder.
-func (r *Repo) Tracks(name string) bool {
-	_, tracked := r.index()[name]
-	return tracked
-}
-
-// Tracked yields the tracked files.
-func (r *Repo) Tracked(yield func(string) bool) {
-	for name, blob := range r.index() {
-		if blob != "" && !yield(name) {
-			return
-		}
-	}
-}
-
-// Modified yields the tracked files that differ from HEAD.
-func (r *Repo) Modified(yield func(string) bool) {
-	for name := range r.modified() {
-		if !yield(name) {
-			return
-		}
-	}
-}
-
-// Excludes reports whether the repository cannot have a history of that name:
-// it is ignored, outside the work tree, or in a submodule.
-func (r *Repo) Excludes(name string) bool {
-	if name == ".." || strings.HasPrefix(name, "../") || path.IsAbs(name) {
-		return true
-	}
-	if r.Tracks(name) {
-		return false
-	}
-	for dir := name; dir != "."; dir = path.Dir(dir) {
-		if r.ignored()[dir] || dir != name && r.index()[dir] != "" && !r.isLink(dir) {
-			return true
-		}
-	}
-	return false
-}
-
-func (r *Repo) isLink(name string) bool {
-	info, err := os.Lstat(filepath.Join(r.Top, filepath.FromSlash(name)))
-	return err == nil && info.Mode()&os.ModeSymlink != 0
-}
+// IsCut reports whether a shallow clone ends at the commit.
+func (r *Repo) IsCut(commit string) bool { return r.IsShallow() && r.Resolve(commit+"^") == "" }

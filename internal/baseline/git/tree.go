@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"os/exec"
 	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,20 +22,32 @@ type Tree struct {
 	Dir    string
 }
 
-// ReadFile returns a file as a checkout would have it, where the work tree
-// shows that: filters such as LFS make a blob differ from its file.
-func (t Tree) ReadFile(name string) ([]byte, error) {
+// Blob returns a file's id and its content as git stores it, through any links.
+func (t Tree) Blob(name string) (id string, content []byte, err error) {
 	name = path.Join(t.Dir, name)
 	object, err := t.Repo.objects.read(t.Commit, name)
 	if err != nil || object.kind != "blob" {
-		return nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
+		return "", nil, &fs.PathError{Op: "open", Path: name, Err: fs.ErrNotExist}
 	}
-	if t.Repo.index()[name] == object.id && !t.Repo.modified()[name] {
-		if content, err := os.ReadFile(filepath.Join(t.Repo.Top, filepath.FromSlash(name))); err == nil {
-			return content, nil
-		}
-	}
-	return object.content, nil
+	return object.id, object.content, nil
+}
+
+// ReadFile returns a file as git stores it.
+func (t Tree) ReadFile(name string) ([]byte, error) {
+	_, content, err := t.Blob(name)
+	return content, err
+}
+
+// Pointer returns the commit that the tree names for a submodule, or "".
+func (t Tree) Pointer(name string) string {
+	id, _ := t.Repo.run("rev-parse", "--verify", "--quiet", t.Commit+":"+path.Join(t.Dir, name))
+	return id
+}
+
+// Filtered returns a blob as a checkout would write it under that name.
+func (r *Repo) Filtered(id, name string) ([]byte, error) {
+	content, err := r.output("cat-file", "--filters", "--path="+name, id)
+	return []byte(content), err
 }
 
 // ReadDir lists a folder in name order; the names of folders end in a slash.
@@ -54,7 +64,7 @@ func (t Tree) ReadDir(name string) ([]string, error) {
 			break
 		}
 		mode, name, _ := strings.Cut(string(entry), " ")
-		if mode == "40000" {
+		if mode == "40000" || mode == submoduleMode {
 			name += "/"
 		}
 		names, rest = append(names, name), tail[idBytes:]

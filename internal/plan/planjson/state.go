@@ -93,7 +93,7 @@ func keyOf(index plan.Value) plan.Key {
 // ReadState reads a state file of version 4, as `state pull` prints it and a
 // saved plan holds it.
 func ReadState(data []byte) (*plan.State, error) {
-	state := &plan.State{Objects: map[plan.Address]*plan.StateObject{}}
+	state := &plan.State{Objects: map[plan.Address]*plan.StateObject{}, Deposed: map[plan.Address]bool{}}
 	version := ""
 	err := walkBytes(data, func(w *walker) {
 		w.object(func(name []byte) {
@@ -120,7 +120,7 @@ func ReadState(data []byte) (*plan.State, error) {
 func (w *walker) stateResource(state *plan.State) {
 	var module string
 	var instance plan.Instance
-	objects := map[plan.Key]*plan.StateObject{}
+	objects, deposed := map[plan.Key]*plan.StateObject{}, map[plan.Key]bool{}
 	w.object(func(name []byte) {
 		switch string(name) {
 		case "module":
@@ -132,11 +132,14 @@ func (w *walker) stateResource(state *plan.State) {
 		case "name":
 			instance.Name = w.text()
 		case "instances":
-			w.array(func() { w.stateInstance(objects) })
+			w.array(func() { w.stateInstance(objects, deposed) })
 		default:
 			w.skip()
 		}
 	})
+	for key := range deposed {
+		state.Deposed[plan.Address(module+instance.Resource()+key.String()).Canonical()] = true
+	}
 	for key, object := range objects {
 		object.Address = plan.Address(module + instance.Resource() + key.String()).Canonical()
 		object.Type, object.Data = instance.Type, instance.Data
@@ -144,7 +147,7 @@ func (w *walker) stateResource(state *plan.State) {
 	}
 }
 
-func (w *walker) stateInstance(objects map[plan.Key]*plan.StateObject) {
+func (w *walker) stateInstance(objects map[plan.Key]*plan.StateObject, deposedKeys map[plan.Key]bool) {
 	source := &storedObject{}
 	object := &plan.StateObject{Source: untyped{source}}
 	var key plan.Key
@@ -170,7 +173,9 @@ func (w *walker) stateInstance(objects map[plan.Key]*plan.StateObject) {
 			w.skip()
 		}
 	})
-	if !deposed {
+	if deposed {
+		deposedKeys[key] = true
+	} else {
 		objects[key] = object
 	}
 }

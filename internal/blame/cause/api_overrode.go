@@ -1,0 +1,37 @@
+package cause
+
+import (
+	"fmt"
+
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/likeness"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// APIOverrode means that the API keeps another value than the one sent.
+var APIOverrode = &Cause{
+	Name: "api-overrode", Because: "the API keeps another value than the one sent", Remedy: Pin, Owner: Provider,
+	Choice: "it gives up a value that the configuration asks for and the API overrode",
+	weigh:  weighAPIOverrode, explain: explainAPIOverrode, shownBy: facts.AnsweredOtherwise,
+}
+
+func weighAPIOverrode(a Hearing) weight {
+	zeroed, switchedOn := a.Shape == likeness.Lost && a.After.IsScalar(), a.Shape == likeness.Gained && a.Before.Kind() == plan.KindBool
+	swapped := a.Shape == likeness.Swapped || zeroed || switchedOn
+	switch {
+	case a.HasNoAPI():
+		return ruledOut
+	case !swapped || a.Before.Kind() == plan.KindSensitive:
+		return when(a.Shape == likeness.Respelled, remote)
+	case a.RefreshMoved == facts.Yes:
+		// Little of what forces a replacement can be changed in place.
+		return max(possible, when(a.Shown.Forces, likely))
+	case a.Configured == facts.No, a.RefreshMoved == facts.Maybe:
+		return plausible
+	}
+	return likely
+}
+
+func explainAPIOverrode(a Hearing) string {
+	return fmt.Sprintf("%s has not been edited, but the API keeps %s where %s was sent.", a.Path, quote(a.Shown.Before), quote(a.Shown.After)) + a.variableHint()
+}

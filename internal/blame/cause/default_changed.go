@@ -1,0 +1,41 @@
+package cause
+
+import (
+	"fmt"
+
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/likeness"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// DefaultChanged means that an upgrade moved the default of an unset argument.
+var DefaultChanged = &Cause{
+	Name: "default-changed", Because: "a provider upgrade moved the default", Remedy: Pin, Owner: Provider, ByUpgrade: true,
+	weigh: weighDefaultChanged, explain: explainDefaultChanged,
+}
+
+func weighDefaultChanged(a Hearing) weight {
+	unset := a.After.IsNull() && a.Before.IsScalar()
+	scalars := a.Before.IsScalar() && a.After.IsScalar()
+	plain := unset || scalars
+	comparable := plain && !a.Before.IsEmpty()
+	swapped := comparable || a.Shape == likeness.Swapped
+	if a.Configured == facts.Yes || a.RefreshMoved == facts.Yes || a.IsNewToState() || !swapped {
+		return ruledOut
+	}
+	if a.Configured == facts.Maybe {
+		return when(facts.LooksLikeDefault(a.After) && facts.LooksLikeDefault(a.Before), max(possible, when(a.Before.Kind() == plan.KindBool || a.Before.Text() == "0", likely)))
+	}
+	if a.After.IsNull() {
+		return [...]weight{facts.No: ruledOut, facts.Maybe: possible, facts.Yes: probable}[a.LastUpgrade().Moved]
+	}
+	return [...]weight{facts.No: possible, facts.Maybe: probable, facts.Yes: shown}[a.LastUpgrade().Moved]
+}
+
+func explainDefaultChanged(a Hearing) string {
+	sentence := fmt.Sprintf("%s leaves %s unset, and %s.", place(a.Where()), a.Path, a.LastUpgrade())
+	if probed, ok := a.Scene.Defaults[a.Key()]; ok && probed.Was.IsScalar() {
+		sentence += fmt.Sprintf(" Asked directly, the old version defaults it to %s and the new one to %s.", quote(probed.Was), quote(probed.Now))
+	}
+	return sentence
+}

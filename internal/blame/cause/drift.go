@@ -1,0 +1,62 @@
+package cause
+
+import (
+	"fmt"
+
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/likeness"
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// Drift means that the object was changed or deleted outside.
+var Drift = &Cause{
+	Name: "drift", Because: "it was changed outside the configuration", ByHand: true,
+	Advice: "Find out how the object came to differ. Then apply to undo that, or write it into the configuration to keep it.",
+	Choice: "it adopts a change that somebody made outside the configuration",
+	weigh:  weighDrift, explain: explainDrift, shownBy: facts.ChangedLater,
+}
+
+func weighDrift(a Hearing) weight {
+	switch {
+	case a.Shape == likeness.Pending || a.Shape == likeness.Same:
+		return ruledOut
+	case a.HasNoAPI() && !a.MayBeAsked && !a.Alike():
+		return plausible
+	case a.Alike(), a.RefreshMoved == facts.No, a.Before.Kind() == plan.KindSensitive:
+		// An earlier apply may have stored what was changed outside.
+		return remote
+	case a.RefreshMoved == facts.Yes && a.Shape == likeness.Swapped:
+		return probable
+	case a.Shown.Forces:
+		return max(possible, when(a.Shape == likeness.Swapped, plausible))
+	case a.RefreshMoved == facts.Yes:
+		return likely
+	}
+	return max(plausible, when(a.Shape != likeness.Gained, likely))
+}
+
+func explainDrift(a Hearing) string {
+	if a.RefreshMoved == facts.Yes {
+		return fmt.Sprintf("The refresh found %s changed outside since the last apply, and the plan changes it back.", a.Path)
+	}
+	if a.HasNoAPI() {
+		return fmt.Sprintf("%s has not been edited, so the state was written from other files or variables.", a.Path) + a.variableHint()
+	}
+	return fmt.Sprintf("%s has not been edited, so the object was probably changed outside.", a.Path) + a.variableHint()
+}
+
+// variableHint asks about variables when an unedited value differs and no refresh moved it.
+func (a Hearing) variableHint() string {
+	if a.RefreshMoved == facts.Yes || a.Shape != likeness.Swapped || a.Receipt() != nil {
+		return ""
+	}
+	for _, source := range a.Argument.Sources() {
+		route := a.Scene.Arrivals[source.Name].Route
+		automatic := route.File != "" && !config.NeedsNaming(route.File)
+		if source.Kind == config.ReadsVariable && !automatic {
+			return " " + source.Story
+		}
+	}
+	return ""
+}

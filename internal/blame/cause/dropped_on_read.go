@@ -1,0 +1,49 @@
+package cause
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/likeness"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// DroppedOnRead means that reads do not return a configured value.
+var DroppedOnRead = &Cause{
+	Name: "dropped-on-read", Because: "the provider does not read this back", Remedy: Ignore, Owner: Provider,
+	weigh: weighDroppedOnRead, explain: explainDroppedOnRead, shownBy: facts.NotReturned,
+}
+
+func weighDroppedOnRead(a Hearing) weight {
+	setAgain := a.Shape == likeness.Same && !a.After.IsEmpty()
+	canSwitchOff := a.Before.Kind() != plan.KindString || strings.Contains(a.After.Text(), " ") || a.isKey()
+	switch {
+	case isMasked(a.Before):
+		return shown
+	case a.Before.Kind() == plan.KindSensitive:
+		return likely
+	case a.Shape != likeness.Gained && !setAgain:
+		return ruledOut
+	case a.Configured == facts.Maybe && facts.LooksLikeDefault(a.After):
+		return likely
+	case a.Configured == facts.No:
+		return max(plausible, when(a.RefreshMoved == facts.Yes && a.Before.IsEmpty(), likely))
+	case a.RefreshMoved == facts.Yes && !a.Shown.Forces && canSwitchOff:
+		// It was returned until now.
+		return plausible
+	}
+	return probable
+}
+
+// isMasked reports whether an API answered with stars for a secret.
+func isMasked(value plan.Value) bool {
+	return len(value.Text()) > 3 && strings.Trim(value.Text(), "*•") == ""
+}
+
+func explainDroppedOnRead(a Hearing) string {
+	if a.Configured == facts.No {
+		return fmt.Sprintf("Reading the object does not return %s, so the plan sets the provider's default again.", a.Path)
+	}
+	return fmt.Sprintf("%s sets %s, but reading the object does not return it, so the plan sets it again.", place(a.Where()), a.Path)
+}

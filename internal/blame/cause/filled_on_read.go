@@ -1,0 +1,61 @@
+package cause
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/likeness"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// FilledOnRead means that a read stores a value for an unset argument.
+var FilledOnRead = &Cause{
+	Name: "filled-on-read", Because: "the provider reads back a value that was never set", Remedy: Pin, Owner: Provider,
+	weigh: weighFilledOnRead, explain: explainFilledOnRead, shownBy: facts.ReturnedUnasked,
+}
+
+func weighFilledOnRead(a Hearing) weight {
+	switch {
+	case a.Shape != likeness.Lost:
+		return ruledOut
+	case a.Written.Value.IsScalar() && !a.Written.Value.IsZero() && !a.InDocument:
+		// It is set, and the provider plans a value equal to its default as none.
+		return ruledOut
+	case a.After.IsScalar() && !a.InDocument:
+		// The plan does not remove it: something sets it to false or 0.
+		return when(a.Configured != facts.Yes, possible)
+	case a.looksTyped():
+		return plausible
+	}
+	return probable
+}
+
+// looksTyped reports whether what the plan removes is more like a person's
+// addition than an API's: free text, a plain tag, or an element of a list.
+func (a Hearing) looksTyped() bool {
+	if a.Shown.Forces || a.InDocument || a.RefreshMoved == facts.No {
+		return false
+	}
+	switch name := a.Path.LastName(); {
+	case a.Before.Kind() == plan.KindList:
+		return !a.After.IsEmpty() || a.Before.Items()[0].IsScalar()
+	case a.isKey():
+		return !strings.ContainsAny(name, "/:.") && !strings.HasPrefix(name, "goog-")
+	}
+	return strings.Contains(a.Before.Text(), " ")
+}
+
+// isKey reports whether the attribute is an entry of a map.
+func (a Hearing) isKey() bool { return len(a.Path) > 1 && !a.Path[len(a.Path)-2].IsIndex }
+
+func explainFilledOnRead(a Hearing) string {
+	if a.Configured == facts.Yes {
+		return fmt.Sprintf("Reading the object adds to %s what %s does not give, so the plan removes it.", a.Path, facts.Place(a.Where()))
+	}
+	stores := "reading the object stores"
+	if a.RefreshMoved == facts.Yes {
+		stores = "this refresh stored"
+	}
+	return fmt.Sprintf("%s leaves %s unset, but %s a value for it, so the plan removes that.", place(a.Where()), a.Path, stores)
+}

@@ -1,0 +1,57 @@
+package cause
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/likeness"
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// InputChanged means that a data source, a remote state or another unit returns something new.
+var InputChanged = &Cause{
+	Name: "input-changed", Because: "a data source returns something new", Remedy: Ignore,
+	Choice: "it holds on to a data source's earlier result",
+	weigh:  weighInputChanged, explain: explainInputChanged, involves: func(a Hearing) plan.Address { return a.Argument.MovedInput() },
+}
+
+// sameKindOfID matches the ids that look-ups return: an image, a snapshot, a version.
+var sameKindOfID = regexp.MustCompile(`^[a-z]+-[0-9a-f]{8,}$|/images/|@sha256:|\d{8}`)
+
+func weighInputChanged(a Hearing) weight {
+	input := a.Argument.MovedInput()
+	hiddenByOutline := !a.HasSources() && input == "" && a.Written.Reads.Has(config.ReadsOpaque)
+	switch {
+	case a.Configured == facts.No || a.Shape == likeness.Pending || a.Shape == likeness.Same:
+		return ruledOut
+	case a.Argument.OtherUnit() != nil:
+		return when(a.RefreshMoved != facts.Yes, shown)
+	case a.Configured == facts.Maybe, hiddenByOutline:
+		lookedUp := a.Before.Kind() == plan.KindSensitive || sameKindOfID.MatchString(a.To.Text()) || facts.IsHash(a.To)
+		return when(a.Shape == likeness.Swapped && a.RefreshMoved != facts.Yes, max(possible, when(lookedUp, likely)))
+	case input == "":
+		return ruledOut
+	}
+	pastKnown := a.Scene.Plan.Stored.Object(input) != nil || !facts.IsData(input)
+	switch explains := a.Argument.Sides(a.Argument.Alone().Value, a.Written.Value).Explains(); {
+	case explains == facts.Yes:
+		return shown
+	case explains == facts.No && pastKnown, a.RefreshMoved == facts.Yes:
+		return ruledOut
+	case a.Before.IsZero() || a.Alike():
+		return possible
+	}
+	return probable
+}
+
+func explainInputChanged(a Hearing) string {
+	if unit := a.Argument.OtherUnit(); unit != nil {
+		return unit.Story
+	}
+	if input := a.Argument.MovedInput(); input != "" {
+		return fmt.Sprintf("%s comes from %s, which returns something new.", a.Path, input)
+	}
+	return fmt.Sprintf("%s has not been edited, so something that it is looked up from has changed.", a.Path)
+}

@@ -1,0 +1,53 @@
+package cause
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/likeness"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// Normalized means the same value in another spelling.
+var Normalized = &Cause{
+	Name: "normalized", Because: "the API spells the value its own way", Remedy: Pin, Owner: Provider,
+	weigh: weighNormalized, explain: explainNormalized,
+}
+
+func weighNormalized(a Hearing) weight {
+	switch {
+	case a.Shape == likeness.Respelled:
+		return shown
+	case a.Shape == likeness.Same:
+		return when(a.After.IsEmpty(), likely)
+	case a.HasNoAPI():
+		return ruledOut
+	case a.Shape == likeness.Swapped && a.Configured != facts.No && resembles(a.From, a.To):
+		return max(plausible, when(a.Configured == facts.Maybe, likely))
+	}
+	return when(a.Shape == likeness.Swapped && a.Before.Kind() == plan.KindString, remote)
+}
+
+// resembles reports whether two texts share at least half the shorter's words,
+// as another name for the same thing tends to.
+func resembles(a, b plan.Value) bool {
+	short, long := facts.Words(a), facts.Words(b)
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	const most = 200
+	if a.Kind() != plan.KindString || len(short) == 0 || len(long) > most {
+		return false
+	}
+	shared := len(slices.DeleteFunc(slices.Clone(short), func(word string) bool { return !slices.Contains(long, word) }))
+	return 2*shared >= len(short) || strings.HasPrefix(a.Text(), "arn:") != strings.HasPrefix(b.Text(), "arn:")
+}
+
+func explainNormalized(a Hearing) string {
+	if a.Spelling == "" {
+		return fmt.Sprintf("%s has not been edited, and the two values seem to mean the same.", a.Path)
+	}
+	return fmt.Sprintf("The API returns %s in its own spelling: the two values differ only in %s.", a.Path, a.Spelling)
+}

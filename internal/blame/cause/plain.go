@@ -1,0 +1,35 @@
+package cause
+
+import (
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/likeness"
+)
+
+// The causes that come with a verdict, and need no evidence of their own.
+var (
+	ConfigEdit      = &Cause{Name: "config-edit", weigh: weighConfigEdit}
+	OperatorRequest = &Cause{Name: "operator-request"}
+	Scheduled       = &Cause{Name: "scheduled"}
+	Cascade         = &Cause{Name: "cascade", weigh: weighCascade}
+	AddressChanged  = &Cause{Name: "address-changed", Remedy: Move}
+	SensitivityOnly = &Cause{Name: "sensitivity-only", Advice: "Apply it once: only the state changes.", ByHand: true}
+	Unknown         = &Cause{Name: "unknown", explain: func(Hearing) string { return "Nothing that it is computed from was edited." }}
+)
+
+func weighConfigEdit(a Hearing) weight {
+	switch {
+	case a.Base != nil:
+		return probable
+	case a.Scene.Shows.Unchanged:
+		return max(plausible, when(a.Configured != facts.No && a.Shape != likeness.Pending, probable))
+	}
+	// People paste the plans that surprised them.
+	return max(possible, when(a.Shape == likeness.Swapped, likely))
+}
+
+func weighCascade(a Hearing) weight {
+	if a.Shape != likeness.Pending || a.Configured == facts.No || a.HasSources() {
+		return ruledOut
+	}
+	return max(plausible, when(len(a.Scene.Plan.Changes) > 1, likely))
+}

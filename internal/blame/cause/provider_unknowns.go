@@ -1,0 +1,29 @@
+package cause
+
+import (
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/likeness"
+)
+
+// ProviderUnknowns means that only computed attributes turn unknown.
+var ProviderUnknowns = &Cause{
+	Name: "provider-unknowns", Owner: Provider, ByHand: true,
+	Advice: "Report it to the provider with `planblame bug-report`, and keep the earlier version meanwhile.",
+	weigh:  weighProviderUnknowns, explain: explainProviderUnknowns,
+}
+
+func weighProviderUnknowns(a Hearing) weight {
+	switch {
+	case a.Shape != likeness.Pending:
+		return ruledOut
+	case a.Configured == facts.No:
+		return shown
+	case a.Configured == facts.Yes:
+		return remote
+	}
+	return max(possible, when(!a.Shown.Forces && len(a.Scene.Plan.Reads) == 0, probable))
+}
+
+func explainProviderUnknowns(Hearing) string {
+	return "No argument changes; the provider only marks computed attributes as unknown."
+}

@@ -1,0 +1,121 @@
+package cause
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/likeness"
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// TwoOwners means that two resources manage one setting and undo each other.
+var TwoOwners = &Cause{
+	Name: "two-owners", Because: "another resource manages this too", Remedy: Ignore, ByHand: true,
+	Advice: "Manage the setting in one place only.",
+	weigh:  weighTwoOwners, explain: explainTwoOwners, involves: Hearing.otherOwner,
+}
+
+// related reports whether two types may manage one thing, by their names:
+// x_security_group and x_security_group_rule, or x_iam_binding and x_iam_member.
+// One that only sets a tag may do so on anything.
+func related(a, b string) bool {
+	providerA, nounA, _ := strings.Cut(a, "_")
+	providerB, nounB, _ := strings.Cut(b, "_")
+	stemA, _, isIAM := strings.Cut(nounA, "_iam_")
+	sameIAM := isIAM && strings.HasPrefix(nounB, stemA+"_iam_")
+	akin := sameIAM || strings.Contains(nounA, nounB) || strings.Contains(nounB, nounA) || strings.HasSuffix(b, "_tag")
+	return akin && a != b && providerA == providerB
+}
+
+// otherOwner returns a resource that points at the same object and is configured
+// with what this plan takes away.
+func (a Hearing) otherOwner() plan.Address {
+	id := a.Change.Before.Field("id").Text()
+	madeThatWay := a.Shown.Forces && a.RefreshMoved == facts.No
+	if a.Scene.Plan.State == nil || id == "" || madeThatWay || a.Alike() || a.Shape == likeness.Pending {
+		return ""
+	}
+	var owners []plan.Address
+	for _, twin := range a.Scene.WithID(a.Type(), id) {
+		if twin.Address != a.Address {
+			owners = append(owners, twin.Address)
+		}
+	}
+	for otherType, objects := range a.Scene.ByType() {
+		if !related(a.Type(), otherType) {
+			continue
+		}
+		for _, other := range objects {
+			if values, _ := a.Scene.Worlds.At(config.Refreshed).Object(other.Address); a.sharesTarget(values) && a.takesAway(values) {
+				owners = append(owners, other.Address)
+			}
+		}
+	}
+	if len(owners) == 0 {
+		return ""
+	}
+	return slices.Min(owners)
+}
+
+// sharesTarget reports whether the other object names this one, or sits below it by id.
+func (a Hearing) sharesTarget(other plan.Value) bool {
+	id, name, otherID := a.Change.Before.Field("id").Text(), a.Change.Before.Field("name").Text(), other.Field("id").Text()
+	return strings.HasPrefix(otherID, id+"/") || otherID != "" && strings.HasPrefix(id, otherID+"/") ||
+		slices.ContainsFunc(other.Items(), func(value plan.Value) bool { return value.Text() == id || name != "" && value.Text() == name })
+}
+
+// takesAway reports whether the plan removes a value that the other object has.
+func (a Hearing) takesAway(other plan.Value) bool {
+	removed, _ := likeness.Unmatched(slices.Collect(a.Before.Scalars()), slices.Collect(a.After.Scalars()))
+	held := slices.Collect(other.Scalars())
+	return slices.ContainsFunc(removed, func(gone plan.Value) bool {
+		return !gone.IsZero() && gone.Kind() != plan.KindBool && slices.ContainsFunc(held, func(value plan.Value) bool {
+			const distinctive = 8
+			return value.Text() == gone.Text() || len(value.Text()) >= distinctive && strings.Contains(gone.Text(), value.Text()) && !facts.HoldsText(a.After, value.Text())
+		})
+	})
+}
+
+// OwnerThatRemoves returns a resource that explains why an object is gone: an
+// authoritative policy around it, or another that writes the same file.
+func OwnerThatRemoves(o *facts.Object, gone plan.Value) (owner plan.Address) {
+	id, file := gone.Field("id").Text(), gone.Field("filename").Text()
+	if o.Scene.Plan.State == nil || file == "" && !strings.Contains(o.Type(), "_iam_") {
+		return ""
+	}
+	for otherType, objects := range o.Scene.ByType() {
+		if otherType != o.Type() && !related(otherType, o.Type()) {
+			continue
+		}
+		for _, other := range objects {
+			otherID := other.Source.Field("id").Text()
+			around := otherType != o.Type() && strings.Contains(otherType, "_iam_") && otherID != "" && strings.HasPrefix(id, otherID+"/")
+			if (around || file != "" && other.Source.Field("filename").Text() == file) && (owner == "" || other.Address < owner) {
+				owner = other.Address
+			}
+		}
+	}
+	return owner
+}
+
+func weighTwoOwners(a Hearing) weight {
+	if a.Scene.Plan.State != nil {
+		return when(a.otherOwner() != "", shown)
+	}
+	shared := a.InDocument || a.Before.Kind() == plan.KindList
+	switch {
+	case !shared || a.Shown.Forces || a.Shape != likeness.Lost && a.Shape != likeness.Swapped:
+		return when(!a.Shown.Forces && a.Shape == likeness.Lost, possible)
+	case a.Base != nil:
+		return possible
+	}
+	return max(plausible, when(a.InDocument == (a.Shape == likeness.Swapped), likely))
+}
+
+func explainTwoOwners(a Hearing) string {
+	return fmt.Sprintf("%s also manages %s of this object, and each undoes the other.", cmp.Or(string(a.otherOwner()), "Another resource probably"), a.Path)
+}

@@ -1,0 +1,35 @@
+package cause
+
+import (
+	"fmt"
+
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/likeness"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// UnstableExpression means a function that answers differently on every run.
+var UnstableExpression = &Cause{
+	Name: "unstable-expression", Because: "the value is new on every run", Remedy: Ignore, Owner: Author,
+	weigh: weighUnstable, explain: explainUnstable,
+}
+
+func weighUnstable(a Hearing) weight {
+	switch {
+	case len(a.UnstableReads()) > 0:
+		return shown
+	case a.Configured == facts.No || a.HasSources():
+		return ruledOut
+	case a.Shape == likeness.Pending:
+		return max(plausible, when(likeness.IsTime(a.From.Text()) || a.Configured == facts.Yes, probable))
+	}
+	return when(a.Shape == likeness.Swapped, max(when(likeness.IsTime(a.To.Text()), probable), when(a.Before.Has(plan.KindSensitive), possible)))
+}
+
+func explainUnstable(a Hearing) string {
+	function := "a function"
+	if reads := a.UnstableReads(); len(reads) > 0 {
+		function = reads[0].Name + "()"
+	}
+	return fmt.Sprintf("%s is computed from %s, which answers differently on every run.", a.Path, function)
+}

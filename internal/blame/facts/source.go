@@ -1,0 +1,179 @@
+package facts
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/receipt"
+)
+
+// Course is what became of something that a setting reads since the last apply.
+type Course uint8
+
+// The courses. What stayed as it was, or changed only by edits, has none.
+const (
+	// Unseen has no known past.
+	Unseen Course = iota + 1
+	// Presumed comes from the files, unless the last apply was given something else.
+	Presumed
+	// Moved changed, and nobody asked for that.
+	Moved
+	// Asked changed at the pipeline's request.
+	Asked
+)
+
+// Source is something that a setting reads, and that no edit accounts for.
+type Source struct {
+	config.Read
+	Course Course
+	// Story says what became of it, as a sentence.
+	Story string
+}
+
+// Sources is a list of Source.
+type Sources []Source
+
+// First returns the first source that took one of the courses, or nil.
+func (all Sources) First(courses ...Course) *Source {
+	if at := slices.IndexFunc(all, func(s Source) bool { return slices.Contains(courses, s.Course) }); at >= 0 {
+		return &all[at]
+	}
+	return nil
+}
+
+// Sources follows all that the setting reads back to the last apply.
+func (s *Setting) Sources() Sources {
+	if s.sources == nil && s.Object.Base != nil {
+		s.sources = s.findSources()
+	}
+	return s.sources
+}
+
+func (s *Setting) findSources() Sources {
+	o, sources := s.Object, Sources{}
+	var since *Revision
+	if revisions := s.Footing().Since; len(revisions) > 0 {
+		since = revisions[len(revisions)-1]
+	}
+	add := func(read config.Read, course Course, story string) {
+		if course != 0 {
+			sources = append(sources, Source{read, course, story})
+		}
+	}
+	reads := s.Now().Reads
+	for _, read := range reads {
+		switch {
+		case read.Kind == config.ReadsVariable:
+			course, story := o.variableCourse(read.Name, since)
+			add(read, course, story)
+		case read.Kind == config.ReadsMachine:
+			add(read, Presumed, fmt.Sprintf("It reads %s, which depends on the machine.", read.Name))
+		case read.Kind == config.ReadsOpaque:
+			add(read, Presumed, "Part of what it reads cannot be followed.")
+		case read.Kind == config.ReadsObject && IsData(read.Address) && o.Scene.Plan.Stored.Object(read.Address) == nil:
+			add(read, Presumed, fmt.Sprintf("It reads %s, whose earlier result is not at hand.", read.Address))
+		}
+	}
+	if move := o.ModuleMove(reads); move.Moved != No {
+		add(config.Read{Kind: config.ReadsModule, Name: move.Source.Key}, Presumed, "It comes through a module that may be another version than was applied.")
+	}
+	if o.Base.Unheld == nil {
+		return sources
+	}
+	for _, name := range s.filesWithOverrides() {
+		course, story := o.fileCourse(name, since)
+		add(config.Read{Kind: config.ReadsFile, Name: name}, course, story)
+	}
+	return sources
+}
+
+// filesWithOverrides adds the override files that only the last apply may have had.
+func (s *Setting) filesWithOverrides() []string {
+	names := slices.DeleteFunc(s.files(s.Object.Scene.Now), config.IsVarFile)
+	if r := s.Object.Receipt(); r != nil {
+		names = append(names, r.UnheldOverrides()...)
+	}
+	return names
+}
+
+func (o *Object) fileCourse(name string, since *Revision) (Course, string) {
+	var applied receipt.File
+	recorded := false
+	if r := o.Receipt(); r != nil {
+		applied, recorded = r.Files[name]
+	}
+	unheld := applied.Unheld
+	if !recorded {
+		unheld = o.Base.Unheld(name)
+	}
+	changed, lost, known := false, false, false
+	if recorded && !applied.Uncommitted {
+		changed, lost, known = o.Receipt().FileChanged(o.Scene.Now.Config.Files, name)
+	}
+	switch {
+	case unheld && !known:
+		return Unseen, fmt.Sprintf("It depends on %s, which git does not hold, so its earlier content is not known.", name)
+	case !changed:
+		return 0, ""
+	case lost && unheld:
+		return Moved, fmt.Sprintf("%s, which git does not hold, lacks what it had at the last apply.", name)
+	case unheld && o.Scene.IsBuildOutput != nil && o.Scene.IsBuildOutput(name):
+		return Asked, fmt.Sprintf("The build output %s has new content.", name)
+	case unheld:
+		return Moved, fmt.Sprintf("%s, which git does not hold, is not as it was at the last apply.", name)
+	case since == nil, !receipt.SameContent(since.Config.Config.Files, o.Scene.Now.Config.Files, name), config.IsSource(name):
+		return 0, ""
+	}
+	return Moved, fmt.Sprintf("Nobody edited %s, but this checkout has it otherwise than the last apply did.", name)
+}
+
+// MovedInputs lists the attributes among reads that differ from what the last apply left.
+func (s *Scene) MovedInputs(reads config.Reads) (moved config.Reads) {
+	refreshed := s.Worlds.At(config.Refreshed)
+	for _, read := range reads.Of(config.ReadsObject) {
+		was, _ := s.stored.Object(read.Address)
+		if now, _ := refreshed.Object(read.Address); Differs(was.Field(read.Name), now.Field(read.Name)) == Yes {
+			moved = append(moved, read)
+		}
+	}
+	return moved
+}
+
+// MovedInput returns what the setting reads that may have moved: an object that
+// did, or else any data source. It is "" if there is none.
+func (s *Setting) MovedInput() plan.Address {
+	reads := slices.Concat(s.Now().Reads, s.Alone().Reads)
+	var moved plan.Address
+	if inputs := s.Object.Scene.MovedInputs(reads); len(inputs) > 0 {
+		moved = inputs[0].Address
+	}
+	return cmp.Or(moved, FirstData(reads))
+}
+
+// FirstData returns a data source among reads, or "".
+func FirstData(reads config.Reads) plan.Address {
+	for _, read := range reads.Of(config.ReadsObject) {
+		if IsData(read.Address) {
+			return read.Address
+		}
+	}
+	return ""
+}
+
+// MovedFile returns a file behind the setting that changed with no author, or nil.
+func (s *Setting) MovedFile() *Source {
+	files := slices.DeleteFunc(slices.Clone(s.Sources()), func(source Source) bool { return source.Kind != config.ReadsFile })
+	return files.First(Moved)
+}
+
+// OtherUnit returns a variable behind the setting that another unit's output may
+// have moved, or nil.
+func (s *Setting) OtherUnit() *Source {
+	outputs := slices.DeleteFunc(slices.Clone(s.Sources()), func(source Source) bool {
+		return source.Kind != config.ReadsVariable || s.Object.Scene.Arrivals[source.Name].Route.Way != receipt.ByLookup
+	})
+	return outputs.First(Moved, Unseen)
+}

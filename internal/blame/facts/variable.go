@@ -1,0 +1,99 @@
+package facts
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/receipt"
+)
+
+// variableCourse tells a new value by the usual route from one that went missing
+// or came another way. since may be nil.
+func (o *Object) variableCourse(name string, since *Revision) (Course, string) {
+	r, arrival := o.Receipt(), o.Scene.Arrivals[name]
+	route := arrival.Route
+	if r == nil {
+		return unrecordedCourse(name, route)
+	}
+	applied, recorded := r.Variables[name]
+	changed, known := r.VariableChanged(name, o.Scene.Now.Inputs[name].Value())
+	was := applied.Route
+	if !r.KnowsContent() {
+		was = presumedRoute(applied, route)
+	}
+	switch {
+	case !recorded:
+		return unrecordedCourse(name, route)
+	case known && !changed, was.Same(route) && route.IsWritten() && r.KnowsContent():
+		return 0, ""
+	case !was.Same(route) && o.routeWasEdited(name, was, route, since):
+		return Asked, fmt.Sprintf("var.%s now comes from %s.", name, route)
+	case !was.Same(route):
+		return Moved, fmt.Sprintf("var.%s came from %s at the last apply, and now comes from %s.", name, was, route)
+	case route.IsWritten():
+		return Presumed, fmt.Sprintf("The receipt does not say which file gave var.%s.", name)
+	case known && !route.IsPipeline():
+		return Moved, fmt.Sprintf("var.%s comes from %s, which gives something new.", name, route)
+	case r.VariableLost(name, arrival.Given):
+		return Moved, fmt.Sprintf("var.%s lacks something that it had at the last apply, as when a file or a secret is missing.", name)
+	case !known:
+		return Unseen, fmt.Sprintf("It depends on var.%s, a secret that the receipt can compare only with PLANBLAME_KEY.", name)
+	}
+	return Asked, fmt.Sprintf("var.%s has a new value, from %s as at the last apply.", name, route)
+}
+
+func unrecordedCourse(name string, route receipt.Route) (Course, string) {
+	switch {
+	case !route.IsWritten():
+		return Unseen, fmt.Sprintf("It depends on var.%s, which comes from %s, so its earlier value is not known.", name, route)
+	case route.Way == receipt.ByDefault:
+		return Presumed, fmt.Sprintf("It reads var.%s, which is at its default. Was a -var or -var-file forgotten?", name)
+	}
+	return Presumed, fmt.Sprintf("It reads var.%s from %s. Was the last apply given another variable file?", name, route)
+}
+
+// presumedRoute is for a version 1 receipt, which knows only whether a file gave the value.
+func presumedRoute(applied receipt.Variable, today receipt.Route) receipt.Route {
+	if applied.Outside && today.IsWritten() {
+		return receipt.Route{Way: receipt.ByFlagOrEnvironment}
+	}
+	return today
+}
+
+// routeWasEdited reports whether an edit closed the old route or opened the new
+// one. Which variable files are passed is no edit.
+func (o *Object) routeWasEdited(name string, was, now receipt.Route, since *Revision) bool {
+	if since == nil {
+		return false
+	}
+	base, today := since.Config.Config, o.Scene.Now.Config
+	closed := gives(base, was, name) && !gives(today, was, name)
+	opened := gives(today, now, name) && !gives(base, now, name)
+	notPassed := config.NeedsNaming(was.File) && !slices.Contains(o.Scene.VarFiles, was.File)
+	newlyPassed := config.NeedsNaming(now.File) && !slices.Contains(o.Receipt().VarFiles, now.File)
+	switch {
+	case closed && opened, base.Unit.NamesVarFile(was.File) != today.Unit.NamesVarFile(was.File), base.Unit.NamesVarFile(now.File) != today.Unit.NamesVarFile(now.File):
+		return true
+	case notPassed, newlyPassed && was.Way != receipt.ByFlag && was.Way != receipt.ByDefault:
+		return false
+	case closed:
+		return !newlyPassed
+	}
+	return opened
+}
+
+// gives reports whether a version of the configuration has a written route for a variable.
+func gives(version *config.Config, route receipt.Route, name string) bool {
+	switch {
+	case !route.IsWritten(), version.Root.Variables[name] == nil:
+		return false
+	case route.Way == receipt.ByDefault:
+		return version.Root.Variables[name].Arguments["default"] != nil
+	case config.IsVarFile(route.File):
+		assigned, _ := version.ReadVarFile(route.File)
+		return assigned[name].Expr != nil
+	}
+	inputs, _ := version.Inputs(nil)
+	return inputs[name].Expr != nil && inputs[name].Expr.Location().File == route.File && !inputs[name].IsDefault
+}

@@ -1,0 +1,78 @@
+package moves
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// findCrossings spots a moved block that sends an object to the wrong address:
+// it is replaced there, and its values go to another object or come from one.
+func (f *finder) findCrossings(objects []*facts.Object) {
+	misplaced := func(o *facts.Object) bool {
+		return o.Change.Action == plan.Replace && f.scene.Plan.MovedFrom[o.Address] != ""
+	}
+	if !slices.ContainsFunc(objects, misplaced) {
+		return
+	}
+	byType := map[string][]*facts.Object{}
+	for _, o := range objects {
+		if o.Change.Action != plan.Update && f.isFree(o) {
+			byType[o.Type()] = append(byType[o.Type()], o)
+		}
+	}
+	for _, group := range byType {
+		givers := f.givers(group)
+		for _, taker := range group {
+			if giver := givers.giverFor(taker); giver != nil && slices.ContainsFunc([]*facts.Object{taker, giver}, misplaced) {
+				f.handOver(giver, taker, "so a moved block names the wrong address")
+			}
+		}
+	}
+}
+
+// findTakeovers spots an object that is destroyed at one address and made again,
+// marks and all, at another, where at least one of the two is a replacement.
+func (f *finder) findTakeovers(objects []*facts.Object) {
+	replaced := f.free(objects, plan.Replace)
+	givers, takers := slices.Concat(replaced, f.free(objects, plan.Delete)), slices.Concat(replaced, f.free(objects, plan.Create))
+	if len(replaced) == 0 || len(givers)+len(takers) == 2 {
+		return
+	}
+	// Most replacements keep what they are called, so their values are looked at first.
+	taken := map[mark][]*facts.Object{}
+	for _, taker := range takers {
+		had := leaves(taker.Change.Before)
+		for m := range leaves(taker.Change.After) {
+			if _, kept := had[m]; !kept {
+				taken[m] = append(taken[m], taker)
+			}
+		}
+	}
+	for _, giver := range givers {
+		for m := range leaves(giver.Change.Before) {
+			for _, taker := range taken[m][:min(len(taken[m]), maxCandidates)] {
+				if f.takesOver(giver, taker, m) {
+					f.handOver(giver, taker, "and no moved block joins them")
+				}
+			}
+		}
+	}
+}
+
+func (f *finder) takesOver(giver, taker *facts.Object, m mark) bool {
+	isRename := giver.Change.Action == plan.Delete && taker.Change.Action == plan.Create
+	if isRename || giver.Type() != taker.Type() {
+		return false
+	}
+	before, after := f.census.before(giver), f.census.after(taker)
+	return before.marks[m] && after.marks[m] && compare(before, after).differ == 0
+}
+
+func (f *finder) handOver(giver, taker *facts.Object, why string) {
+	move := &Move{Sure: facts.Yes, Sentence: fmt.Sprintf("%s gets the values that %s has, %s.", taker.Change.Address, giver.AppliedAddress(), why)}
+	f.of[taker.Change], f.of[giver.Change] = cmp.Or(f.of[taker.Change], move), cmp.Or(f.of[giver.Change], move)
+}

@@ -1,0 +1,117 @@
+package diagnose
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/planblame/planblame/internal/baseline"
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/textfile"
+)
+
+// elsewhere returns the objects that the pending edit declares in other folders,
+// and in files that this configuration does not read.
+func (c *Case) elsewhere(b *baseline.Baseline) (copies []facts.Copy) {
+	since := b.Oldest()
+	if b.Diverged && b.Fork != nil {
+		since = *b.Fork
+	}
+	if since.Files == nil {
+		return nil
+	}
+	now, own, ownDirs := c.Config().Files, c.Config().OwnFiles(), c.Config().OwnDirs()
+	seen := map[string]bool{}
+	for _, name := range c.changedSince(since) {
+		dir := path.Dir(name)
+		isOfStack := config.IsSource(name) || config.IsVarFile(name) || strings.HasPrefix(path.Base(name), "terragrunt.hcl")
+		switch {
+		case slices.ContainsFunc(own, func(file *config.File) bool { return file.Name == name }):
+		case isOfStack && !slices.Contains(ownDirs, dir):
+			if !seen[dir] {
+				seen[dir] = true
+				copies = append(copies, c.newIn(folder{since.Files, dir}, folder{now, dir}, dir, func(file string) string { return path.Join(dir, file) })...)
+			}
+		default:
+			copies = append(copies, c.newIn(alone(since.Files, name), alone(now, name), ".", func(string) string { return name })...)
+		}
+	}
+	return copies
+}
+
+func (c *Case) changedSince(version baseline.Version) []string {
+	if version.Commit != "" {
+		return c.Checkout.ChangedSince(version.Commit)
+	}
+	// Another stack's folder was not given with --base-dir.
+	return slices.DeleteFunc(config.Walk(c.Config().Files, "."), func(name string) bool { return !strings.Contains(name, ".tf") && !strings.Contains(name, ".tofu") })
+}
+
+// newIn returns the objects that one version of a folder declares and an earlier one does not.
+func (c *Case) newIn(was, now config.Files, dir string, named func(file string) string) (copies []facts.Copy) {
+	today := c.declarations(now, dir)
+	if today == nil {
+		return nil
+	}
+	instances := today.Instances()
+	for _, change := range c.Plan.Changes {
+		address, _ := change.Address.Parse()
+		if instance := today.Instance(address); change.Action == plan.Delete && instance.ModuleUnread() {
+			instances = append(instances, instance)
+		}
+	}
+	earlier := c.declarations(was, dir)
+	for _, instance := range instances {
+		if earlier == nil || isNew(earlier.Instance(instance.Address), instance) {
+			copies = append(copies, facts.Copy{Instance: instance, At: config.Location{File: named(instance.Location.File), Line: instance.Location.Line}})
+		}
+	}
+	return copies
+}
+
+func isNew(was, now *config.Instance) bool {
+	_, blockAdded := now.Beyond(was)
+	keyAdded := was.Presence == config.Absent && now.Presence == config.Present
+	return blockAdded || keyAdded
+}
+
+// declarations evaluates a folder with no state, or returns nil if it does not load.
+func (c *Case) declarations(files config.Files, dir string) *config.Evaluator {
+	options := config.Options{Parser: &c.session.parser, Tofu: true, AbsDir: config.Dir(c.Dir).Path(dir), Workspace: c.Config().Options().Workspace}
+	options.Downloads.Files = &config.Overlay{}
+	loaded, err := config.Load(files, options)
+	if err != nil {
+		return nil
+	}
+	inputs, _ := loaded.Inputs(nil)
+	return config.NewEvaluator(loaded, inputs, config.WorldsOf(&plan.Plan{}).At(config.Refreshed))
+}
+
+// folder is Files as seen from one of its folders.
+type folder struct {
+	files config.Files
+	dir   string
+}
+
+func (f folder) ReadFile(name string) ([]byte, error) {
+	return f.files.ReadFile(path.Join(f.dir, name))
+}
+func (f folder) ReadDir(name string) ([]string, error) {
+	return f.files.ReadDir(path.Join(f.dir, name))
+}
+
+// alone returns a folder whose only source is a file of any name, if that declares something.
+func alone(files config.Files, name string) config.Files {
+	source := "main.tf"
+	if strings.HasSuffix(name, ".json") {
+		source += ".json"
+	}
+	content, _ := files.ReadFile(name)
+	if text := textfile.Decode(content); !bytes.Contains(text, []byte("resource")) && !bytes.Contains(text, []byte("module")) {
+		return &config.Overlay{}
+	}
+	return &config.Overlay{Contents: map[string][]byte{source: content}}
+}

@@ -1,0 +1,134 @@
+package diagnose
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/planblame/planblame/internal/config"
+)
+
+// varFile is a variable file, held against the plan's values.
+type varFile struct {
+	name                 string
+	agreeing, dissenting []string
+}
+
+// inferVarFiles finds the files that the plan was made with, since no plan names them.
+func (c *Case) inferVarFiles(loaded *config.Config) {
+	if c.appliedVarFilesFit(loaded) {
+		c.VarFiles = slices.Clone(c.Receipt.VarFiles)
+	}
+	var candidates []varFile
+	for _, name := range c.varFileCandidates(loaded) {
+		assigned, _ := loaded.ReadVarFile(name)
+		file := varFile{name: name}
+		for variable, in := range loaded.Planned(assigned, c.Plan.Variables) {
+			if in.Outside {
+				file.dissenting = append(file.dissenting, variable)
+			} else {
+				file.agreeing = append(file.agreeing, variable)
+			}
+		}
+		// A -var or a later file may override some of it.
+		if len(file.agreeing) >= max(len(file.dissenting), 1) {
+			candidates = append(candidates, file)
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b varFile) int {
+		return cmp.Or(cmp.Compare(len(a.dissenting), len(b.dissenting)), cmp.Compare(len(b.agreeing), len(a.agreeing)))
+	})
+	for i, file := range candidates {
+		if !c.isNeeded(loaded, file) {
+			continue
+		}
+		c.VarFiles = slices.Insert(c.VarFiles, 0, file.name)
+		for _, other := range candidates[i+1:] {
+			if other.rivals(file) {
+				c.rivalVarFiles = append(c.rivalVarFiles, other.name)
+			}
+		}
+	}
+}
+
+func (f varFile) rivals(other varFile) bool {
+	asGood := len(f.agreeing) == len(other.agreeing) && len(f.dissenting) == len(other.dissenting)
+	return asGood && slices.ContainsFunc(f.agreeing, func(name string) bool { return slices.Contains(other.agreeing, name) })
+}
+
+// appliedVarFilesFit reports whether the files of the last apply give the plan's
+// values, but for those that the pipeline overrode then too.
+func (c *Case) appliedVarFilesFit(loaded *config.Config) bool {
+	if !c.Receipt.KnowsContent() || len(c.Receipt.VarFiles) == 0 || c.session.Planned {
+		return false
+	}
+	inputs, err := loaded.Inputs(c.Receipt.VarFiles)
+	if err != nil {
+		return false
+	}
+	for name, in := range loaded.Planned(inputs, c.Plan.Variables) {
+		given := inputs[name].Expr != nil && slices.Contains(c.Receipt.VarFiles, inputs[name].Expr.Location().File)
+		if given && in.Outside && !c.Receipt.Variables[name].Outside {
+			return false
+		}
+	}
+	return true
+}
+
+// isNeeded reports whether a file gives a value that those chosen so far do not.
+// Without a receipt, one in the folder may also repeat what other files give.
+func (c *Case) isNeeded(loaded *config.Config, file varFile) bool {
+	inputs, err := loaded.Inputs(c.VarFiles)
+	if err != nil {
+		return false
+	}
+	checked := loaded.Planned(inputs, c.Plan.Variables)
+	isChosen := func(name string) bool {
+		return inputs[name].Expr != nil && slices.Contains(c.VarFiles, inputs[name].Expr.Location().File)
+	}
+	isOpen := func(name string) bool {
+		// The pipeline may pass a value that some file happens to have.
+		passedBefore := c.Receipt.KnowsContent() && c.Receipt.Variables[name].Outside && len(file.dissenting) > 0
+		return checked[name].Outside && !isChosen(name) && !passedBefore
+	}
+	switch {
+	case slices.ContainsFunc(file.dissenting, func(name string) bool { return !checked[name].Outside && !isChosen(name) }):
+		// It would have overridden a value that the plan has.
+		return false
+	case slices.ContainsFunc(file.agreeing, isOpen):
+		return true
+	}
+	planned := c.session.Planned || c.Receipt.KnowsContent()
+	return !planned && len(file.dissenting) == 0 && !strings.HasPrefix(file.name, "../") && !slices.ContainsFunc(file.agreeing, isChosen)
+}
+
+// maxVarFiles bounds the files that are tried.
+const maxVarFiles = 500
+
+// varFileCandidates lists variable files that the engine does not load unasked,
+// nearest first: the repository's, and any in the folder.
+func (c *Case) varFileCandidates(loaded *config.Config) []string {
+	found := map[string]bool{}
+	for _, name := range config.Walk(loaded.Files, ".") {
+		if config.IsVarFile(name) {
+			found[name] = true
+		}
+	}
+	if c.Checkout != nil {
+		for _, name := range c.Checkout.VarFiles() {
+			found[name] = true
+		}
+	}
+	// An automatic file elsewhere belongs to the configuration beside it.
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(found)), func(name string) bool {
+		if !config.IsAutoVarFile(name) {
+			return loaded.Unit.NamesVarFile(name)
+		}
+		beside, _ := loaded.Files.ReadDir(path.Dir(name))
+		return path.Dir(name) == "." || slices.ContainsFunc(beside, config.IsSource)
+	})
+	slices.SortStableFunc(names, func(a, b string) int { return strings.Count(a, "../") - strings.Count(b, "../") })
+	return names[:min(len(names), maxVarFiles)]
+}

@@ -33,7 +33,7 @@ type flags struct {
 var (
 	folderFlags = []string{"dir", "var-file", "engine"}
 	baseFlags   = []string{"base", "base-dir", "receipt"}
-	gateFlags   = []string{"policy", "fail-on", "approve"}
+	gateFlags   = []string{"policy", "enforce", "fail-on", "approve"}
 	driftFlags  = []string{"audit-log", "ask-cloud", "since"}
 	planSources = []string{"run", "saved-plan", "log"}
 )
@@ -57,6 +57,10 @@ func (f *flags) add(cmd *cobra.Command, groups ...[]string) {
 			set.StringVar(&f.Receipt, name, "", "the receipt's `file` (default: under .planblame/)")
 		case "policy":
 			set.StringVar(&f.Policy, name, "", "the policy `file` (default: the nearest .planblame.hcl)")
+		case "enforce":
+			set.StringVar(&f.Enforce, name, "", "a policy `file` from outside the repository, which the repository's own cannot loosen (default: $PLANBLAME_ENFORCE)")
+		case "receipt-in-state":
+			set.BoolVar(&f.ReceiptInState, name, false, "keep the receipt in the state, where every check of a saved plan finds it")
 		case "fail-on":
 			set.StringVar(&f.FailOn, name, "", "`what` to block when nobody asked for it: destroy (the default) or change")
 		case "approve":

@@ -26,6 +26,12 @@ const (
 	FailOnChange  = "change"
 )
 
+// The values of receipt.
+const (
+	ReceiptInFile  = "file"
+	ReceiptInState = "state"
+)
+
 // Policy adds to the default gate. The zero Policy is the default.
 type Policy struct {
 	FailOn     string
@@ -33,7 +39,9 @@ type Policy struct {
 	// BuildOutputs names the ignored files whose new content is a request.
 	BuildOutputs []string
 	Protect      []Pattern
-	Allow        []Allow
+	// Receipt is where apply and record keep it: ReceiptInFile, ReceiptInState or empty.
+	Receipt string
+	Allow   []Allow
 }
 
 // Allow lets changes through that nobody asked for.
@@ -86,9 +94,12 @@ func ParsePolicy(name string, source []byte) (Policy, error) {
 	body := file.Body.(*hclsyntax.Body)
 	var policy Policy
 	var own, protect []string
-	r.attributes(body, map[string]any{"fail_on": &policy.FailOn, "own_modules": &own, "build_outputs": &policy.BuildOutputs, "protect": &protect})
+	r.attributes(body, map[string]any{"fail_on": &policy.FailOn, "own_modules": &own, "build_outputs": &policy.BuildOutputs, "protect": &protect, "receipt": &policy.Receipt})
 	if attribute := body.Attributes["fail_on"]; attribute != nil && CheckFailOn(policy.FailOn) != nil {
 		r.fail(attribute.Range(), "fail_on: %v", CheckFailOn(policy.FailOn))
+	}
+	if attribute := body.Attributes["receipt"]; attribute != nil && policy.Receipt != ReceiptInFile && policy.Receipt != ReceiptInState {
+		r.fail(attribute.Range(), "receipt: %q is neither %q nor %q", policy.Receipt, ReceiptInFile, ReceiptInState)
 	}
 	for _, pattern := range policy.BuildOutputs {
 		if !doublestar.ValidatePattern(pattern) {

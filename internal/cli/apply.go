@@ -32,7 +32,7 @@ which makes later verdicts exact.`,
 	}
 	cmd.Flags().BoolVar(&run.autoApprove, "auto-approve", false, "do not ask before applying what passes the gate")
 	cmd.Flags().BoolVar(&run.verify, "verify", false, "plan once more afterwards, and report what did not settle")
-	run.add(cmd, folderFlags, baseFlags, []string{"prove"}, gateFlags, driftFlags[:2])
+	run.add(cmd, folderFlags, baseFlags, []string{"receipt-in-state", "prove"}, gateFlags, driftFlags[:2])
 	run.addReportFormat(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		args, err := run.parse(a, cmd, args)
@@ -126,18 +126,18 @@ func (r *applyRun) confirm(ctx context.Context) bool {
 
 // carryOut applies the plan and records what was applied, also after a failure.
 func (r *applyRun) carryOut(ctx context.Context, c *diagnose.Case, result *engine.Result) error {
-	recorder, recordErr := c.Recorder()
+	recorder, recordErr := c.Recorder(r.workspace)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	completions, applyErr := r.workspace.Apply(ctx, result, r.engineOutput())
 	if recordErr == nil && (applyErr == nil || len(completions) > 0) {
-		recordErr = r.record(context.WithoutCancel(ctx), r.workspace, &r.flags, recorder, func(_ *plan.State, change *plan.Change) diagnose.Outcome {
+		recordErr = recorder.Keep(context.WithoutCancel(ctx), func(_ *plan.State, change *plan.Change) diagnose.Outcome {
 			if applyErr == nil || completed(completions, change) {
 				return diagnose.Applied
 			}
 			return diagnose.NotApplied
-		})
+		}, r.progress)
 	}
 	if recordErr != nil {
 		r.progress("No receipt was written: %v", recordErr)

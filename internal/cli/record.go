@@ -8,11 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/planblame/planblame/internal/atomicfile"
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/plan"
-	"github.com/planblame/planblame/internal/plan/planjson"
 )
 
 func (a *app) recordCommand() *cobra.Command {
@@ -25,7 +23,7 @@ plan that was applied. Without one, the folder is planned once to learn its
 variables, so pass the same ones as to the apply.`,
 		Example: "  terraform apply tfplan && planblame record tfplan",
 	}
-	f.add(cmd, folderFlags, []string{"saved-plan", "receipt"})
+	f.add(cmd, folderFlags, []string{"saved-plan", "receipt", "receipt-in-state", "policy", "enforce"})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		args, err := f.parse(a, cmd, args)
 		if err != nil {
@@ -55,15 +53,15 @@ variables, so pass the same ones as to the apply.`,
 }
 
 func (a *app) recordCase(ctx context.Context, f *flags, c *diagnose.Case) error {
-	recorder, err := c.Recorder()
-	if err != nil {
-		return err
-	}
 	workspace, err := a.workspace(ctx, f, cmp.Or(c.Dir, f.Dir), engine.Hint{Name: c.Plan.Engine})
 	if err != nil {
 		return err
 	}
-	return a.record(ctx, workspace, f, recorder, func(state *plan.State, change *plan.Change) diagnose.Outcome {
+	recorder, err := c.Recorder(workspace)
+	if err != nil {
+		return err
+	}
+	return recorder.Keep(ctx, func(state *plan.State, change *plan.Change) diagnose.Outcome {
 		switch {
 		case f.run:
 			return diagnose.Lingers
@@ -71,7 +69,7 @@ func (a *app) recordCase(ctx context.Context, f *flags, c *diagnose.Case) error 
 			return diagnose.Applied
 		}
 		return diagnose.NotApplied
-	})
+	}, a.progress)
 }
 
 // showsApplied reports whether an object has been written since its change was planned.
@@ -81,30 +79,4 @@ func showsApplied(state *plan.State, change *plan.Change) bool {
 		return (object == nil) == change.After.IsNull()
 	}
 	return !object.Source.Values().Equivalent(change.Before)
-}
-
-// record pulls the state and writes the receipt.
-func (a *app) record(ctx context.Context, workspace *engine.Workspace, f *flags, recorder *diagnose.Recorder, outcome func(*plan.State, *plan.Change) diagnose.Outcome) error {
-	pulled, err := workspace.PullState(ctx, f.PlanFlags...)
-	if err != nil {
-		return fmt.Errorf("cannot pull the state: %s", recorder.Secrets.Redact(err.Error()))
-	}
-	if len(pulled) == 0 {
-		return errors.New("the workspace has no state, so there is nothing to record; apply first")
-	}
-	state, err := planjson.ReadState(pulled)
-	if err != nil {
-		return err
-	}
-	if planned := recorder.Plan.State; planned.Lineage != "" && planned.Serial > 0 && planned.Lineage != state.Lineage {
-		return errors.New("the plan was made for another state than this workspace's; give the plan that was applied here")
-	}
-	content, err := recorder.Receipt(state, func(change *plan.Change) diagnose.Outcome { return outcome(state, change) }).Marshal()
-	if err == nil {
-		err = atomicfile.Write(recorder.ReceiptPath(), content)
-	}
-	if err == nil {
-		a.progress("Wrote the receipt %s", recorder.ReceiptPath())
-	}
-	return err
 }

@@ -47,7 +47,53 @@ func (c *Case) readReceipt(workspace string) (err error) {
 	return nil
 }
 
+// matchingReceipt takes the state's receipt, unless the file's is of a later apply.
 func (c *Case) matchingReceipt(workspace string) (*receipt.Receipt, error) {
+	c.findEntry()
+	r, err := c.receiptInState(workspace)
+	if err != nil {
+		return nil, err
+	}
+	if r == nil || !r.IsCurrent() {
+		filed, err := c.receiptInFile(workspace)
+		switch {
+		case err != nil:
+			return r, err
+		case r == nil, filed != nil && filed.Serial > r.Serial:
+			r = filed
+		}
+	}
+	if r == nil {
+		return nil, nil
+	}
+	if !r.KnowsContent() && !r.IsCurrent() {
+		c.Note("Plan JSON has no serial to check the receipt by, so it counts as a guess. Give the saved plan too, with --saved-plan.")
+	}
+	if r.LacksKey() {
+		c.Note("The receipt has digests of secrets, which need the same %s as when it was written.", KeyVariable)
+	}
+	return r, nil
+}
+
+// findEntry takes the receipt's entry out of the plan's state.
+func (c *Case) findEntry() {
+	if c.entry = receipt.TakeFrom(c.Plan.State); c.Saved != nil {
+		c.entry = c.Saved.Receipt
+	}
+}
+
+func (c *Case) receiptInState(workspace string) (*receipt.Receipt, error) {
+	if c.entry == "" {
+		return nil, nil
+	}
+	r, err := c.entry.Unpack(c.session.Env.Get(KeyVariable))
+	if err != nil {
+		return nil, fmt.Errorf("the receipt in the state cannot be used: %w", err)
+	}
+	return c.ifMatching(r, "in the state", workspace), nil
+}
+
+func (c *Case) receiptInFile(workspace string) (*receipt.Receipt, error) {
 	path := c.receiptPath(workspace)
 	shown := path
 	if c.session.Receipt == "" {
@@ -55,7 +101,7 @@ func (c *Case) matchingReceipt(workspace string) (*receipt.Receipt, error) {
 	}
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		if c.session.Receipt != "" {
+		if c.session.Receipt != "" && c.entry == "" {
 			c.Note("There is no receipt at %s yet. `planblame apply` and `planblame record` write one.", shown)
 		}
 		return nil, nil
@@ -67,18 +113,17 @@ func (c *Case) matchingReceipt(workspace string) (*receipt.Receipt, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the receipt %s cannot be used: %w", shown, err)
 	}
+	return c.ifMatching(r, shown, workspace), nil
+}
+
+// ifMatching returns the receipt if it is of the plan's state, and else notes why not.
+func (c *Case) ifMatching(r *receipt.Receipt, shown, workspace string) *receipt.Receipt {
 	c.identifyLocalState()
 	if mismatch := r.Match(c.Plan, workspace); mismatch != "" {
 		c.Note("The receipt %s %s. It was not used; `planblame record` after an apply writes a new one.", shown, mismatch)
-		return nil, nil
+		return nil
 	}
-	if !r.KnowsContent() && !r.IsCurrent() {
-		c.Note("Plan JSON has no serial to check the receipt by, so it counts as a guess. Give the saved plan too, with --saved-plan.")
-	}
-	if r.LacksKey() {
-		c.Note("The receipt has digests of secrets, which need the same %s as when it was written.", KeyVariable)
-	}
-	return r, nil
+	return r
 }
 
 // noteStaleReceipt is for when the receipt does not speak for some object in the plan.

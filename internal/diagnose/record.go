@@ -8,6 +8,7 @@ import (
 
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/receipt"
 	"github.com/planblame/planblame/internal/secret"
@@ -17,19 +18,20 @@ import (
 // change the files and the state that it needs.
 type Recorder struct {
 	*Case
+	workspace              *engine.Workspace
 	commit                 string
 	ancestors, uncommitted []string
 }
 
 // Recorder prepares to record an apply of the case's plan.
-func (c *Case) Recorder() (*Recorder, error) {
+func (c *Case) Recorder(workspace *engine.Workspace) (*Recorder, error) {
 	switch {
 	case c.Dir == "":
 		return nil, fmt.Errorf("a receipt needs the configuration that was planned. %s", strings.Join(c.Notes, " "))
 	case c.gitFailure != nil:
 		return nil, fmt.Errorf("a receipt needs the commit, and git cannot read this repository. It says: %w", c.gitFailure)
 	}
-	r := &Recorder{Case: c}
+	r := &Recorder{Case: c, workspace: workspace}
 	if c.Checkout != nil {
 		r.commit = c.Checkout.Repo.Resolve("HEAD")
 	}
@@ -61,11 +63,22 @@ type recording struct {
 	evaluator *config.Evaluator
 	// secretSources holds the variables and files that feed a secret argument.
 	secretSources map[config.Read]bool
+	// heldSources holds those whose text the state has, if the receipt goes there.
+	heldSources map[config.Read]bool
 }
 
-// Receipt returns the receipt for the state that the apply left.
-func (r *Recorder) Receipt(state *plan.State, outcome func(*plan.Change) Outcome) *receipt.Receipt {
+// home is where a receipt is kept.
+type home uint8
+
+const (
+	inFile home = iota + 1
+	inState
+)
+
+// receipt returns the receipt for the state that the apply left.
+func (r *Recorder) receipt(state *plan.State, outcome func(*plan.Change) Outcome, home home) *receipt.Receipt {
 	out := receipt.New(state, r.session.Env.Get(KeyVariable))
+	out.InState = home == inState
 	out.Commit, out.Ancestors, out.Dirty = r.commit, r.ancestors, len(r.uncommitted) > 0
 	out.Workspace, out.VarFiles = r.Config().Options().Workspace, r.VarFiles
 	out.Engine, out.Providers = strings.TrimSpace(r.Plan.Engine+" "+r.Plan.EngineVersion), r.Config().Providers
@@ -77,7 +90,7 @@ func (r *Recorder) Receipt(state *plan.State, outcome func(*plan.Change) Outcome
 	}
 	after := &plan.Plan{State: state}
 	r.Secrets.Conceal(after)
-	rec := &recording{r, out, state, outcome, r.Evidence.Now.In(config.WorldsOf(after).At(config.Refreshed)), map[config.Read]bool{}}
+	rec := &recording{r, out, state, outcome, r.Evidence.Now.In(config.WorldsOf(after).At(config.Refreshed)), map[config.Read]bool{}, map[config.Read]bool{}}
 	rec.addObjects()
 	rec.addHalfReplaced()
 	rec.addVariables()
@@ -96,13 +109,15 @@ func (r *recording) addObjects() {
 			partial = partial || !reached[j.Change.Key()]
 		}
 	}
-	left := map[plan.Address]*receipt.Receipt{}
+	left, written := map[plan.Address]*receipt.Receipt{}, r.writtenByOthers(r.state)
 	for address, object := range r.state.Objects {
 		parsed, _ := address.Parse()
 		switch instance := r.evaluator.Instance(parsed); {
 		case object.Data && instance.Block != nil:
 			r.out.AddLookup(address, r.arguments(object, instance))
 		case object.Data:
+		case written[address]:
+			left[address] = nil
 		case reached[address] && instance.Block != nil:
 			r.addObject(object, instance)
 		default:
@@ -111,7 +126,7 @@ func (r *recording) addObjects() {
 		}
 	}
 	if partial || len(left) > 0 {
-		r.out.LeaveOut(left, r.Case.Receipt)
+		r.out.LeaveOut(left, r.Receipt)
 	}
 }
 
@@ -128,14 +143,14 @@ func (r *recording) isSettled(j *blame.Judgement) bool {
 
 // earlierApply returns the apply that spoke for an object when it was planned, or nil.
 func (r *recording) earlierApply(address plan.Address) *receipt.Receipt {
-	if r.Case.Receipt == nil {
+	if r.Receipt == nil {
 		return nil
 	}
-	return r.Case.Receipt.For(address, r.Plan.StoredValues(address))
+	return r.Receipt.For(address, r.Plan.StoredValues(address))
 }
 
 func (r *recording) addObject(object *plan.StateObject, instance *config.Instance) {
-	r.out.AddObject(object.Address, r.Secrets.Hide(secret.ByName(object.Source.Values(), secret.SureName)), r.arguments(object, instance))
+	r.out.AddObject(object.Address, r.values(object), r.arguments(object, instance))
 	change := r.Evidence.Worlds.Change(object.Address)
 	if change == nil || r.outcome(change) != Applied {
 		return
@@ -164,13 +179,16 @@ func (r *recording) addHalfReplaced() {
 			r.out.AddUnfinished(address, *j.Request).Missing = true
 		}
 	}
-	if r.Case.Receipt == nil || !r.Case.Receipt.IsCurrent() {
+	if r.Receipt == nil || !r.Receipt.IsCurrent() {
 		return
 	}
 	// What this apply did not reach is as unfinished as it was.
-	for address, earlier := range r.Case.Receipt.Unfinished {
+	for address, earlier := range r.Receipt.Unfinished {
 		if reached := r.out.Objects[address] != nil && !r.state.Deposed[address]; !reached && r.out.Unfinished[address] == nil {
-			*r.out.AddUnfinished(address, earlier.Request) = *earlier
+			carried := r.out.AddUnfinished(address, earlier.Request)
+			if *carried = *earlier; r.Receipt.InState && !r.out.InState {
+				carried.Arguments = nil
+			}
 		}
 	}
 }
@@ -197,7 +215,10 @@ func (r *recording) addFollowers(object *plan.StateObject, instance *config.Inst
 func (r *recording) addVariables() {
 	for name, in := range r.evaluator.Inputs {
 		value := r.Secrets.Hide(secret.ByName(in.Value(), secret.Name))
-		if in.Sensitive || secret.Name(name) || r.secretSources[config.Read{Kind: config.ReadsVariable, Name: name}] {
+		switch read := (config.Read{Kind: config.ReadsVariable, Name: name}); {
+		case r.heldSources[read]:
+			value = value.Reveal()
+		case in.Sensitive, secret.Name(name), r.secretSources[read]:
 			value = plan.Sensitive(value)
 		}
 		arrival := r.Evidence.Arrivals[name]

@@ -85,6 +85,8 @@ type Case struct {
 	// Notes say what limited the evidence.
 	Notes []string
 
+	// entry is the receipt that the plan's state held, usable or not.
+	entry   receipt.Packed
 	session *Session
 	scene   *facts.Scene
 	// rivalVarFiles holds the files that match the plan as well as one of VarFiles does.

@@ -47,15 +47,28 @@ func (w *Workspace) WorkspaceName() string {
 
 // Backend returns the type of the backend that init set up: "local" if none,
 // and "cloud" for a cloud block.
-func (w *Workspace) Backend() string {
+func (w *Workspace) Backend() string { return w.backend().Type }
+
+// backend is init's record of the backend. Config may hold credentials.
+type backend struct {
+	Type   string         `json:"type"`
+	Config map[string]any `json:"config"`
+}
+
+func (w *Workspace) backend() backend {
 	var recorded struct {
-		Backend struct {
-			Type string `json:"type"`
-		} `json:"backend"`
+		Backend    backend `json:"backend"`
+		StateStore backend `json:"state_store"`
 	}
 	data, err := os.ReadFile(filepath.Join(w.DataDir(), "terraform.tfstate"))
 	if err != nil || json.Unmarshal(data, &recorded) != nil {
-		return "local"
+		return backend{Type: "local"}
 	}
-	return cmp.Or(recorded.Backend.Type, "local")
+	recorded.Backend.Type = cmp.Or(recorded.Backend.Type, recorded.StateStore.Type, "local")
+	return recorded.Backend
+}
+
+func (b backend) text(name string) string {
+	text, _ := b.Config[name].(string)
+	return text
 }

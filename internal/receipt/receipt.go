@@ -39,6 +39,9 @@ type Receipt struct {
 	Partial bool `json:"partial,omitzero"`
 	// Outstanding lists, in version 1, the objects whose requested change was not applied.
 	Outstanding []plan.Address `json:"outstanding,omitzero"`
+	// InState means that it was written for the state, so that it has plain digests
+	// of the secrets that the state holds anyway. No file may have those.
+	InState bool `json:"in_state,omitzero"`
 	// KeyID tells whether a key is the one that the keyed digests were made with.
 	KeyID string `json:"key_id,omitzero"`
 

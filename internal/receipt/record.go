@@ -66,7 +66,8 @@ func (r *Receipt) LeaveOut(left map[plan.Address]*Receipt, earlier *Receipt) {
 		}
 		// The last whole apply stays for what has yet to be created.
 		needed := len(carried.Objects) > 0 || !apply.Partial
-		if !needed || length == maxApplies {
+		unguarded := apply.InState && !r.InState
+		if !needed || unguarded || length == maxApplies {
 			continue
 		}
 		for address := range carried.Objects {

@@ -53,5 +53,5 @@ func (r *Receipt) Awaits(address plan.Address, name string, value plan.Value) bo
 	}
 	awaited := unfinished.Arguments[name]
 	guarded := r.key != nil && reflect.DeepEqual(awaited, r.tree(name, plan.Sensitive(value), false))
-	return guarded || reflect.DeepEqual(awaited, r.tree(name, value, false))
+	return guarded || reflect.DeepEqual(awaited, r.tree(name, value, false)) || reflect.DeepEqual(awaited, r.tree(name, value.Reveal(), false))
 }

@@ -11,12 +11,14 @@ import (
 	"time"
 )
 
-// Command is a program to run. It gets no input and no terminal.
+// Command is a program to run. It gets no terminal.
 type Command struct {
 	Path string
 	Args []string
 	Dir  string
 	Env  Env
+	// Stdin may be nil. It arrives through a pipe.
+	Stdin io.Reader
 	// Stdout and Stderr may be nil. They are written from one goroutine.
 	Stdout, Stderr io.Writer
 	// Grace is the time from the interrupt until the group is killed. With
@@ -36,7 +38,7 @@ func (c Command) Run(ctx context.Context) error {
 		return err
 	}
 	cmd := exec.Command(c.Path, c.Args...)
-	cmd.Dir, cmd.Env = c.Dir, c.Env.With("PWD", c.Dir)
+	cmd.Dir, cmd.Env, cmd.Stdin = c.Dir, c.Env.With("PWD", c.Dir), c.Stdin
 	detach(cmd)
 
 	var out spools

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/receipt"
 )
 
 // Attach adds the saved plan's evidence to p. It fails if the two are not of
@@ -16,6 +17,7 @@ func (s *Saved) Attach(p *plan.Plan) error {
 	}
 	p.Engine = cmp.Or(s.Engine(), p.Engine)
 	p.Stored = s.Stored
+	receipt.TakeFrom(p.State) // A plan with -target leaves it there.
 	p.Destroy = p.Destroy || s.Destroy
 	p.Partial = p.Partial || s.Targeted
 	if s.Refreshed != nil && p.State != nil {

@@ -4,6 +4,7 @@ package planfile
 
 import (
 	"archive/zip"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/plan/planjson"
+	"github.com/planblame/planblame/internal/receipt"
 )
 
 // MaxUnpackedBytes limits the members together.
@@ -27,7 +29,9 @@ type Saved struct {
 	Targeted      bool
 	// Stored is the state before the refresh; Refreshed has the lineage and serial.
 	Stored, Refreshed *plan.State
-	Lock              []byte
+	// Receipt is the one that the state held, or empty. Neither state has its entry.
+	Receipt receipt.Packed
+	Lock    []byte
 	// Modules is keyed as the engine's manifest is; "" is the root module.
 	Modules map[string]*Module
 }
@@ -64,6 +68,7 @@ func Open(path string) (*Saved, error) {
 	saved.readHeader(members["tfplan"])
 	saved.Stored, _ = planjson.ReadState(members["tfstate-prev"])
 	saved.Refreshed, _ = planjson.ReadState(members["tfstate"])
+	saved.Receipt = cmp.Or(receipt.TakeFrom(saved.Stored), receipt.TakeFrom(saved.Refreshed))
 	return saved, nil
 }
 

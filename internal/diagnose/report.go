@@ -58,9 +58,13 @@ func (c *Case) shownDir() string {
 	return ""
 }
 
-func (c *Case) redactAll(texts []string) (redacted []string) {
+func (c *Case) redactAll(texts []string, attributes ...blame.Attribute) (redacted []string) {
+	var paths []plan.Path
+	for _, a := range attributes {
+		paths = append(paths, a.Path)
+	}
 	for _, text := range texts {
-		redacted = append(redacted, c.Secrets.Redact(text))
+		redacted = append(redacted, c.Secrets.RedactSentence(text, paths...))
 	}
 	return redacted
 }
@@ -70,7 +74,7 @@ func (c *Case) ReportChange(j *blame.Judgement) report.Change {
 	change := report.Change{
 		Address: string(j.Change.Address), Deposed: j.Change.Deposed, Action: string(j.Change.Action), CreateFirst: j.Change.CreateFirst,
 		Verdict: j.Verdict.String(), Cause: j.Cause.Name, Root: string(j.Root), Basis: j.Basis.String(),
-		Evidence: c.redactAll(j.Evidence), Recurring: j.Recurring, Fingerprint: gate.Fingerprint(j),
+		Evidence: c.redactAll(j.Evidence, j.Attributes...), Recurring: j.Recurring, Fingerprint: gate.Fingerprint(j),
 	}
 	if request := j.Request; request != nil {
 		change.Request, change.Commit = &report.Request{Kind: request.Kind, Name: c.Secrets.Redact(request.Name)}, commitOf(request)
@@ -91,7 +95,7 @@ func (c *Case) ReportChange(j *blame.Judgement) report.Change {
 		change.NextStep = j.Step.String()
 	}
 	if advice := fix.Advise(j); advice != nil {
-		change.Fix = &report.Fix{Summary: c.Secrets.Redact(advice.Summary), Lines: c.redactAll(advice.Lines), ByHand: advice.ByHand}
+		change.Fix = &report.Fix{Summary: c.Secrets.RedactSentence(advice.Summary), Lines: c.redactAll(advice.Lines), ByHand: advice.ByHand}
 	}
 	decision := c.Gate.Decide(c.gated(j, change))
 	change.Blocked, change.Gate = decision.Blocked, decision.Why

@@ -104,7 +104,7 @@ func (s *Session) Diagnose(ctx context.Context, in *input.Input) (*Case, error) 
 			return nil, err
 		}
 	}
-	c.Secrets.Conceal(in.Plan)
+	c.conceal()
 	if err := c.readLogs(); err != nil {
 		return nil, err
 	}
@@ -167,7 +167,7 @@ func (c *Case) Variant(ctx context.Context, in *input.Input, changed map[string]
 		return nil, err
 	}
 	v.attachBase(ctx)
-	v.Secrets.Conceal(in.Plan)
+	v.conceal()
 	v.Judge()
 	return v, nil
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/secret"
 )
 
 type files map[string]string
@@ -277,9 +278,33 @@ func TestGoingBackAdmitsTheOldVersion(t *testing.T) {
 	}
 }
 
-func TestWithoutHeredocsKeepsTheLines(t *testing.T) {
-	if got, want := fix.WithoutHeredocs("a = <<-E\n  key\n  ${x}\n  E\nb = 1\n"), "a = <<-E\n...\n...\n  E\nb = 1\n"; got != want {
-		t.Errorf("got %q, want %q", got, want)
+func TestAVeilHidesWhatASensitiveArgumentIsMadeOf(t *testing.T) {
+	const source = `locals { salt = "pepper" }
+resource "t" "admin" {
+  login  = "root:half-of-it@${t.other.host}"
+  digest = sha1("${local.salt}!")
+  user   = "admin"
+  zone   = "west"
+  script = <<-E
+    key
+  E
+}
+`
+	const want = `locals { salt = (sensitive value) }
+resource "t" "admin" {
+  login  = (sensitive value)
+  digest = sha1((sensitive value))
+  user   = (sensitive value)
+  zone   = "west"
+  script = <<-E
+...
+  E
+}
+`
+	after := plan.Object(map[string]plan.Value{"login": plan.Withheld(), "digest": plan.Withheld(), "user": plan.Withheld(), "zone": plan.String("west")})
+	p := &plan.Plan{Changes: []*plan.Change{{Address: "t.admin", After: after}}}
+	if diff := cmp.Diff(want, fix.NewVeil(p, load(t, files{"a.tf": source}), &secret.Set{}).Over(source)); diff != "" {
+		t.Error(diff)
 	}
 }
 

@@ -184,26 +184,3 @@ func isLiteral(expr hcl.Expression) bool {
 	_, diagnostics := expr.Value(&hcl.EvalContext{})
 	return !diagnostics.HasErrors()
 }
-
-// WithoutHeredocs shortens the body of each heredoc to dots, for showing a file.
-// A secret there is indented, and so escapes a search for its value.
-func WithoutHeredocs(source string) string {
-	tokens, _ := hclsyntax.LexConfig([]byte(source), "", hcl.InitialPos)
-	var b strings.Builder
-	done, depth := 0, 0
-	for _, token := range tokens {
-		switch token.Type { //nolint:exhaustive // the rest is copied
-		case hclsyntax.TokenOHeredoc:
-			if depth++; depth == 1 {
-				b.WriteString(source[done:token.Range.End.Byte])
-				done = token.Range.End.Byte
-			}
-		case hclsyntax.TokenCHeredoc:
-			if depth--; depth == 0 {
-				b.WriteString(strings.Repeat("...\n", strings.Count(source[done:token.Range.Start.Byte], "\n")))
-				done = token.Range.Start.Byte
-			}
-		}
-	}
-	return b.String() + source[done:]
-}

@@ -50,6 +50,7 @@ type Fixes struct {
 	Plans     int
 
 	originals *originals
+	veil      *fix.Veil
 }
 
 // Write saves Files, unless any has changed since the fixes were planned.

@@ -48,7 +48,7 @@ func byAddress(judgements []*blame.Judgement) map[plan.Address]*blame.Judgement 
 func (s *search) faultsIn(t *trial, batch []*Fix) (faults map[*Fix]fault, stray string) {
 	p := &proof{search: s, batch: batch, faults: map[*Fix]fault{}, moved: map[plan.Address]plan.Address{}}
 	for _, d := range t.diagnostics {
-		p.fail(s.culprits(t, d, batch), "the engine stops: "+d.Summary+firstSentence(d.Detail))
+		p.fail(s.culprits(t, d, batch), "the engine stops: "+s.control.Secrets.RedactLine(d.Summary+firstSentence(s.control.Secrets.Redact(d.Detail))))
 	}
 	if t.judged == nil {
 		summary, _, _ := strings.Cut(t.failure, "\n")

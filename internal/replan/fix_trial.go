@@ -68,7 +68,7 @@ func (s *search) try(ctx context.Context, batch []*Fix) (*trial, error) {
 func (s *search) experiment(batch []*Fix, files map[string][]byte) scratch.Experiment {
 	label := fmt.Sprintf("%d candidates together", len(batch))
 	if len(batch) == 1 {
-		label = s.control.Secrets.Redact(batch[0].current().Summary)
+		label = s.control.Secrets.RedactSentence(batch[0].current().Summary)
 	}
 	own, kept := map[string][]byte{}, map[string][]byte{}
 	maps.Copy(kept, s.kept)

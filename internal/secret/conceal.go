@@ -16,8 +16,8 @@ var (
 )
 
 // Conceal gathers the plan's secrets, and marks as sensitive every value in
-// its changes that holds one or stands under a secret's name. It adds to s, so
-// secrets from elsewhere can be put in first.
+// its changes that holds one, takes the place of one or stands under a secret's name.
+// It adds to s, so secrets from elsewhere can be put in first.
 func (s *Set) Conceal(p *plan.Plan) {
 	named := SureName
 	if p.Text != nil || strings.HasPrefix(p.EngineVersion, "0.") {
@@ -27,12 +27,21 @@ func (s *Set) Conceal(p *plan.Plan) {
 	for _, change := range changes {
 		change.NoteMarks()
 		change.Before, change.After = ByName(change.Before, named), ByName(change.After, named)
+		change.Before, change.After = hidePayloads(change.Before, p.Text == nil), hidePayloads(change.After, p.Text == nil)
 		s.addMarked(change.Before)
 		s.addMarked(change.After)
 	}
 	s.gather(p)
+	grown := false
 	for _, change := range changes {
 		change.Before, change.After = hide(change.Before, s.isOrEmbeds), hide(change.After, s.isOrEmbeds)
+		grown = s.addCounterparts(change.Before, change.After) || grown
+		grown = s.addCounterparts(change.After, change.Before) || grown
+	}
+	for _, change := range changes {
+		if grown {
+			change.Before, change.After = hide(change.Before, s.Holds), hide(change.After, s.Holds)
+		}
 		if s.hasDigest(change.Before) || s.hasDigest(change.After) {
 			change.WithDigests = new(*change)
 			change.Before, change.After = hide(change.Before, s.isDigest), hide(change.After, s.isDigest)

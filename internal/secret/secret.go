@@ -140,49 +140,6 @@ func (s *Set) inside(text string) bool {
 	return false
 }
 
-// Redact replaces each secret inside text, and each password in a URL.
-func (s *Set) Redact(text string) string {
-	if strings.Contains(text, "://") {
-		text = urlPassword.ReplaceAllString(text, "${1}"+Placeholder+"@")
-	}
-	if len(s.lengths) == 0 || !s.inside(text) {
-		return text
-	}
-	var b strings.Builder
-	hiddenUntil := 0
-	for i := range len(text) {
-		length := s.match(text[i:])
-		if length > 0 && i >= hiddenUntil {
-			b.WriteString(Placeholder)
-		}
-		if hiddenUntil = max(hiddenUntil, i+length); i >= hiddenUntil {
-			b.WriteByte(text[i])
-		}
-	}
-	return b.String()
-}
-
-// RedactPath hides a map key that is a secret. An argument's name never is one.
-func (s *Set) RedactPath(path plan.Path) plan.Path {
-	path = slices.Clone(path)
-	for i := 1; i < len(path); i++ {
-		path[i].Name = s.Redact(path[i].Name)
-	}
-	return path
-}
-
-// RedactLine is Redact for a line of HCL, plan text or an engine's message,
-// where a value may also be secret by the name it is assigned to.
-func (s *Set) RedactLine(line string) string {
-	for _, at := range assignment.FindAllStringSubmatchIndex(line, -1) {
-		if rest := line[at[1]:]; Name(line[at[2]:at[3]]) && !reference.MatchString(rest) {
-			line = line[:at[1]] + Placeholder
-			break
-		}
-	}
-	return s.Redact(line)
-}
-
 // Within reports whether a file's text has any known secret in it, however short.
 func (s *Set) Within(text string) bool {
 	for secret := range s.whole {

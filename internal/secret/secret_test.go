@@ -58,3 +58,66 @@ func TestRedactLine(t *testing.T) {
 		}
 	}
 }
+
+func TestAGapNeverSpellsASecret(t *testing.T) {
+	var set secret.Set
+	for _, text := range []string{"other", "value", "hunter22"} {
+		set.Add(text)
+	}
+	key := plan.Path{plan.Attr("tags"), plan.Attr("other")}
+	for _, c := range [][2]string{
+		{set.RedactSentence("The other object has another value."), "The other object has another value."},
+		{set.RedactSentence(`It keeps "other", not hunter22.`), `It keeps "(sensitive value)", not (sensitive value).`},
+		{set.RedactSentence("tags.other has another value.", key), `tags["(sensitive value)"] has another value.`},
+		{set.Redact("got another one"), "got (sensitive value) one"},
+		{set.Redact("a = (sensitive value)"), "a = (sensitive value)"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
+
+func TestRedactDropsTheDumpOfAnObject(t *testing.T) {
+	for text, want := range map[string]string{
+		"planned cty.ObjectVal(map[string]cty.Value{\"a\":\ncty.StringVal(\"live\")})\n\nReport it.": "planned (sensitive value)\n\nReport it.",
+		`got tftypes.Object["a":tftypes.String]<"a":tftypes.String<"live">>`:                         "got (sensitive value)",
+		"was cty.NumberIntVal(1), but now cty.NumberIntVal(2)":                                       "was cty.NumberIntVal(1), but now cty.NumberIntVal(2)",
+	} {
+		if got := new(secret.Set).Redact(text); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func field(name string, value plan.Value) plan.Value {
+	return plan.Object(map[string]plan.Value{name: value})
+}
+
+func TestWhatTakesASecretsPlaceIsOne(t *testing.T) {
+	live := plan.String("set-by-hand")
+	p := &plan.Plan{Changes: []*plan.Change{
+		{Before: field("a", live), After: field("a", plan.Sensitive(plan.String("configured")))},
+		{Before: field("copy", live), After: field("zone", plan.String("europe"))},
+	}}
+	var set secret.Set
+	set.Conceal(p)
+	if got := p.Changes[1].Before.String() + p.Changes[1].After.String(); strings.Contains(got, "by-hand") || !strings.Contains(got, "europe") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestTheContentOfAManifestIsHiddenIfItMayBeASecrets(t *testing.T) {
+	for _, c := range []struct {
+		kind   plan.Value
+		text   *plan.Text
+		hidden bool
+	}{{plan.String("Secret"), nil, true}, {plan.String("ConfigMap"), nil, false}, {plan.Value{}, &plan.Text{}, true}, {plan.Value{}, nil, false}} {
+		manifest := plan.Object(map[string]plan.Value{"kind": c.kind, "data": field("upstream", plan.String("content"))})
+		p := &plan.Plan{Text: c.text, Changes: []*plan.Change{{After: field("object", manifest)}}}
+		new(secret.Set).Conceal(p)
+		if got := p.Changes[0].After.String(); strings.Contains(got, "content") == c.hidden {
+			t.Errorf("hidden should be %t: %s", c.hidden, got)
+		}
+	}
+}

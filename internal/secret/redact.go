@@ -1,0 +1,102 @@
+package secret
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// dump matches a whole object or collection as an engine or a provider prints it
+// in an error, up to the end of the paragraph. Nothing in there is marked.
+var dump = regexp.MustCompile(`(?:cty\.(?:Object|Map|List|Set|Tuple)Val\(|tftypes\.(?:Object|Map|List|Set|Tuple)\[)(?:.|\n.)*`)
+
+// Redact is for text that others wrote. It replaces each word that holds a
+// secret, each password in a URL, and each dump of an object.
+func (s *Set) Redact(text string) string {
+	if strings.Contains(text, "cty.") || strings.Contains(text, "tftypes.") {
+		text = dump.ReplaceAllString(text, Placeholder)
+	}
+	return s.redact(text, func(string) bool { return false })
+}
+
+// RedactSentence is for planblame's own sentences, whose values were hidden before
+// they went in. A secret that is a plain word stays unless it is quoted, since a
+// gap in a known sentence would give it away. paths holds those that it may name.
+func (s *Set) RedactSentence(text string, paths ...plan.Path) string {
+	for _, path := range paths {
+		if hidden := s.RedactPath(path); !slices.Equal(hidden, path) {
+			text = strings.ReplaceAll(text, path.String(), hidden.String())
+		}
+	}
+	if s.inside(text) {
+		text = quoted.ReplaceAllStringFunc(text, s.Redact)
+	}
+	return s.redact(text, plainWord.MatchString)
+}
+
+var (
+	quoted    = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+	plainWord = regexp.MustCompile(`^[A-Za-z]{1,13}$`)
+)
+
+func (s *Set) redact(text string, spared func(secret string) bool) string {
+	if strings.Contains(text, "://") {
+		text = urlPassword.ReplaceAllString(text, "${1}"+Placeholder+"@")
+	}
+	if len(s.lengths) == 0 || !s.inside(text) {
+		return text
+	}
+	parts := strings.Split(text, Placeholder)
+	for i, part := range parts {
+		parts[i] = s.redactWords(part, spared)
+	}
+	return strings.Join(parts, Placeholder)
+}
+
+// redactWords takes the letters around a secret along, which would hint at it.
+func (s *Set) redactWords(text string, spared func(secret string) bool) string {
+	var b strings.Builder
+	done := 0
+	for i := range len(text) {
+		start, end := i, i+s.match(text[i:])
+		if end == start || spared(text[start:end]) {
+			continue
+		}
+		for start > done && isLetter(text[start-1]) {
+			start--
+		}
+		for end < len(text) && isLetter(text[end]) {
+			end++
+		}
+		if start >= done {
+			b.WriteString(text[done:start] + Placeholder)
+		}
+		done = max(done, end)
+	}
+	return b.String() + text[done:]
+}
+
+func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
+
+// RedactPath hides a map key that is a secret. An argument's name never is one.
+func (s *Set) RedactPath(path plan.Path) plan.Path {
+	path = slices.Clone(path)
+	for i := 1; i < len(path); i++ {
+		path[i].Name = s.Redact(path[i].Name)
+	}
+	return path
+}
+
+// RedactLine is Redact for a line of HCL, plan text or an engine's message,
+// where a value may also be secret by the name it is assigned to.
+func (s *Set) RedactLine(line string) string {
+	for _, at := range assignment.FindAllStringSubmatchIndex(line, -1) {
+		if rest := line[at[1]:]; Name(line[at[2]:at[3]]) && !reference.MatchString(rest) {
+			line = line[:at[1]] + Placeholder
+			break
+		}
+	}
+	return s.Redact(line)
+}

@@ -42,7 +42,7 @@ func TestAuditForeseesTheNotebooks(t *testing.T) {
 	if !strings.HasPrefix(risks[0], "google_notebooks_instance.") {
 		t.Errorf("%s comes before what holds data", risks[0])
 	}
-	s.run("planblame", "audit").says(t, 0, "google_notebooks_instance.analyst (3 instances)", "disk_encryption", "What to do")
+	s.run("planblame", "audit", "--all").says(t, 0, "google_notebooks_instance.analyst (3 instances)", "disk_encryption", "What to do")
 }
 
 func TestAuditWriteAvertsTheConnectorIncident(t *testing.T) {

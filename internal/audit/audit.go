@@ -72,6 +72,20 @@ type Risk struct {
 	instance *config.Instance
 }
 
+// callsForAction reports whether the risk is likely enough to act on, and there is
+// something to do about it. A default of false, 0 or nothing is seldom moved.
+func (r Risk) callsForAction() bool {
+	switch {
+	case r.routine && r.Dependents == 0:
+		return false
+	case r.Kind == ProviderDefault:
+		return r.Default != "" || !r.current.IsZero()
+	case r.Kind == Lookup:
+		return r.HoldsData && !r.Protected
+	}
+	return r.Kind != OpenToFill
+}
+
 // Report is the outcome of an audit.
 type Report struct {
 	FormatVersion string `json:"format_version"`

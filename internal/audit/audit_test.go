@@ -115,9 +115,9 @@ func TestRankingAndFolding(t *testing.T) {
 	var resources []string
 	for _, address := range want {
 		source += fmt.Sprintf("resource %s {\nlifecycle { create_before_destroy = %t }\n}\n", strings.Replace(address, ".", " ", 1), address == "x_a.careful")
-		resources = append(resources, stored(address, `{}, "dependencies": ["x_z.needed"]`))
+		resources = append(resources, stored(address, `{"size": "s"}, "dependencies": ["x_z.needed"]`))
 	}
-	e, _ := evidence(t, source, onlyImage, resources...)
+	e, _ := evidence(t, source, onlySize, resources...)
 	risks := audit.Find(e)
 	var got []string
 	for _, risk := range risks {
@@ -132,6 +132,22 @@ func TestRankingAndFolding(t *testing.T) {
 		tooWide := slices.ContainsFunc(strings.Split(text.String(), "\n"), func(line string) bool { return len(line) > 80 })
 		if strings.Contains(text.String(), "x_a.careful: 1 argument") == all || tooWide {
 			t.Errorf("with all = %t:\n%s", all, &text)
+		}
+	}
+}
+
+func TestTheTextShowsOnlyWhatCallsForAction(t *testing.T) {
+	known := facts.Resource{"size": held, "image": fillable, "stamp": fillable, "zone": fillable,
+		"spot": {Optional: true, Replacement: forced, DefaultKind: facts.DefaultValue, Default: plan.Bool(false)}}
+	const source = "data \"x_zone\" \"z\" {}\nresource \"x_a\" \"a\" {\nstamp = timestamp()\nzone = data.x_zone.z.id\n}\n"
+	e, _ := evidence(t, source, known, stored("x_a.a", `{"size": "s", "spot": false}`))
+	for _, all := range []bool{false, true} {
+		var text strings.Builder
+		check(t, audit.WriteText(&text, audit.Report{Risks: audit.Find(e)}, all))
+		for word, want := range map[string]bool{"stamp,": true, "size =": true, "image": all, "spot": all, "zone,": all, "3 remote risks": !all} {
+			if strings.Contains(text.String(), word) != want {
+				t.Errorf("with all = %t, %q should show: %t\n%s", all, word, want, &text)
+			}
 		}
 	}
 }

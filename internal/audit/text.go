@@ -41,14 +41,16 @@ func (p *page) gap() {
 	}
 }
 
-// WriteText tells the worst few resources with what to do, or all, and folds the rest.
+// WriteText tells the risks that call for action, the worst few in full, and counts
+// the others. With all it tells every risk in full.
 func WriteText(w io.Writer, r Report, all bool) error {
 	var p page
 	p.unlocked(r.Risks)
 	entries := entriesOf(r.Risks)
-	shown := len(entries)
+	shown, found := len(entries), countArguments(entries)
 	if !all {
-		shown = min(shown, shownBlocks)
+		entries = entriesOf(slices.DeleteFunc(slices.Clone(r.Risks), func(risk Risk) bool { return !risk.callsForAction() }))
+		shown = min(len(entries), shownBlocks)
 	}
 	for _, e := range entries[:shown] {
 		p.entry(e)
@@ -61,7 +63,7 @@ func WriteText(w io.Writer, r Report, all bool) error {
 		p.say(0, "%s", note)
 	}
 	p.gap()
-	p.tally(entries, len(r.Notes) > 0)
+	p.tally(entries, found-countArguments(entries), len(r.Notes) > 0)
 	_, err := io.WriteString(w, p.String())
 	return err
 }
@@ -206,17 +208,25 @@ func (p *page) pins(r Report) {
 	}
 }
 
-func (p *page) tally(entries []*entry, limited bool) {
-	arguments := 0
+func countArguments(entries []*entry) (n int) {
 	for _, e := range entries {
-		arguments += len(e.risks)
+		n += len(e.risks)
 	}
-	switch {
+	return n
+}
+
+func (p *page) tally(entries []*entry, remote int, limited bool) {
+	switch arguments := countArguments(entries); {
 	case arguments > 0:
 		p.say(0, "%s of %s could force a replacement with no edit.", words.Count(arguments, "argument"), words.Count(len(entries), "resource"))
+	case remote > 0:
+		p.say(0, "No argument calls for action.")
 	case limited:
 		p.say(0, "In what was audited, no argument could force a replacement with no edit.")
 	default:
 		p.say(0, "No argument was found that could force a replacement with no edit.")
+	}
+	if remote > 0 {
+		p.say(0, "--all also shows %s.", words.Count(remote, "remote risk"))
 	}
 }

@@ -32,7 +32,7 @@ providers, and plans only with --write.`,
 		Args:    takes(0, "no arguments; name a folder with --dir"),
 	}
 	cmd.Flags().BoolVar(&write, "write", false, "write out each default with the value that its objects have, if the plan stays as it was")
-	cmd.Flags().BoolVar(&all, "all", false, "tell every resource in full")
+	cmd.Flags().BoolVar(&all, "all", false, "tell every risk in full, also those that call for no action")
 	cmd.Flags().StringArrayVar(&settings, "provider-config", nil, "made-up settings for probing a provider, as `NAME=FILE`; repeatable")
 	f.add(cmd, folderFlags)
 	f.addFormat(cmd, "text", "json")

@@ -45,3 +45,22 @@ func TestReplaceWritesNothingIfAFileHasChanged(t *testing.T) {
 		t.Errorf("got %q among %d files", content, len(entries))
 	}
 }
+
+func TestReplaceIsAllOrNothing(t *testing.T) {
+	type files = map[string][]byte
+	for name, c := range map[string]struct {
+		last    string
+		refusal error
+	}{"the last file cannot be written": {last: "z/b"}, "the result is refused": {"y", errors.New("no")}} {
+		dir := t.TempDir()
+		if err := errors.Join(os.WriteFile(filepath.Join(dir, "a"), []byte("old"), 0o600), os.Symlink("nowhere/at/all", filepath.Join(dir, "z"))); err != nil {
+			t.Skip(err)
+		}
+		contents := files{"a": []byte("new"), "made/anew/b": []byte("new"), c.last: []byte("new")}
+		err := atomicfile.ReplaceIf(dir, files{"a": []byte("old")}, contents, func() error { return c.refusal })
+		entries, _ := os.ReadDir(dir)
+		if content, _ := os.ReadFile(filepath.Join(dir, "a")); err == nil || string(content) != "old" || len(entries) != 2 {
+			t.Errorf("%s: got %q among %v, and %v", name, content, entries, err)
+		}
+	}
+}

@@ -82,11 +82,8 @@ func (a *app) fix(ctx context.Context, f *fixFlags, names []plan.Address) error 
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := fixes.Write(); err != nil {
-			return err
-		}
-		if err := a.patch(fixes.Case.Dir); err != nil {
-			return err
+		if err := fixes.Write(func() error { return a.patch(fixes.Case.Dir) }); err != nil {
+			return fmt.Errorf("nothing was written: %w", err)
 		}
 		r.Written = len(r.Files) > 0
 	}

@@ -53,8 +53,11 @@ type Fixes struct {
 	veil      *fix.Veil
 }
 
-// Write saves Files, unless any has changed since the fixes were planned.
-func (r *Fixes) Write() error { return atomicfile.Replace(r.Case.Dir, r.originals.Contents, r.Files) }
+// Write saves all of Files or none: none if any has changed since the fixes were
+// planned, or if install, which is called with them in place, fails.
+func (r *Fixes) Write(install func() error) error {
+	return atomicfile.ReplaceIf(r.Case.Dir, r.originals.Contents, r.Files, install)
+}
 
 // originals is the folder as the configuration was parsed from it, whatever
 // happens to the files meanwhile.

@@ -6,27 +6,74 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/textfile"
 )
 
-// Gate returns the gate for a folder, and the policy file that it rests on:
-// the one named, or the nearest up to the repository's top.
+// EnforceVariable names the environment variable that --enforce adds to.
+const EnforceVariable = "PLANBLAME_ENFORCE"
+
+// Gate returns the gate for a folder, and the repository's policy file: the one
+// named, or the nearest up to the repository's top.
 func (s *Session) Gate(dir string) (g gate.Gate, file string, err error) {
 	g = gate.Gate{Approved: s.Approve, Now: s.Now}
 	if file = cmp.Or(s.Policy, findPolicy(dir)); file != "" {
-		content, err := os.ReadFile(file)
-		if err != nil {
-			return g, file, fmt.Errorf("cannot read the policy: %w", err)
-		}
-		if g.Policy, err = gate.ParsePolicy(file, textfile.Decode(content)); err != nil {
+		if g.Policy, err = readPolicy(file); err != nil {
 			return g, file, err
 		}
 	}
 	g.Policy.FailOn = cmp.Or(s.FailOn, g.Policy.FailOn)
+	// Both count, since a pull request may be able to edit the command line.
+	for _, enforced := range slices.Compact([]string{s.Enforce, s.Env.Get(EnforceVariable)}) {
+		if enforced == "" {
+			continue
+		}
+		policy, err := readEnforced(enforced, dir)
+		if err != nil {
+			return g, file, err
+		}
+		g.Enforced, g.Policy.Receipt = append(g.Enforced, policy), cmp.Or(policy.Receipt, g.Policy.Receipt)
+	}
 	return g, file, nil
+}
+
+func readPolicy(file string) (gate.Policy, error) {
+	content, err := os.ReadFile(file)
+	if err != nil {
+		return gate.Policy{}, fmt.Errorf("cannot read the policy: %w", err)
+	}
+	return gate.ParsePolicy(file, textfile.Decode(content))
+}
+
+// readEnforced refuses a file that lies in the repository around dir, or is reached through it.
+func readEnforced(file, dir string) (gate.Policy, error) {
+	top := paths.Repository(realPath(dir))
+	if top != "" && slices.ContainsFunc(waypoints(file), func(step string) bool { return step != top && paths.Within(top, step) }) {
+		return gate.Policy{}, fmt.Errorf("the enforced policy %s is inside the repository, where a pull request can edit it; keep it outside %s", file, top)
+	}
+	return readPolicy(file)
+}
+
+// realPath returns the absolute path past every link, as far as it exists.
+func realPath(path string) string {
+	path, _ = filepath.Abs(path)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+// waypoints returns where a file really is, and where each name on the way to it
+// is. One of those may be a link.
+func waypoints(file string) []string {
+	steps := []string{realPath(file)}
+	for path, _ := filepath.Abs(file); path != filepath.Dir(path); path = filepath.Dir(path) {
+		steps = append(steps, filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path)))
+	}
+	return steps
 }
 
 // findPolicy goes up only inside a repository, so that a stray file in a home
@@ -43,32 +90,59 @@ func findPolicy(dir string) string {
 	}
 }
 
-func (c *Case) loadGate(context.Context) error {
-	g, file, err := c.session.Gate(cmp.Or(c.Dir, c.session.Dir, "."))
-	if err != nil {
+func (c *Case) loadGate(context.Context) (err error) {
+	if c.Gate, c.policyFile, err = c.session.Gate(cmp.Or(c.Dir, c.session.Dir, ".")); err != nil {
 		return err
 	}
-	c.Gate, c.Evidence.OwnsModule = g, g.Policy.OwnsModule
-	if home, err := filepath.Abs(filepath.Dir(file)); err == nil && file != "" {
-		c.Evidence.IsBuildOutput = func(name string) bool {
-			return g.Policy.IsBuildOutput(paths.Name(home, paths.Resolve(c.Dir, name))) || g.Policy.IsBuildOutput(name)
-		}
+	if c.policyFile != "" {
+		c.policyFile, _ = filepath.Abs(c.policyFile)
 	}
-	if c.Baseline == nil || c.Baseline.Oldest().Files == nil {
-		return nil
+	c.Evidence.OwnsModule, c.Evidence.IsBuildOutput = c.Gate.OwnsModule, c.buildOutputs(c.Gate, c.policyFile)
+	if own := c.Gate.Policy; len(c.Gate.Enforced) > 0 && len(c.Plan.Changes) > 0 && len(own.OwnModules)+len(own.BuildOutputs) > 0 {
+		c.Note("A policy is enforced, so own_modules and build_outputs count only there, and not in the repository's.")
 	}
-	names := []string{gate.PolicyFile}
-	if file != "" {
-		absolute, _ := filepath.Abs(file)
-		names = []string{paths.Name(c.Dir, absolute)}
-	} else if c.Checkout != nil {
-		names = append(names, paths.Name(c.Checkout.Dir, gate.PolicyFile))
-	}
-	for _, name := range names {
-		was, _ := c.Baseline.Oldest().Files.ReadFile(name)
-		if now, _ := c.Config().Files.ReadFile(name); !textfile.Same(was, now) {
-			c.Note("The policy %s differs from the base's. Review that edit too: it decides what is blocked.", name)
-		}
+	if c.Receipt != nil && c.Gate.RefusesCommittedReceipts() && c.isCommitted(c.ReceiptPath()) {
+		return c.refuseReceiptFile()
 	}
 	return nil
+}
+
+// refuseReceiptFile leaves only the receipt in the state, if there is one.
+func (c *Case) refuseReceiptFile() (err error) {
+	c.Note("The receipt %s was not used: git holds it, and the policy refuses such receipts. Keep it in the state, with --receipt-in-state.", paths.Name(c.Dir, c.ReceiptPath()))
+	if c.Receipt, err = c.receiptInState(c.Config().Options().Workspace); err != nil && !c.session.Recording {
+		return err
+	}
+	// The variable files were inferred with the receipt's help.
+	c.VarFiles, c.rivalVarFiles = nil, nil
+	loaded, mismatch := c.loadFolder(c.Dir)
+	if loaded == nil {
+		return fmt.Errorf("the folder changed while it was read; run the command again. %s", mismatch)
+	}
+	return c.evaluateFolder(loaded)
+}
+
+// buildOutputs takes patterns as seen from the configuration's folder, and from
+// the policy file's. For an enforced policy that is the repository's top.
+func (c *Case) buildOutputs(g gate.Gate, file string) func(name string) bool {
+	home := filepath.Dir(file)
+	if len(g.Enforced) > 0 {
+		home = cmp.Or(paths.Repository(c.Dir), c.Dir)
+	}
+	return func(name string) bool { return g.IsBuildOutput(name, paths.Name(home, paths.Resolve(c.Dir, name))) }
+}
+
+// isCommitted reports whether a commit can decide what a path holds: git has the
+// file, a link on the way to it, or a submodule around it. If git fails, it may.
+func (c *Case) isCommitted(file string) bool {
+	if c.Checkout == nil {
+		return c.gitFailure != nil && paths.Exists(file)
+	}
+	steps := waypoints(file)
+	for name := range c.Checkout.Repo.Tracked {
+		if slices.Contains(steps, paths.Resolve(c.Checkout.Repo.Top, name)) {
+			return true
+		}
+	}
+	return false
 }

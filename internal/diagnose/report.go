@@ -8,9 +8,7 @@ import (
 
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/blame/verdict"
-	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/fix"
-	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/report"
@@ -31,7 +29,10 @@ func (c *Case) Report() report.Plan {
 	if c.Baseline != nil {
 		p.Base = &report.Base{Kind: string(c.Baseline.Kind), Description: c.Baseline.Description, Commit: c.Baseline.Oldest().Commit}
 	}
-	p.Notes = c.redactAll(c.Notes)
+	p.Notes, p.Enforced = c.redactAll(c.Notes), c.Gate.EnforcedDigest()
+	if workspace := c.workspace(); workspace != defaultWorkspace {
+		p.Workspace = workspace
+	}
 	if n := c.Plan.Invocations; n > 0 {
 		p.Notes = append(p.Notes, fmt.Sprintf("The plan also invokes provider actions (%d), which planblame does not judge.", n))
 	}
@@ -45,6 +46,9 @@ func (c *Case) Report() report.Plan {
 	for i, judgement := range c.Judgements {
 		p.Changes[i] = c.ReportChange(judgement)
 	}
+	var policyNotes []string
+	p.Loosened, policyNotes = c.reviewPolicy()
+	p.Notes = slices.Concat(c.redactAll(slices.Concat(c.approvalNotes(p.Changes), c.protectionNotes(), policyNotes)), p.Notes)
 	return p
 }
 
@@ -74,7 +78,8 @@ func (c *Case) ReportChange(j *blame.Judgement) report.Change {
 	change := report.Change{
 		Address: string(j.Change.Address), Deposed: j.Change.Deposed, Action: string(j.Change.Action), CreateFirst: j.Change.CreateFirst,
 		Verdict: j.Verdict.String(), Cause: j.Cause.Name, Root: string(j.Root), Basis: j.Basis.String(),
-		Evidence: c.redactAll(j.Evidence, j.Attributes...), Recurring: j.Recurring, Fingerprint: gate.Fingerprint(j),
+		Evidence: c.redactAll(j.Evidence, j.Attributes...), Recurring: j.Recurring, Fingerprint: c.fingerprint(j),
+		NewObject: j.Change.ForgetsAndCreates(),
 	}
 	if request := j.Request; request != nil {
 		change.Request, change.Commit = &report.Request{Kind: request.Kind, Name: c.Secrets.Redact(request.Name)}, commitOf(request)
@@ -97,8 +102,7 @@ func (c *Case) ReportChange(j *blame.Judgement) report.Change {
 	if advice := fix.Advise(j); advice != nil {
 		change.Fix = &report.Fix{Summary: c.Secrets.RedactSentence(advice.Summary), Lines: c.redactAll(advice.Lines), ByHand: advice.ByHand}
 	}
-	decision := c.Gate.Decide(c.gated(j, change))
-	change.Blocked, change.Gate = decision.Blocked, decision.Why
+	c.decide(j, &change)
 	return change
 }
 
@@ -108,32 +112,6 @@ func (c *Case) reportAttribute(a blame.Attribute) report.Attribute {
 		Path: c.Secrets.RedactPath(a.Path).String(), ForcesReplacement: a.Forces, Verdict: a.Verdict.String(), Cause: a.Cause.Name,
 		Before: c.Secrets.Redact(a.Before.String()), After: c.Secrets.Redact(a.After.String()),
 		BriefBefore: c.Secrets.Redact(before), BriefAfter: c.Secrets.Redact(after),
-	}
-}
-
-func (c *Case) gated(j *blame.Judgement, change report.Change) gate.Change {
-	g := Gated(change)
-	if len(c.Gate.Approved) > 0 {
-		g.Fingerprints = append(g.Fingerprints, gate.Aliases(j)...)
-	}
-	if from, moved := c.Plan.MovedFrom[j.Change.Address.Canonical()]; moved {
-		g.Addresses = append(g.Addresses, from)
-	}
-	instance, _ := j.Change.Address.Parse()
-	now := c.Evidence.Now.Instance(instance)
-	// A block that is gone takes its provisioners along, but only a known configuration shows that.
-	gone := now.Presence == config.Absent && len(c.Config().Root.Resources)+len(c.Config().Root.Calls) > 0 || j.Change.Reason == plan.NoResourceConfig
-	g.Routine = gate.IsRoutine(instance.Type, now.Block == nil && (!gone || j.Change.Action != plan.Delete) || now.Block != nil && now.Block.RunsOnDestroy())
-	return g
-}
-
-// Gated returns what the gate needs to know of a published change.
-func Gated(change report.Change) gate.Change {
-	const requested = "requested"
-	return gate.Change{
-		Addresses: []plan.Address{plan.Address(change.Address)}, Action: plan.Action(change.Action), Requested: change.Verdict == requested,
-		Cause: change.Cause, Fingerprints: []string{change.Fingerprint},
-		Mixed: change.Action == string(plan.Update) && slices.ContainsFunc(change.Attributes, func(a report.Attribute) bool { return a.Verdict != requested }),
 	}
 }
 

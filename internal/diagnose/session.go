@@ -89,6 +89,9 @@ type Case struct {
 	entry   receipt.Packed
 	session *Session
 	scene   *facts.Scene
+	// policyFile is the repository's policy, or empty. gating is made on first use.
+	policyFile string
+	gating     *gating
 	// rivalVarFiles holds the files that match the plan as well as one of VarFiles does.
 	rivalVarFiles []string
 	// gitFailure is why Checkout is nil although there is a repository.
@@ -99,7 +102,7 @@ type Case struct {
 func (s *Session) Diagnose(ctx context.Context, in *input.Input) (*Case, error) {
 	c := &Case{Input: in, session: s, Secrets: &secret.Set{}}
 	c.Evidence = facts.Evidence{Plan: in.Plan, Worlds: config.WorldsOf(in.Plan)}
-	for _, step := range []func(context.Context) error{c.loadConfiguration, c.findBase, c.loadGate} {
+	for _, step := range []func(context.Context) error{c.loadConfiguration, c.loadGate, c.findBase} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -117,7 +120,7 @@ func (s *Session) Diagnose(ctx context.Context, in *input.Input) (*Case, error) 
 
 // Judge judges again, after Evidence was added to.
 func (c *Case) Judge() {
-	c.scene = facts.NewScene(c.Evidence)
+	c.scene, c.gating = facts.NewScene(c.Evidence), nil
 	c.Judgements = blame.Judge(c.scene)
 }
 

@@ -3,8 +3,10 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/planblame/planblame/internal/plan"
@@ -13,7 +15,9 @@ import (
 // Gate is a policy with what the command line adds to it.
 type Gate struct {
 	Policy Policy
-	// Approved holds the fingerprints that pass.
+	// Enforced holds the policies from outside the repository. What one blocks, Policy cannot pass.
+	Enforced []Policy
+	// Approved holds the fingerprints that --approve names.
 	Approved []string
 	Now      time.Time
 }
@@ -31,12 +35,19 @@ type Change struct {
 	Mixed bool
 	// Routine means that the object holds nothing; see IsRoutine.
 	Routine bool
+	// Emptied means that a new object takes the place of one that the plan does
+	// not destroy: it is forgotten, or was deleted outside.
+	Emptied bool
+	// Approval describes the committed approval that covers the change, or is empty.
+	Approval string
 }
 
 // Decision is the gate's answer. Why is empty when the default rule gave it.
 type Decision struct {
 	Blocked bool
 	Why     string
+	// Approved means that it passes only by an approval, and Final that none would pass it.
+	Approved, Final bool
 }
 
 // IsRoutine reports whether objects of a type hold nothing and are replaced as a
@@ -50,13 +61,7 @@ func IsRoutine(resourceType string, mayRunOnDestroy bool) bool {
 }
 
 // Decide applies the rules in order: approvals, protect, allow, fail_on.
-func (g Gate) Decide(c Change) Decision {
-	d := g.byPolicy(c)
-	if d.Blocked {
-		return g.unlessApproved(d, c)
-	}
-	return d
-}
+func (g Gate) Decide(c Change) Decision { return g.unlessApproved(g.byPolicies(c), c) }
 
 // Revisit gates a change from an earlier report. What was blocked stays so
 // unless it is approved, and what a rule let through stays through.
@@ -71,37 +76,83 @@ func (g Gate) Revisit(c Change, earlier Decision) Decision {
 }
 
 func (g Gate) unlessApproved(d Decision, c Change) Decision {
-	if slices.ContainsFunc(c.Fingerprints, func(fingerprint string) bool { return fingerprint != "" && slices.Contains(g.Approved, fingerprint) }) {
-		return Decision{Why: "approved by its fingerprint"}
+	byFlag := slices.ContainsFunc(c.Fingerprints, func(fingerprint string) bool { return fingerprint != "" && slices.Contains(g.Approved, fingerprint) })
+	switch {
+	case !d.Blocked, d.Final:
+		return d
+	case g.refusesApproval(c):
+		return Decision{Blocked: true, Final: true, Why: strings.TrimPrefix(d.Why+"; the policy refuses approvals for it", "; ")}
+	case c.Approval != "":
+		return Decision{Approved: true, Why: c.Approval}
+	case byFlag:
+		return Decision{Approved: true, Why: "approved by its fingerprint"}
 	}
 	return d
 }
 
-func (g Gate) byPolicy(c Change) Decision {
-	if at := slices.IndexFunc(g.Policy.Protect, c.matches); at >= 0 && c.Action.Destroys() {
-		return Decision{Blocked: true, Why: fmt.Sprintf("protected by the policy's pattern %s", g.Policy.Protect[at])}
+func (g Gate) refusesApproval(c Change) bool {
+	refuses := func(which string) bool {
+		return slices.ContainsFunc(g.policies(), func(p Policy) bool { return p.RefuseApprovals == which })
 	}
-	failOnChange := g.Policy.FailOn == FailOnChange
-	if c.Requested && (!c.Mixed || !failOnChange) || !c.Action.Destroys() && !failOnChange {
+	if refuses(RefuseAll) {
+		return true
+	}
+	return refuses(RefuseProtected) && g.Protects(c.Addresses...)
+}
+
+// byPolicies blocks what any policy blocks. The repository's own is read with the
+// enforced exceptions, or its default rule would undo each of them.
+func (g Gate) byPolicies(c Change) Decision {
+	own := g.Policy
+	for _, enforced := range g.Enforced {
+		if d := enforced.decide(c, "the enforced policy", g.Now); d.Blocked {
+			if slices.ContainsFunc(g.Policy.Allow, c.isNamedBy) {
+				d.Why = cmp.Or(d.Why, "the repository's allow cannot loosen the enforced policy")
+			}
+			return d
+		}
+		own.Allow = slices.Concat(enforced.Allow, own.Allow)
+	}
+	return own.decide(c, "the policy", g.Now)
+}
+
+// decide speaks of the policy by the name given.
+func (p Policy) decide(c Change, name string, now time.Time) Decision {
+	switch at := slices.IndexFunc(p.Protect, c.matches); {
+	case at < 0:
+	case c.Action.Destroys():
+		return Decision{Blocked: true, Why: fmt.Sprintf("protected by %s's pattern %s", name, p.Protect[at])}
+	case c.Emptied:
+		return Decision{Blocked: true, Why: fmt.Sprintf("protected by %s's pattern %s, and a new, empty object would take its place", name, p.Protect[at])}
+	}
+	failOnChange := p.FailOn == FailOnChange
+	switch {
+	case failOnChange && c.Mixed:
+	case c.Requested, !failOnChange && !c.Action.Destroys():
 		return Decision{}
 	}
 	d := Decision{Blocked: true}
 	if !c.Action.Destroys() {
 		d.Why = `fail_on is "change"`
 	}
-	for _, allow := range g.Policy.Allow {
+	for _, allow := range p.Allow {
 		switch {
-		case !allow.Address.Matches(c.Addresses[0]) || allow.Cause != "" && allow.Cause != c.Cause:
-		case allow.expired(g.Now):
-			d.Why = fmt.Sprintf("the policy allowed it until %s", allow.Expires.Format(time.DateOnly))
+		case !c.isNamedBy(allow):
+		case allow.expired(now):
+			d.Why = fmt.Sprintf("%s allowed it until %s", name, allow.Expires.Format(time.DateOnly))
 		default:
-			return Decision{Why: "allowed by the policy: " + allow.Reason}
+			return Decision{Why: "allowed by " + name + ": " + allow.Reason}
 		}
 	}
 	if c.Routine && !failOnChange {
 		return Decision{Why: "this type holds nothing and is replaced routinely, so it only warns"}
 	}
 	return d
+}
+
+func (c Change) isNamedBy(allow Allow) bool {
+	causeFits := allow.Cause == "" || allow.Cause == c.Cause
+	return causeFits && allow.Address.Matches(c.Addresses[0])
 }
 
 func (c Change) matches(pattern Pattern) bool {

@@ -2,15 +2,12 @@ package gate
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/gohcl"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/planblame/planblame/internal/blame/cause"
@@ -32,6 +29,12 @@ const (
 	ReceiptInState = "state"
 )
 
+// The values of refuse_approvals.
+const (
+	RefuseProtected = "protected"
+	RefuseAll       = "all"
+)
+
 // Policy adds to the default gate. The zero Policy is the default.
 type Policy struct {
 	FailOn     string
@@ -42,6 +45,10 @@ type Policy struct {
 	// Receipt is where apply and record keep it: ReceiptInFile, ReceiptInState or empty.
 	Receipt string
 	Allow   []Allow
+	// RefuseApprovals is RefuseProtected, RefuseAll or empty.
+	RefuseApprovals string
+	// RefuseCommittedReceipts means that a receipt file which git holds is no evidence.
+	RefuseCommittedReceipts bool
 }
 
 // Allow lets changes through that nobody asked for.
@@ -54,9 +61,9 @@ type Allow struct {
 	Expires time.Time
 }
 
-func (a Allow) expired(now time.Time) bool {
-	return !a.Expires.IsZero() && !now.Before(a.Expires.AddDate(0, 0, 1))
-}
+func (a Allow) expired(now time.Time) bool { return !a.Expires.IsZero() && isOver(a.Expires, now) }
+
+func isOver(day, now time.Time) bool { return !now.Before(day.AddDate(0, 0, 1)) }
 
 // OwnsModule reports whether own_modules names a module's source.
 func (p Policy) OwnsModule(source string) bool {
@@ -86,21 +93,17 @@ func CheckFailOn(value string) error {
 
 // ParsePolicy reads a policy from UTF-8. Its errors start with the file and line.
 func ParsePolicy(name string, source []byte) (Policy, error) {
-	file, diagnostics := hclsyntax.ParseConfig(source, name, hcl.InitialPos)
-	r := &policyReader{}
-	if r.note(diagnostics); r.err != nil {
-		return Policy{}, r.err
-	}
-	body := file.Body.(*hclsyntax.Body)
+	r := &reader{}
+	body := r.parse(name, source)
 	var policy Policy
 	var own, protect []string
-	r.attributes(body, map[string]any{"fail_on": &policy.FailOn, "own_modules": &own, "build_outputs": &policy.BuildOutputs, "protect": &protect, "receipt": &policy.Receipt})
-	if attribute := body.Attributes["fail_on"]; attribute != nil && CheckFailOn(policy.FailOn) != nil {
-		r.fail(attribute.Range(), "fail_on: %v", CheckFailOn(policy.FailOn))
-	}
-	if attribute := body.Attributes["receipt"]; attribute != nil && policy.Receipt != ReceiptInFile && policy.Receipt != ReceiptInState {
-		r.fail(attribute.Range(), "receipt: %q is neither %q nor %q", policy.Receipt, ReceiptInFile, ReceiptInState)
-	}
+	r.attributes(body, map[string]any{
+		"fail_on": &policy.FailOn, "own_modules": &own, "build_outputs": &policy.BuildOutputs, "protect": &protect, "receipt": &policy.Receipt,
+		"refuse_approvals": &policy.RefuseApprovals, "refuse_committed_receipts": &policy.RefuseCommittedReceipts,
+	})
+	r.either(body, "fail_on", policy.FailOn, FailOnDestroy, FailOnChange)
+	r.either(body, "receipt", policy.Receipt, ReceiptInFile, ReceiptInState)
+	r.either(body, "refuse_approvals", policy.RefuseApprovals, RefuseProtected, RefuseAll)
 	for _, pattern := range policy.BuildOutputs {
 		if !doublestar.ValidatePattern(pattern) {
 			r.fail(body.Attributes["build_outputs"].Range(), `build_outputs: %q is no pattern of files; write it as in "dist/**"`, pattern)
@@ -114,42 +117,14 @@ func ParsePolicy(name string, source []byte) (Policy, error) {
 	}
 	for _, block := range body.Blocks {
 		if block.Type != "allow" {
-			r.fail(block.TypeRange, "unknown block %q; a policy has fail_on, own_modules, build_outputs, protect = [...] and allow blocks", block.Type)
+			r.fail(block.TypeRange, "unknown block %q; a policy has allow blocks, and keys such as protect = [...]", block.Type)
 		}
 		policy.Allow = append(policy.Allow, r.allow(block))
 	}
 	return policy, r.err
 }
 
-// policyReader keeps the first error.
-type policyReader struct{ err error }
-
-func (r *policyReader) fail(at hcl.Range, format string, arguments ...any) {
-	if r.err == nil {
-		r.err = fmt.Errorf("%s:%d: %s", at.Filename, at.Start.Line, fmt.Sprintf(format, arguments...))
-	}
-}
-
-func (r *policyReader) note(diagnostics hcl.Diagnostics) {
-	for _, diagnostic := range diagnostics {
-		if diagnostic.Subject != nil {
-			r.fail(*diagnostic.Subject, "%s: %s", diagnostic.Summary, diagnostic.Detail)
-		}
-	}
-}
-
-func (r *policyReader) attributes(body *hclsyntax.Body, targets map[string]any) {
-	for _, name := range slices.Sorted(maps.Keys(body.Attributes)) {
-		attribute := body.Attributes[name]
-		if targets[name] == nil {
-			r.fail(attribute.NameRange, "unknown key %q; the keys here are %s", name, strings.Join(slices.Sorted(maps.Keys(targets)), ", "))
-			return
-		}
-		r.note(gohcl.DecodeExpression(attribute.Expr, nil, targets[name]))
-	}
-}
-
-func (r *policyReader) allow(block *hclsyntax.Block) (allow Allow) {
+func (r *reader) allow(block *hclsyntax.Block) (allow Allow) {
 	var address, expires string
 	if len(block.Labels) == 1 {
 		address = block.Labels[0]

@@ -51,3 +51,7 @@ type Change struct {
 // Key tells a change from every other of its plan, and finds the same object's
 // in another plan. For a current object it is the canonical address.
 func (c *Change) Key() Address { return c.Address.Canonical() + Address(c.Deposed) }
+
+// ForgetsAndCreates reports whether a new object takes the place of one that is
+// dropped from the state, and not destroyed.
+func (c *Change) ForgetsAndCreates() bool { return c.Action == Forget && !c.After.IsNull() }

@@ -38,6 +38,12 @@ type Plan struct {
 	// Exclude is the command line that applies all but the blocked changes.
 	Exclude string   `json:"exclude,omitzero"`
 	Upgrade *Upgrade `json:"upgrade,omitzero"`
+	// Workspace is empty for the default one.
+	Workspace string `json:"workspace,omitzero"`
+	// Enforced is a digest of the enforced policy that the plan was gated by.
+	Enforced string `json:"enforced,omitzero"`
+	// Loosened is set when a pending edit of the policy lets changes through.
+	Loosened *Loosening `json:"loosened,omitzero"`
 }
 
 // Base is what the configuration was compared with.
@@ -108,6 +114,15 @@ type Change struct {
 	// Gate says why the change is blocked, or why it passes although nobody
 	// asked for it, when that is not the default rule.
 	Gate string `json:"gate,omitzero"`
+	// Finding is shared by the changes of one rename or index shift, and by what follows
+	// from them. It is the fingerprint by which `approve` passes them all.
+	Finding string `json:"finding,omitzero"`
+	// Approval is the committed approval that lets the change through.
+	Approval *Approval `json:"approval,omitzero"`
+	// Unapprovable means that it is blocked, and that the policy refuses approvals for it.
+	Unapprovable bool `json:"unapprovable,omitzero"`
+	// NewObject means that a new object takes the place of a forgotten one.
+	NewObject bool `json:"new_object,omitzero"`
 }
 
 // Attribute is one differing attribute of a change.

@@ -1,0 +1,100 @@
+package diagnose
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/planblame/planblame/internal/baseline"
+	"github.com/planblame/planblame/internal/gate"
+	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/receipt"
+)
+
+// This file tells whether an apply has gone past an approval, which uses it up.
+
+// AddApprovals notes in a receipt which approvals were committed, so that a clone
+// that lacks the receipt's commit can tell. The folder's own entry says that the list is whole.
+func (c *Case) AddApprovals(out *receipt.Receipt) {
+	if c.Checkout == nil {
+		return
+	}
+	out.Files[gate.ApprovalsDir] = receipt.File{}
+	for _, a := range c.keptApprovals() {
+		if a.IsFor(c.Checkout.Dir, c.workspace()) && !a.Expired(c.Gate.Now) && a.isCommittedAt(c.Checkout.Repo, "HEAD") {
+			out.Files[gate.ApprovalFile(a.Fingerprint)] = receipt.File{Digest: a.ID()}
+		}
+	}
+}
+
+// appliedPast returns the objection to an approval that the base has already, or "".
+func (c *Case) appliedPast(a *keptApproval, guess func() *baseline.Baseline) string {
+	apply, isLast := c.applyThatReached(a)
+	has, known := c.wasCommittedAt(apply, a)
+	switch {
+	case has:
+		return fmt.Sprintf("the apply of serial %d went past it already. Approve the change again", apply.Serial)
+	case known && isLast:
+		return ""
+	}
+	switch base := guess(); {
+	case base == nil:
+		return "nothing shows what was last applied. Give --base"
+	case !a.isIn(base.Oldest().Files):
+		return ""
+	case base.Shallow:
+		return "the clone is too shallow to show that no apply went past it. Fetch the whole history (fetch-depth: 0)"
+	default:
+		return fmt.Sprintf("the base has it already, so it is taken for applied. Approve the change again. The base is %s", base.Description)
+	}
+}
+
+// applyThatReached returns the newest recorded apply that did not leave the approved
+// object out, or nil. isLast means that nothing has written the object since.
+func (c *Case) applyThatReached(a *keptApproval) (reached *receipt.Receipt, isLast bool) {
+	if a.change == nil {
+		return c.Receipt, true
+	}
+	planned := a.change.Change.Address.Canonical()
+	stored := c.Plan.StoredValues(planned)
+	address := planned
+	if from, moved := c.Plan.MovedFrom[planned]; moved {
+		address = from
+	}
+	for apply := range c.Receipt.Applies {
+		if !leftOut(apply, address) {
+			return apply, c.Receipt.For(address, stored) == apply
+		}
+	}
+	return nil, false
+}
+
+func leftOut(apply *receipt.Receipt, address plan.Address) bool {
+	object := apply.Objects[address]
+	if object == nil {
+		return apply.Partial
+	}
+	return object.Unapplied || slices.Contains(apply.Outstanding, address)
+}
+
+// wasCommittedAt goes by the apply's own list, and else by its commit.
+func (c *Case) wasCommittedAt(apply *receipt.Receipt, a *keptApproval) (has, known bool) {
+	if apply == nil {
+		return false, false
+	}
+	if _, listed := apply.Files[gate.ApprovalsDir]; listed {
+		return apply.Files[gate.ApprovalFile(a.Fingerprint)].Digest == a.ID(), true
+	}
+	base := c.baseRequest().OfReceipt(apply)
+	if len(base.Versions) > 0 {
+		return a.isIn(base.Oldest().Files), true
+	}
+	return base.Fork != nil && a.isIn(base.Fork.Files), false
+}
+
+// baseWithoutReceipt returns the base that a flag names, or else a guess, or nil.
+func (c *Case) baseWithoutReceipt() *baseline.Baseline {
+	if c.Baseline != nil && c.Baseline.Kind == baseline.FromReceipt {
+		return c.baseRequest().Guess()
+	}
+	return c.Baseline
+}

@@ -7,26 +7,17 @@ import (
 	"strings"
 )
 
-// AgentVariable names the environment variable that providers add to their user agent.
-const AgentVariable = "TF_APPEND_USER_AGENT"
-
-// Tagged returns a value for AgentVariable: the user's own, and a tag that tells
-// this stack's calls from those of others. A first apply has no lineage yet.
-func Tagged(own, lineage string) string {
-	return strings.TrimSpace(own + " planblame/" + stackTag(lineage))
-}
-
-const noStack = "apply"
-
-func stackTag(lineage string) string {
+// Tag returns the word for a user agent that tells this state's calls from
+// those of others. A first apply has no lineage yet.
+func Tag(lineage string) string {
 	if lineage == "" {
-		return noStack
+		return "planblame/apply"
 	}
 	sum := sha256.Sum256([]byte(lineage))
-	return fmt.Sprintf("%s-%x", noStack, sum[:6])
+	return fmt.Sprintf("planblame/apply-%x", sum[:6])
 }
 
-var tagInAgent = regexp.MustCompile(`\bplanblame/(apply-[0-9a-f]{12})\b`)
+var tagInAgent = regexp.MustCompile(`\bplanblame/apply-[0-9a-f]{12}\b`)
 
 // run says whose apply made a call.
 type run uint8
@@ -41,10 +32,10 @@ func runOf(agent, lineage string) run {
 	if lineage == "" {
 		return untoldRun
 	}
-	switch tag := tagInAgent.FindStringSubmatch(agent); {
-	case tag == nil:
+	switch tag := tagInAgent.FindString(agent); tag {
+	case "":
 		return untoldRun
-	case tag[1] == stackTag(lineage):
+	case Tag(lineage):
 		return ownRun
 	}
 	return foreignRun

@@ -61,6 +61,8 @@ type Actor struct {
 	Paths []plan.Path
 	// OtherRun means that an engine made the call, and not for this stack's state.
 	OtherRun bool
+	// Outside means that the call was surely not this stack's own apply.
+	Outside bool
 }
 
 // Subject is what a plan knows of an object that differs.
@@ -88,8 +90,8 @@ type Stack struct {
 	Lineage string
 	// Since is a time that the last apply was not before, or zero.
 	Since time.Time
-	// ARNs are those in the state. They say where an object that has none may be.
-	ARNs []string
+	// ARNs returns those in the state. They say where an object that has none may be.
+	ARNs func() []string
 }
 
 // Period is what the events read from one cloud span.

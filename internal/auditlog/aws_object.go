@@ -72,7 +72,7 @@ func (a *awsIdentity) place(stack *Stack, region string) {
 	if a.arn != (arn{}) {
 		return
 	}
-	for _, text := range stack.ARNs {
+	for _, text := range stack.ARNs() {
 		// A managed policy's account is "aws".
 		if account := parseARN(text).account; account != "" && account != "aws" && !slices.Contains(a.accounts, account) {
 			a.accounts = append(a.accounts, account)

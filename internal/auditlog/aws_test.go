@@ -17,7 +17,9 @@ func TestCloudTrailNamesTheObject(t *testing.T) {
 	group := drifted("aws_security_group", groupIs, `"description":"a"`, `"description":"b"`)
 	role := drifted("aws_iam_role", `"id":"app","name":"app","path":"/","arn":"arn:aws:iam::111122223333:role/app"`, `"description":"a"`, `"description":"b"`)
 	inline := drifted("aws_iam_role_policy", `"id":"app:logs","name":"logs","role":"app"`, `"policy":"a"`, `"policy":"b"`)
-	inline.Stack.ARNs = []string{"arn:aws:iam::111122223333:role/app", "arn:aws:iam::aws:policy/ReadOnlyAccess"}
+	inline.Stack.ARNs = func() []string {
+		return []string{"arn:aws:iam::111122223333:role/app", "arn:aws:iam::aws:policy/ReadOnlyAccess"}
+	}
 	database := drifted("aws_db_instance", `"id":"db-ABCDEFGH","identifier":"orders","arn":"arn:aws:rds:eu-west-1:111122223333:db:orders"`, `"port":1`, `"port":2`)
 	service := drifted("aws_ecs_service", `"id":"arn:aws:ecs:eu-west-1:111122223333:service/prod/web","name":"web"`, `"desired_count":1`, `"desired_count":2`)
 	bucket := drifted("aws_s3_bucket", `"id":"assets","bucket":"assets","arn":"arn:aws:s3:::assets"`, "", "")
@@ -120,7 +122,7 @@ func TestCloudTrailTellsWhoAndWithWhat(t *testing.T) {
 		agent("aws-cli/2.36.47 exec-env/CloudShell") + "," + fromConsole:                   "role/oncall pager cli",
 		agent("Boto3/1.40.0"):                                                              "role/oncall pager other",
 		agent(engineAgent):                                                                 "role/oncall pager terraform",
-		agent(Tagged(engineAgent, "")):                                                     "role/oncall pager planblame",
+		agent(engineAgent + " " + Tag("")):                                                 "role/oncall pager planblame",
 		`"userIdentity":{"arn":"arn:aws:iam::111122223333:user/deploy"}`:                   "user/deploy  other",
 		`"userIdentity":{"invokedBy":"application-autoscaling.amazonaws.com"}`:             "role/oncall pager service",
 		`"userIdentity":{"type":"AWSService","arn":"","invokedBy":"backup.amazonaws.com"}`: "backup.amazonaws.com  service",
@@ -143,7 +145,7 @@ func TestOnlyWritesSinceTheLastApplyCount(t *testing.T) {
 	if got := actorsOf(t, s, raise(at(9)), raise(at(11)), raise(at(12)), raise(at(11))); len(got) != 2 || got[0].When.Minute() != 12 {
 		t.Errorf("want the two later writes once, newest first: %+v", got)
 	}
-	ownApply := trail("dynamodb:UpdateTable", `"tableName":"carts"`, at(20), agent(Tagged(engineAgent, "ours")))
+	ownApply := trail("dynamodb:UpdateTable", `"tableName":"carts"`, at(20), agent(engineAgent+" "+Tag("ours")))
 	if got := actorsOf(t, s, raise(at(11)), raise(at(21)), ownApply); len(got) != 1 || got[0].When.Minute() != 21 {
 		t.Errorf("want only the write after this stack's own: %+v", got)
 	}
@@ -154,8 +156,8 @@ func TestAnotherRunIsToldFromThisStacks(t *testing.T) {
 		agent       string
 		moved, want bool
 	}{
-		{Tagged(engineAgent, "theirs"), false, true},
-		{Tagged(engineAgent, "ours"), true, false},
+		{engineAgent + " " + Tag("theirs"), false, true},
+		{engineAgent + " " + Tag("ours"), true, false},
 		{engineAgent, true, true},
 		{engineAgent, false, false},
 		{"aws-cli/2.36.47", true, false},

@@ -51,6 +51,16 @@ func TestActivityLog(t *testing.T) {
 	})
 }
 
+func TestARowMayBeThisStacksOwnUnlessTheRefreshMovedTheValue(t *testing.T) {
+	for _, moved := range []bool{true, false} {
+		s := storage()
+		s.Differences[0].Moved = moved
+		if got := actorsOf(t, s, rows("write", storageID, oldTLS, "Succeeded"))[0]; got.Outside != moved {
+			t.Errorf("moved %t: got %+v", moved, got)
+		}
+	}
+}
+
 func TestExportedActivityLog(t *testing.T) {
 	log := `{"records":[{"time":"2031-03-02T23:14:05.9792776Z","resourceId":"` + strings.ToUpper(storageID) + `","operationName":"MICROSOFT.STORAGE/STORAGEACCOUNTS/WRITE",
 		"category":"Administrative","resultType":"Success","identity":{"claims":{"appid":"04b07795-8ddb-461a-bbee-02f9e1bf7b46",

@@ -39,7 +39,7 @@ func drifted(resourceType, identity, found, planned string) Subject {
 		return valueOf(decode([]byte("{" + strings.TrimSuffix(identity+","+members, ",") + "}")))
 	}
 	change := plan.Change{Action: plan.Update, Before: side(found), After: side(planned)}
-	s := Subject{Type: resourceType, Values: change.Before, Gone: found+planned == "", Stack: &Stack{}}
+	s := Subject{Type: resourceType, Values: change.Before, Gone: found+planned == "", Stack: &Stack{ARNs: func() []string { return nil }}}
 	for _, d := range change.Differences() {
 		s.Differences = append(s.Differences, Difference{Path: d.Path, Found: d.Before, Planned: d.After, Moved: true})
 	}

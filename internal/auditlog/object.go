@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -26,7 +27,7 @@ type Object struct {
 	identity
 	stack   *Stack
 	gone    bool
-	changes []change
+	changes func() []change
 
 	// telling and touching hold the newest calls, apart so that a flood of the
 	// second kind cannot push out the first.
@@ -58,7 +59,9 @@ func NewObject(s Subject) *Object {
 	if len(id.keys()) == 0 {
 		return nil
 	}
-	return &Object{identity: id, stack: s.Stack, gone: s.Gone, changes: changesOf(s.Differences)}
+	differences := s.Differences
+	changes := sync.OnceValue(func() []change { return changesOf(differences) })
+	return &Object{identity: id, stack: s.Stack, gone: s.Gone, changes: changes}
 }
 
 // Cloud returns the cloud that holds the object.
@@ -78,7 +81,7 @@ func (o *Object) add(e *event) {
 	}
 	c := call{Actor: e.actor(), id: e.call, outcome: e.outcome}
 	moved := false
-	for _, change := range o.changes {
+	for _, change := range o.changes() {
 		if change.isMadeBy(e) {
 			c.Effect, c.Paths = Set, append(c.Paths, change.path)
 			moved = moved || change.moved
@@ -100,6 +103,11 @@ func (o *Object) add(e *event) {
 	case untoldRun:
 		// A run on this state would have left the value in it.
 		c.OtherRun = moved && c.Client.IsEngine()
+	}
+	c.Outside = c.OtherRun
+	if !c.Client.IsEngine() {
+		// Azure's rows do not show Terraform.
+		c.Outside = moved || e.cloud != Azure
 	}
 	if c.Effect == Touched {
 		o.touching = keepNewest(o.touching, c)

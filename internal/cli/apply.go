@@ -130,6 +130,7 @@ func (r *applyRun) carryOut(ctx context.Context, c *diagnose.Case, result *engin
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
+	r.workspace.AppendUserAgent(c.AgentTag())
 	completions, applyErr := r.workspace.Apply(ctx, result, r.engineOutput())
 	if recordErr == nil && (applyErr == nil || len(completions) > 0) {
 		recordErr = recorder.Keep(context.WithoutCancel(ctx), func(_ *plan.State, change *plan.Change) diagnose.Outcome {

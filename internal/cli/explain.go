@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -50,7 +52,7 @@ func (a *app) reportCommand(enforcing bool, cmd *cobra.Command) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		r, unreadable, err := a.explain(cmd.Context(), &f, args)
+		r, unreadable, err := a.explainOverTime(cmd.Context(), &f, args)
 		if err != nil {
 			return err
 		}
@@ -71,17 +73,69 @@ func (a *app) reportCommand(enforcing bool, cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-// explain reports on every plan. With several sources, one that is unreadable
-// becomes an entry of the report, so that it does not hide the others.
+// outcome is what one source came to.
+type outcome struct {
+	plans []report.Plan
+	// inquiries has one for each of plans, unless those are from an earlier report.
+	inquiries []*diagnose.Inquiry
+	failure   error
+}
+
+func (o outcome) isEarlierReport() bool { return o.failure == nil && o.inquiries == nil }
+
+func joinOutcomes(outcomes []outcome) (r report.Report, unreadable bool) {
+	r = reportOf()
+	for _, o := range outcomes {
+		r.Plans, unreadable = append(r.Plans, o.plans...), unreadable || o.failure != nil
+	}
+	return r, unreadable
+}
+
+// explain reports on every plan.
 func (a *app) explain(ctx context.Context, f *flags, args []string) (r report.Report, unreadable bool, err error) {
-	sources, err := a.sources(f, args)
+	outcomes, err := a.explainSources(ctx, f, args)
+	r, unreadable = joinOutcomes(outcomes)
+	return r, unreadable, err
+}
+
+// explainOverTime is explain with the comparison that --since asks for, and with totals over several reports.
+func (a *app) explainOverTime(ctx context.Context, f *flags, args []string) (r report.Report, unreadable bool, err error) {
+	var earlier report.Report
+	var written time.Time
+	if f.Since != "" {
+		if earlier, written, err = readEarlier(f.Since, f.Now); err != nil {
+			return r, false, err
+		}
+	}
+	outcomes, err := a.explainSources(ctx, f, args)
 	if err != nil {
 		return r, false, err
 	}
-	session := &diagnose.Session{Options: f.Options}
+	r, unreadable = joinOutcomes(outcomes)
+	if f.Since != "" {
+		r.Compare(earlier, written, f.Now)
+	}
+	reports := len(slices.DeleteFunc(outcomes, func(o outcome) bool { return !o.isEarlierReport() }))
+	if reports > 1 {
+		r.Totals = r.Count()
+	}
+	if wantsActors := f.AskCloud || len(f.AuditLogs) > 0; wantsActors && reports > 0 {
+		a.progress("A report does not hold its objects' ids, so no event is matched with it. Give the plan.")
+	}
+	return r, unreadable, nil
+}
+
+// explainSources returns an outcome for each source. Of several, one that is
+// unreadable becomes a failed plan, so that it does not hide the others.
+func (a *app) explainSources(ctx context.Context, f *flags, args []string) ([]outcome, error) {
+	sources, err := a.sources(f, args)
+	if err != nil {
+		return nil, err
+	}
+	session := &diagnose.Session{Options: f.Options, InquiresLater: true}
 	defer session.Close()
 
-	plans, failures := make([][]report.Plan, len(sources)), make([]error, len(sources))
+	outcomes := make([]outcome, len(sources))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	if f.prove {
@@ -91,25 +145,25 @@ func (a *app) explain(ctx context.Context, f *flags, args []string) (r report.Re
 		group.Go(func() error {
 			defer func() {
 				if recover() != nil {
-					failures[i] = fmt.Errorf("internal error; please report it with this trace:\n%s", debug.Stack())
+					outcomes[i].failure = fmt.Errorf("internal error; please report it with this trace:\n%s", debug.Stack())
 				}
 			}()
-			plans[i], failures[i] = a.explainSource(ctx, f, session, source)
+			outcomes[i] = a.explainSource(ctx, f, session, source)
 			return ctx.Err()
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return r, false, err
+		return nil, err
 	}
-	for i, failure := range failures {
-		if failure != nil && len(sources) == 1 {
-			return r, false, fmt.Errorf("%s: %w", sources[i].Name, failure)
+	for i, o := range outcomes {
+		if o.failure != nil && len(sources) == 1 {
+			return nil, fmt.Errorf("%s: %w", sources[i].Name, o.failure)
 		}
-		if failure != nil {
-			plans[i], unreadable = []report.Plan{{Name: sources[i].Name, Error: failure.Error()}}, true
+		if o.failure != nil {
+			outcomes[i].plans = []report.Plan{{Name: sources[i].Name, Error: o.failure.Error()}}
 		}
 	}
-	return reportOf(slices.Concat(plans...)...), unreadable, nil
+	return outcomes, findActors(ctx, session, outcomes)
 }
 
 // refuseFragments fails each plan that was read from text that is not whole.
@@ -121,22 +175,23 @@ func refuseFragments(r report.Report) {
 	}
 }
 
-func (a *app) explainSource(ctx context.Context, f *flags, session *diagnose.Session, source input.Source) (plans []report.Plan, err error) {
+func (a *app) explainSource(ctx context.Context, f *flags, session *diagnose.Session, source input.Source) (o outcome) {
 	inputs, err := a.read(ctx, f, source)
 	if err != nil {
-		return nil, err
+		return outcome{failure: err}
 	}
 	for _, in := range inputs {
 		if in.Report != nil {
-			return regate(session, in.Report.Plans)
+			plans, err := regate(session, in.Report.Plans)
+			return outcome{plans: plans, failure: err}
 		}
 		c, err := a.diagnose(ctx, f, session, in)
 		if err != nil {
-			return nil, err
+			return outcome{failure: err}
 		}
-		plans = append(plans, c.Report())
+		o.plans, o.inquiries = append(o.plans, c.Report()), append(o.inquiries, c.Inquiry())
 	}
-	return plans, nil
+	return o
 }
 
 // diagnose judges one plan, by experiment too if that is called for.
@@ -170,6 +225,7 @@ func regate(session *diagnose.Session, plans []report.Plan) ([]report.Plan, erro
 	g, _, err := session.Gate(session.Dir)
 	for _, p := range plans {
 		for i, change := range p.Changes {
+			change.Cause = cmp.Or(change.CauseWithoutEvents, change.Cause)
 			decision := g.Revisit(diagnose.Gated(change), gate.Decision{Blocked: change.Blocked, Why: change.Gate})
 			p.Changes[i].Blocked, p.Changes[i].Gate = decision.Blocked, decision.Why
 		}

@@ -1,6 +1,184 @@
 package diagnose
 
-import "context"
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/planblame/planblame/internal/auditlog"
+	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/report"
+	"github.com/planblame/planblame/internal/words"
+)
 
 // attribute finds who made the changes that nobody asked for.
-func (c *Case) attribute(ctx context.Context) error { return ctx.Err() }
+func (c *Case) attribute(ctx context.Context) error {
+	if c.session.InquiresLater {
+		return ctx.Err()
+	}
+	c.inquiry = c.Inquiry()
+	return c.session.Inquire(ctx, c.inquiry)
+}
+
+func (o Options) wantsActors() bool { return len(o.AuditLogs) > 0 || o.AskCloud }
+
+// Inquire reads the audit logs and asks the clouds, once for all the inquiries.
+func (s *Session) Inquire(ctx context.Context, inquiries ...*Inquiry) error {
+	if !s.wantsActors() {
+		return ctx.Err()
+	}
+	var leads []*lead
+	var objects []*auditlog.Object
+	for _, inquiry := range inquiries {
+		for _, l := range inquiry.leads {
+			leads, objects = append(leads, l), append(objects, l.object)
+		}
+	}
+	search := auditlog.NewSearch(objects)
+	for _, path := range s.AuditLogs {
+		if err := search.ReadPath(ctx, path); err != nil {
+			return err
+		}
+	}
+	if s.AskCloud {
+		s.askClouds(ctx, search, leads)
+	}
+	for _, l := range leads {
+		l.actors = search.Actors(l.object)
+		l.searched = l.asked || slices.ContainsFunc(search.Periods(), func(p auditlog.Period) bool { return p.Cloud == l.object.Cloud() })
+	}
+	notes := s.searchNotes(search, leads)
+	for _, inquiry := range inquiries {
+		inquiry.notes = notes
+	}
+	return ctx.Err()
+}
+
+// askClouds spends the few queries on the likeliest drift that the files did not explain.
+func (s *Session) askClouds(ctx context.Context, search *auditlog.Search, leads []*lead) {
+	var queries []auditlog.Query
+	for _, degree := range []suspicion{likelyDrift, possibleDrift} {
+		for _, l := range leads {
+			if l.suspicion == degree && l.query != nil && !slices.ContainsFunc(search.Actors(l.object), madeIt) {
+				queries = append(queries, l.query)
+			}
+		}
+	}
+	answered := search.Ask(ctx, s.Env, queries)
+	for _, l := range leads {
+		l.asked = slices.ContainsFunc(answered, func(q auditlog.Query) bool { return slices.Equal(q, l.query) })
+	}
+}
+
+func madeIt(a auditlog.Actor) bool { return a.Effect != auditlog.Touched }
+
+func (s *Session) searchNotes(search *auditlog.Search, leads []*lead) (notes []string) {
+	for _, p := range search.Periods() {
+		notes = append(notes, fmt.Sprintf("Read %s of %s, from %s to %s.", words.Count(p.Events, "event"), p.Cloud, report.Moment(p.From), report.Moment(p.To)))
+	}
+	if asked := len(slices.DeleteFunc(slices.Clone(leads), func(l *lead) bool { return !l.asked })); asked > 0 {
+		notes = append(notes, "Asked the cloud about "+words.Count(asked, "object")+". AWS and Azure keep events for 90 days, and Google for 400.")
+	}
+	if len(notes)+len(search.Problems) == 0 && len(s.AuditLogs) > 0 {
+		notes = append(notes, "The audit logs hold no events.")
+	}
+	const few = 10
+	notes = append(notes, search.Problems[:min(len(search.Problems), few)]...)
+	if left := len(search.Problems) - few; left > 0 {
+		notes = append(notes, "There is something wrong with "+words.Count(left, "more audit log")+".")
+	}
+	return notes
+}
+
+// Annotate adds what was found to the report of the inquiry's plan. The report is
+// gated already, so an event changes no verdict, fingerprint or decision.
+func (i *Inquiry) Annotate(p *report.Plan) {
+	for _, note := range i.notes {
+		p.Notes = append(p.Notes, i.secrets.Redact(note))
+	}
+	leads := map[[2]string]*lead{}
+	for _, l := range i.leads {
+		leads[[2]string{l.address, l.deposed}] = l
+	}
+	for n := range p.Changes {
+		change := &p.Changes[n]
+		if l := leads[[2]string{change.Address, change.Deposed}]; l != nil && change.Verdict != "requested" {
+			i.annotateChange(change, l)
+		}
+	}
+}
+
+func (i *Inquiry) annotateChange(change *report.Change, l *lead) {
+	var outside []report.Actor
+	for _, a := range l.actors {
+		change.Actors = append(change.Actors, i.reportActor(a))
+		if a.Outside && madeIt(a) {
+			outside = append(outside, i.reportActor(a))
+		}
+	}
+	if l.suspicion != noDrift {
+		settleOnDrift(change, outside)
+	}
+	if l.suspicion != likelyDrift || slices.ContainsFunc(l.actors, madeIt) {
+		return
+	}
+	if l.searched && len(l.actors) == 0 {
+		change.Evidence = append(change.Evidence, i.silence(l))
+	}
+	if !l.asked {
+		change.Query = i.secrets.Redact(l.query.String())
+	}
+}
+
+func (i *Inquiry) silence(l *lead) string {
+	sentence := "The events that were read hold no write to it"
+	if l.object.HasEarlierWrites() {
+		sentence += " since " + report.Moment(i.stack.Since) + ", the date of the base, only earlier ones"
+	}
+	return sentence + ". That does not mean that nobody made one."
+}
+
+func (i *Inquiry) reportActor(a auditlog.Actor) report.Actor {
+	actor := report.Actor{
+		Who: i.secrets.Redact(a.Who), Session: i.secrets.Redact(a.Session), When: a.When.Format(time.RFC3339), Operation: i.secrets.Redact(a.Operation),
+		Client: string(a.Client), Effect: string(a.Effect), OtherRun: a.OtherRun,
+	}
+	for _, path := range a.Paths {
+		actor.Attributes = append(actor.Attributes, i.secrets.RedactPath(path).String())
+	}
+	return actor
+}
+
+// settleOnDrift makes drift the cause of each attribute that one of the actors
+// set, and of the change once none is left for its present cause.
+func settleOnDrift(change *report.Change, actors []report.Actor) {
+	drift := cause.Drift
+	shown := slices.ContainsFunc(actors, func(a report.Actor) bool { return a.Effect == string(auditlog.Deleted) })
+	unexplained := false
+	for n := range change.Attributes {
+		attribute := &change.Attributes[n]
+		isSet := slices.ContainsFunc(actors, func(a report.Actor) bool { return slices.Contains(a.Attributes, attribute.Path) })
+		if attribute.Cause == change.Cause && attribute.After != plan.Unknown().String() {
+			shown, unexplained = shown || isSet, unexplained || !isSet
+		}
+		if isSet && attribute.Verdict != "requested" {
+			attribute.Cause = drift.Name
+		}
+	}
+	if change.Cause == drift.Name && shown && change.Fix != nil {
+		change.Fix.Summary = knownDriftAdvice
+	}
+	if change.Cause == drift.Name || !shown || unexplained {
+		return
+	}
+	change.CauseWithoutEvents, change.Cause = change.Cause, drift.Name
+	change.Candidates = slices.Insert(slices.DeleteFunc(change.Candidates, func(name string) bool { return name == drift.Name }), 0, drift.Name)
+	if change.Verdict == "unrequested" {
+		change.Evidence = []string{"The audit log shows that it was changed outside. Without the log it looks like " + change.CauseWithoutEvents + "."}
+		change.Fix = &report.Fix{Summary: knownDriftAdvice, ByHand: true}
+	}
+}
+
+const knownDriftAdvice = "Apply to undo that, or write it into the configuration to keep it."

@@ -49,6 +49,9 @@ func (c *Case) Report() report.Plan {
 	var policyNotes []string
 	p.Loosened, policyNotes = c.reviewPolicy()
 	p.Notes = slices.Concat(c.redactAll(slices.Concat(c.approvalNotes(p.Changes), c.protectionNotes(), policyNotes)), p.Notes)
+	if c.inquiry != nil {
+		c.inquiry.Annotate(&p)
+	}
 	return p
 }
 

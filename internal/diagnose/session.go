@@ -52,6 +52,8 @@ type Options struct {
 // Session diagnoses plans, in parallel if need be. Close it.
 type Session struct {
 	Options
+	// InquiresLater means that the caller gathers each Case.Inquiry, and calls Inquire.
+	InquiresLater bool
 
 	parser    config.Parser
 	checkouts baseline.Checkouts
@@ -92,6 +94,7 @@ type Case struct {
 	// policyFile is the repository's policy, or empty. gating is made on first use.
 	policyFile string
 	gating     *gating
+	inquiry    *Inquiry
 	// rivalVarFiles holds the files that match the plan as well as one of VarFiles does.
 	rivalVarFiles []string
 	// gitFailure is why Checkout is nil although there is a repository.

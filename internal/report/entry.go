@@ -39,7 +39,7 @@ func (e *entry) title() string {
 // membersLead introduces the members, and says if they differ in what was shown.
 func (e *entry) membersLead() string {
 	differs := func(it item) bool {
-		return !slices.Equal(it.Evidence, e.Evidence) || !slices.Equal(it.telling(), e.telling())
+		return !slices.Equal(it.reasons(), e.reasons()) || !slices.Equal(it.telling(), e.telling()) || it.Query != e.Query
 	}
 	if slices.ContainsFunc(e.members, differs) {
 		return "The same for each of these (the details are the first one's):"
@@ -150,6 +150,9 @@ func (e *entry) account() []string {
 	}
 	if e.NextStep != "" {
 		sentences = append(sentences, nextStepLead+e.NextStep)
+	}
+	if e.Query != "" {
+		sentences = append(sentences, queryLead, e.Query)
 	}
 	if e.Fix != nil {
 		sentences = append(append(sentences, e.Fix.lead()+" "+e.Fix.Summary), e.fixLines()...)

@@ -242,7 +242,7 @@ func worstFirst(entries []*entry) []*entry {
 // story is equal for changes of which an entry can say the same things.
 func (c *Change) story() string {
 	parts := []string{c.symbol(), c.Action, c.Verdict, c.Cause, c.Gate, strconv.FormatBool(c.Blocked), strconv.FormatBool(c.Recurring)}
-	parts = append(parts, c.Candidates...)
+	parts = append(append(parts, c.culprit(), strconv.FormatBool(c.isNew())), c.Candidates...)
 	if c.Verdict == requested {
 		parts = append(parts, c.author())
 	}

@@ -43,7 +43,7 @@ func writeAnnotations(w io.Writer, r Report, o Options) error {
 			warnings = append(warnings, a)
 		}
 	}
-	verdict := []string{s.failure(), s.blockage(), s.clearance(), s.tally()}
+	verdict := []string{s.failure(), s.blockage(), s.clearance(), s.tally(), s.trend()}
 	for _, w := range s.ways() {
 		verdict = append(verdict, w.purpose+": "+w.command)
 	}

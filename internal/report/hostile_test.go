@@ -71,11 +71,14 @@ var (
 )
 
 func TestHostileTextStaysText(t *testing.T) {
-	for seed := range uint64(150) {
+	for seed := range uint64(200) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		r := []Report{mixedReport(), fleetReport(2), upgradeReport()}[seed%3]
+		r := []Report{mixedReport(), fleetReport(2), upgradeReport(), driftReport()}[seed%4]
 		corrupt(reflect.ValueOf(&r), random, map[string]string{})
-		o := Options{Enforcing: seed%2 == 0, Color: seed%5 == 0, Width: 40 + random.IntN(60)}
+		if r.Totals != nil {
+			r.Totals = r.Count()
+		}
+		o := Options{Enforcing: seed%3 == 0, Color: seed%5 == 0, Width: 40 + random.IntN(60)}
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			for _, format := range Formats {
 				out := render(t, r, format, o)

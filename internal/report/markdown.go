@@ -43,6 +43,7 @@ func writeMarkdown(w io.Writer, r Report, o Options) error {
 	if !p.add(headline(s)) {
 		return fmt.Errorf("the verdict alone needs more than the limit of %d bytes", limit)
 	}
+	p.add(paragraph(s.trend()))
 	p.add(waysBlock(s.ways(), p.room/4))
 	p.add(messageBlock("Errors", r.errors(), p.room/4))
 	p.add(messageBlock("Rejected by the new version", r.rejections(), p.room/4))
@@ -51,7 +52,11 @@ func writeMarkdown(w io.Writer, r Report, o Options) error {
 	if sharedStep != "" {
 		p.add(sharedStepLead + sentence(sharedStep) + "\n")
 	}
-	p.table(moreFindings, p.findings(outline.findings, sharedStep), causeColumns, causeCells)
+	fresh, others := byNovelty(outline.findings)
+	p.table("More new findings", p.findings(fresh, sharedStep), causeColumns, causeCells)
+	p.totals(r)
+	p.table(moreFindings, p.findings(others, sharedStep), causeColumns, causeCells)
+	p.add(messageBlock(goneLead, r.gone(), p.room/4))
 	p.add(messageBlock(unreadLead, r.unread(), p.room/4))
 	p.table("Asked for", outline.asked, editColumns, editCells)
 	for _, a := range r.asides() {
@@ -165,7 +170,8 @@ func (p *page) findings(entries []*entry, sharedStep string) (rest []*entry) {
 	spare := p.room / 2
 	for i, e := range entries {
 		body := findingBody(e, sharedStep)
-		if i >= openFindings || !e.destroys() && !e.isBlocked() {
+		pressing := e.destroys() || e.isBlocked() || e.isNew() || len(e.Actors) > 0
+		if i >= openFindings || !pressing {
 			body = folded(evidenceSummary(e), body)
 		}
 		block := "#### " + CodeSpan(e.symbol()+" "+e.title()) + ": " + sentence(e.judgement()) + "\n\n" + body

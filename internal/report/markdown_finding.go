@@ -28,6 +28,9 @@ func findingBody(e *entry, sharedStep string) string {
 	if e.NextStep != "" && sharedStep == "" {
 		parts = append(parts, nextStepLead+sentence(e.NextStep)+"\n")
 	}
+	if e.Query != "" {
+		parts = append(parts, sentence(queryLead)+"\n", CodeBlock("text", clip(e.Query, longestSentence)))
+	}
 	if e.Fix != nil {
 		parts = append(parts, e.Fix.lead()+" "+sentence(e.Fix.Summary)+"\n")
 		if lines := e.fixLines(); len(lines) > 0 {

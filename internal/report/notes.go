@@ -52,8 +52,8 @@ func (r Report) notes() []string {
 		}
 		return []string{"The plan is partial: the objects that it leaves out were not checked."}
 	})
-	notes := r.gather(func(p *Plan) []string { return p.Notes })
-	return slices.Concat(partial, capped(bases, shownNames), capped(notes, fewEntries))
+	notes := r.gather(func(p *Plan) []string { return slices.Concat(p.Notes, p.uncompared()) })
+	return slices.Concat(partial, capped(bases, shownNames), capped(notes, fewEntries), r.absent())
 }
 
 func (r Report) upgrades() []string {

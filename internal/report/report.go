@@ -12,6 +12,8 @@ const FormatVersion = "1"
 type Report struct {
 	FormatVersion string `json:"format_version"`
 	Plans         []Plan `json:"plans"`
+	// Totals is set for a comparison with an earlier report, and for several reports.
+	Totals *Totals `json:"totals,omitzero"`
 }
 
 // Plan is the outcome for one plan.
@@ -44,6 +46,8 @@ type Plan struct {
 	Enforced string `json:"enforced,omitzero"`
 	// Loosened is set when a pending edit of the policy lets changes through.
 	Loosened *Loosening `json:"loosened,omitzero"`
+	// Since is set when the plan was compared with an earlier report.
+	Since *Since `json:"since,omitzero"`
 }
 
 // Base is what the configuration was compared with.
@@ -123,6 +127,16 @@ type Change struct {
 	Unapprovable bool `json:"unapprovable,omitzero"`
 	// NewObject means that a new object takes the place of a forgotten one.
 	NewObject bool `json:"new_object,omitzero"`
+
+	// Actors are the writes to the object since the last apply, newest first.
+	Actors []Actor `json:"actors,omitzero"`
+	// CauseWithoutEvents is set when an actor settled Cause. The gate goes by it.
+	CauseWithoutEvents string `json:"cause_without_events,omitzero"`
+	// Query is the command that lists the object's events, when the actor is not known.
+	Query string `json:"query,omitzero"`
+	// New and FirstSeen, in RFC 3339, are set for the findings of a plan that was compared.
+	New       *bool  `json:"new,omitzero"`
+	FirstSeen string `json:"first_seen,omitzero"`
 }
 
 // Attribute is one differing attribute of a change.

@@ -144,6 +144,22 @@ func largeReport(types int) Report {
 	return Report{FormatVersion: FormatVersion, Plans: []Plan{p}}
 }
 
+// driftReport is a night of two stacks, compared with the night before.
+func driftReport() Report {
+	network, data := stackOf("network", "firewall=1", "router=2"), stackOf("data", "table=3")
+	network.Changes[0].Attributes = []Attribute{{Path: "port", Verdict: unrequested, Cause: "drift", Before: "22", After: "443"}}
+	network.Changes[0].Actors = []Actor{
+		{Who: "role/backup", When: "2031-03-02T01:00:00Z", Operation: "CreateTags", Client: "other", Effect: "touched"},
+		{Who: "role/oncall", Session: "pager", When: "2031-03-01T23:14:05Z", Operation: "AuthorizeIngress", Client: "console", Effect: "set", Attributes: []string{"port"}},
+	}
+	network.Changes[1].Query = "aws cloudtrail lookup-events --lookup-attributes 'AttributeKey=ResourceName,AttributeValue=router' --output json"
+	data.Changes[0].Actors = []Actor{{Who: "role/ci", When: "2031-03-01T12:00:00Z", Operation: "UpdateTable", Client: "terraform", Effect: "set", OtherRun: true}}
+	r := Report{FormatVersion: FormatVersion, Plans: []Plan{network, data}}
+	r.Compare(Report{Plans: []Plan{stackOf("network", "router=2", "route=4"), stackOf("legacy")}}, night(1), night(2))
+	r.Totals = r.Count()
+	return r
+}
+
 func samples() map[string]Report {
 	return map[string]Report{
 		"connector": connectorReport(),
@@ -151,6 +167,7 @@ func samples() map[string]Report {
 		"fleet":     fleetReport(3),
 		"upgrade":   upgradeReport(),
 		"large":     largeReport(2),
+		"drift":     driftReport(),
 		"empty":     {FormatVersion: FormatVersion, Plans: []Plan{{Name: "plan.json"}}},
 	}
 }

@@ -66,7 +66,7 @@ func sarifResults(r Report) []sarifResult {
 			Locations: []object{sarifLocation(p.plan, p.at)}, Fingerprints: sarifIdentity(p.plan, p.at.String(), p.message),
 		})
 	}
-	findings := filter(r.items(changesOf), func(it item) bool { return it.isFinding() || len(it.unasked()) > 0 })
+	findings := r.findings()
 	slices.SortStableFunc(findings, func(a, b item) int { return cmp.Compare(b.severity(), a.severity()) })
 	for _, it := range findings {
 		results = append(results, it.sarifResult())

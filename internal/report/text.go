@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -16,7 +17,8 @@ func writeText(w io.Writer, r Report, o Options) error {
 	s := newSummary(r, o)
 	t.preamble(r)
 	outline := newOutline(s.items)
-	explained, listed := head(outline.findings, fewEntries)
+	fresh, others := byNovelty(outline.findings)
+	explained, listed := head(slices.Concat(fresh, others), fewEntries)
 	sharedStep := outline.sharedStep()
 	for _, e := range explained {
 		t.finding(e, sharedStep)
@@ -30,6 +32,8 @@ func writeText(w io.Writer, r Report, o Options) error {
 	for _, a := range r.asides() {
 		t.table(a.heading, a.entries, causeCells)
 	}
+	t.list(green, goneLead, r.gone())
+	t.totals(r)
 	t.list(yellow, unreadLead, r.unread())
 	for _, note := range r.notes() {
 		t.hanging(faint, note)
@@ -101,6 +105,11 @@ func (t *terminal) finding(e *entry, sharedStep string) {
 	t.gap()
 	if e.NextStep != "" && sharedStep == "" {
 		t.paragraph(bodyIndent, plain, nextStepLead+e.NextStep)
+	}
+	if e.Query != "" {
+		t.paragraph(bodyIndent, plain, queryLead)
+		t.line(listIndent, Printable(e.Query)) // Wrapped, it could not be pasted.
+		t.gap()
 	}
 	t.fix(e)
 	t.gap()
@@ -210,6 +219,7 @@ func (t *terminal) table(heading string, entries []*entry, cells func(*entry) []
 
 func (t *terminal) closing(s summary) {
 	t.hanging(plain, s.tally())
+	t.hanging(bold, s.trend())
 	t.hanging(red, s.failure())
 	t.hanging(green, s.clearance())
 	t.hanging(red, s.blockage())

@@ -27,6 +27,9 @@ type Options struct {
 
 // Write renders r in one of Formats.
 func Write(w io.Writer, r Report, format string, o Options) error {
+	if r.isCompared() {
+		r.Totals = r.Count()
+	}
 	switch format {
 	case "text":
 		return writeText(w, r, o)

@@ -1,0 +1,39 @@
+package cli
+
+import (
+	"context"
+	"runtime"
+	"runtime/debug"
+
+	"github.com/planblame/planblame/internal/diagnose"
+)
+
+// findActors reads the audit logs once for all plans, and adds what it finds to their reports.
+func findActors(ctx context.Context, session *diagnose.Session, outcomes []outcome) error {
+	var inquiries []*diagnose.Inquiry
+	for _, o := range outcomes {
+		inquiries = append(inquiries, o.inquiries...)
+	}
+	if len(session.AuditLogs) > 0 {
+		defer debug.SetMemoryLimit(limitGarbage())
+	}
+	if err := session.Inquire(ctx, inquiries...); err != nil {
+		return err
+	}
+	for _, o := range outcomes {
+		for i, inquiry := range o.inquiries {
+			inquiry.Annotate(&o.plans[i])
+		}
+	}
+	return nil
+}
+
+// limitGarbage keeps the heap from growing to heapFloor while logs stream by, which
+// leave little but garbage. It returns the limit that was in force.
+func limitGarbage() (usual int64) {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	usual = debug.SetMemoryLimit(-1)
+	return debug.SetMemoryLimit(min(usual, 2*int64(stats.HeapAlloc)+heapFloor/2))
+}

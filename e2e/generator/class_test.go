@@ -73,7 +73,7 @@ const (
 	// The edit alone destroys these too, so neither verdict is an error.
 	besideWorld class = "edit beside world"  // the world bears on the object, but one forcing attribute goes as with the edit alone
 	meetsWorld  class = "edit meets world"   // the world bears on all that the edit moves, or on a deleted object
-	doubtful    class = "doubtful edit"      // a suspicious edit, or one beside a side effect
+	doubtful    class = "doubtful edit"      // suspicious, beside a side effect, or a variable behind an unfetched deploy
 	beyondGit   class = "beyond git's guess" // an outside variable's new value, or an older commit on main
 )
 
@@ -153,10 +153,18 @@ func (o *outcome) classify(address string, m mode) class {
 		return meetsWorld
 	case slices.ContainsFunc(requests, with(unmeant)), slices.ContainsFunc(requests, with(suspicious)), o.waitsForRequest(lineage):
 		return doubtful
+	case o.lacksDeploy() && slices.ContainsFunc(requests, by(pipeline)):
+		// The value is new, and so is a file that nobody here can read.
+		return doubtful
 	case m == withGit && slices.ContainsFunc(requests, unseen):
 		return beyondGit
 	}
 	return plainEdit
+}
+
+// lacksDeploy tells whether the last apply was of a commit that the clone does not have.
+func (o *outcome) lacksDeploy() bool {
+	return !o.fetched && slices.ContainsFunc(o.events, by(colleague))
 }
 
 func sharesForcing(a, b destruction) bool {

@@ -59,7 +59,10 @@ func (c *Case) newIn(was, now config.Files, dir string, named func(file string) 
 	instances := today.Instances()
 	for _, change := range c.Plan.Changes {
 		address, _ := change.Address.Parse()
-		if instance := today.Instance(address); change.Action == plan.Delete && instance.ModuleUnread() {
+		instance := today.Instance(address)
+		// A count that reads files or variables may give other keys where the block now is.
+		unlisted := instance.Block != nil && instance.Presence != config.Present
+		if change.Action == plan.Delete && (unlisted || instance.ModuleUnread()) {
 			instances = append(instances, instance)
 		}
 	}

@@ -1,8 +1,6 @@
 package facts
 
 import (
-	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,10 +15,7 @@ type Lookup struct {
 	*Object
 	// Question is all its arguments.
 	Question *Setting
-	// Was and Result are what is read of it, at the last apply and today. Without
-	// the earlier result, they are the two sides of what follows from it.
-	Was, Result plan.Value
-	reader      *Setting
+	reader   *Setting
 }
 
 type lookupKey struct {
@@ -57,9 +52,8 @@ func (s *Setting) findLookups() (found []*Lookup) {
 				continue
 			}
 			seen[read.Address] = true
-			lookup := &Lookup{Object: s.Object.DataSource(read.Address), Was: s.Before, Result: s.After, reader: s}
+			lookup := &Lookup{Object: s.Object.DataSource(read.Address), reader: s}
 			if lookup.Question = lookup.Arguments(); stored != nil {
-				lookup.Was, lookup.Result = stored.Source.Field(read.Name), lookup.today().Field(read.Name)
 				lookup.Question.Before = stored.Source.Values().Reveal()
 			}
 			found = append(found, lookup)
@@ -118,7 +112,7 @@ func (l *Lookup) Answers(was, now plan.Value) bool {
 		return Carries(after, before, literalParts(added)) || Carries(before, after, literalParts(removed))
 	}
 	switch {
-	case l.onlyComputes(), leavesTrace(l.reader.Before, l.reader.After), slices.ContainsFunc(removed, l.stillInFile):
+	case l.onlyComputes(), leavesTrace(l.reader.Before, l.reader.After):
 		return true
 	case l.Question.Before.Kind() == plan.KindUnknown:
 		return false
@@ -150,28 +144,6 @@ func literalParts(patterns []plan.Value) plan.Value {
 		}
 	}
 	return plan.List(parts...)
-}
-
-// stillInFile reports whether an old argument names a file that has the old result
-// today, and nothing of the new one.
-func (l *Lookup) stillInFile(argument plan.Value) bool {
-	content, err := l.Scene.Now.Config.Files.ReadFile(l.fileNamed(argument))
-	if err != nil {
-		return false
-	}
-	isInFile := func(value plan.Value) bool { return strings.Contains(string(content), value.Text()) }
-	lost, gained := likeness.Unmatched(slices.Collect(l.Was.Scalars()), slices.Collect(l.Result.Scalars()))
-	kept := !slices.ContainsFunc(lost, func(value plan.Value) bool { return !isInFile(value) })
-	return len(lost) > 0 && kept && !slices.ContainsFunc(gained, isInFile)
-}
-
-func (l *Lookup) fileNamed(argument plan.Value) string {
-	loaded := l.Scene.Now.Config
-	if filepath.IsAbs(argument.Text()) {
-		relative, _ := filepath.Rel(loaded.Options().AbsDir, argument.Text())
-		return filepath.ToSlash(relative)
-	}
-	return path.Join(loaded.Root.Dir, argument.Text())
 }
 
 // EditedFile returns a file that one of the object's arguments names, itself or by

@@ -64,7 +64,7 @@ func (o *Object) Presence() *Setting {
 
 func (o *Object) presenceSetting() *Setting {
 	s := o.setting("Its count or for_each", func(instance *config.Instance) config.Argument {
-		if instance.Presence == config.Undecided {
+		if instance.Presence == config.Undecided || o.mayHaveHad(instance) {
 			return config.Argument{Value: plan.Unknown(), Reads: instance.Repeats}
 		}
 		return config.Argument{Value: plan.Bool(instance.Presence == config.Present), Reads: instance.Repeats}
@@ -75,6 +75,13 @@ func (o *Object) presenceSetting() *Setting {
 		return plan.Bool(r.Objects[o.AppliedAddress()] != nil)
 	}
 	return s
+}
+
+// mayHaveHad reports whether an earlier version lacks a deleted object only by what
+// a removed block's count or for_each read. That may have gone with the block.
+func (o *Object) mayHaveHad(earlier *config.Instance) bool {
+	_, blockRemoved := earlier.Beyond(o.Now)
+	return blockRemoved && earlier.Presence == config.Absent && len(earlier.Repeats) > 0
 }
 
 // Ignoring returns the setting that is true where ignore_changes covers the attribute.

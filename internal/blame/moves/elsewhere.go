@@ -65,13 +65,24 @@ func (f *finder) findAstray(objects []*facts.Object) {
 	if len(deleted) == 0 {
 		return
 	}
-	for _, handover := range f.scene.Now.Config.Handovers() {
+	handovers := f.scene.Now.Config.Handovers()
+	deleted = slices.DeleteFunc(deleted, func(o *facts.Object) bool {
+		return slices.ContainsFunc(handovers, func(own config.Handover) bool { return !own.Keeps && own.From.Covers(o.Address.Block()) })
+	})
+	for _, handover := range handovers {
 		if !handover.Keeps || f.isInPlan(handover.From) {
 			continue
 		}
+		// One block is meant for one thing, so a near miss clears the far ones.
+		nearest := facts.Maybe
+		for _, old := range objects {
+			if old.Change.Action == plan.Delete {
+				nearest = max(nearest, mayMean(handover.From, old))
+			}
+		}
 		for _, old := range deleted {
 			sure := mayMean(handover.From, old)
-			if sure > f.of[old.Change].sure() && isNewAndDangling(handover, old.Base) {
+			if sure == nearest && sure > f.of[old.Change].sure() && isNewAndDangling(handover, old.Base) {
 				sentence := fmt.Sprintf("The %s block at %s names %s, which never was in the state, and was probably meant to keep this object.", handover.Block.Type, handover.Block.Location, handover.From)
 				f.of[old.Change] = &Move{Sure: sure, Sentence: sentence, Location: handover.Block.Location, ByBase: true}
 			}

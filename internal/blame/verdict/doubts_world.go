@@ -113,7 +113,12 @@ func (c *claim) reaches(lookup *facts.Lookup) bool {
 func metDrift(c *claim) *objection {
 	a := c.Attribute
 	switch {
-	case a == nil, a.RefreshMoved != facts.Yes, a.Shape == likeness.Pending:
+	case a == nil, a.Shape == likeness.Pending:
+		return nil
+	case c.kind == Lifecycle && a.Destroys() && !a.Argument.IsInPlace(c.since):
+		// An ignored value drifts into the state with no refresh to show it.
+		return object(Review, "%s was taken out of ignore_changes, and nothing shows that an apply left the object's value. Drift may be why it is replaced.", a.Path)
+	case a.RefreshMoved != facts.Yes:
 		return nil
 	case a.Destroys():
 		return object(Review, "The refresh found %s changed outside. The request alone might not replace the object: the drift may be why.", a.Path)

@@ -32,10 +32,14 @@ func (a *fileAccess) Call(function string, arguments []cty.Value) cty.ValueMarks
 	return marks
 }
 
+// Attempt gives a failure the reads of what failed, since a fallback depends on them.
 func (a *fileAccess) Attempt(expr hcl.Expression, context *hcl.EvalContext) (cty.Value, bool) {
+	outer := a.touched
+	a.touched = cty.ValueMarks{}
+	defer func() { maps.Copy(a.touched, outer) }()
 	value, diagnostics := expr.Value(context)
 	if diagnostics.HasErrors() {
-		return cty.DynamicVal, false
+		return cty.DynamicVal.WithMarks(a.touched).WithSameMarks(referenced(expr.Variables(), context)...), false
 	}
 	return value, true
 }

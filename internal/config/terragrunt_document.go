@@ -311,15 +311,3 @@ func (f documentFiles) Walk(spelled string) ([]string, cty.ValueMarks) {
 	name := f.document.name(join(f.document.at, spelled))
 	return Walk(f.config.Files, name), f.noteFile(name)
 }
-
-// Attempt gives a fallback the reads of what failed before it.
-func (f documentFiles) Attempt(expr hcl.Expression, context *hcl.EvalContext) (cty.Value, bool) {
-	outer := f.touched
-	f.touched = cty.ValueMarks{}
-	value, ok := f.fileAccess.Attempt(expr, context)
-	if !ok {
-		value = value.WithMarks(f.touched).WithSameMarks(referenced(expr.Variables(), context)...)
-	}
-	maps.Copy(f.touched, outer)
-	return value, ok
-}

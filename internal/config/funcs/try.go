@@ -33,13 +33,11 @@ func addTryFunctions(table Table, host Host) {
 		return cty.DynamicVal.WithMarks(deepMarks(passed...)), nil
 	})
 	table["can"] = ofExpressions(func(arguments []cty.Value) (cty.Value, error) {
-		switch value, ok := attempt(arguments[0]); {
-		case !ok:
-			return cty.False.WithMarks(deepMarks(value)), nil
-		case !value.IsWhollyKnown():
+		value, ok := attempt(arguments[0])
+		if ok && !value.IsWhollyKnown() {
 			return cty.UnknownVal(cty.Bool).WithMarks(deepMarks(value)), nil
 		}
-		return cty.True, nil
+		return cty.BoolVal(ok).WithMarks(deepMarks(value)), nil
 	})
 }
 

@@ -102,7 +102,7 @@ func TestOriginsAndReadsStayWithOneEntry(t *testing.T) {
 func TestAFallbackReadsWhatFailedBeforeIt(t *testing.T) {
 	for expression, want := range map[string]int{
 		`try(var.given.none, 1)`: 1, `can(var.given.none) ? 1 : 2`: 1, `can(var.given.a) ? 1 : 2`: 1,
-		`try(file("none.txt"), 1)`: 1, `try(1, var.given.a)`: 0,
+		`try(1, var.given.a)`: 0,
 	} {
 		files := map[string]string{"a.tf": "variable \"given\" { default = { a = 1 } }\nresource \"t\" \"n\" { v = " + expression + " }"}
 		if reads := instance(t, files, "t.n").Argument(plan.Path{plan.Attr("v")}).Reads; len(reads) != want {

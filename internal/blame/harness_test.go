@@ -51,6 +51,11 @@ type story struct {
 	says string
 }
 
+func (s story) is(name, want string) story {
+	s.name, s.want = name, want
+	return s
+}
+
 // applied is what a receipt says. Its objects are those that the plan starts from.
 type applied struct {
 	// files defaults to the story's base, and variables to the story's.
@@ -186,7 +191,7 @@ func load(t *testing.T, text, version string, downloads config.Files) (*config.C
 		downloads = files
 	}
 	loaded, err := config.Load(files, config.Options{
-		Parser: &config.Parser{}, AbsDir: "/ci/job",
+		Parser: &config.Parser{}, AbsDir: "/ci/job", Workspace: "default",
 		Downloads: config.Downloads{Files: downloads, Modules: map[string]config.Download{"m": {Dir: "downloaded"}}},
 	})
 	if err != nil {

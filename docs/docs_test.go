@@ -14,6 +14,7 @@ import (
 
 	"github.com/planblame/planblame/docs"
 	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/verdict"
 )
 
 const top = ".."
@@ -51,6 +52,13 @@ func TestEachCauseHasOnePage(t *testing.T) {
 	got, _ := filepath.Glob(filepath.Join("causes", "*"))
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("pages (-cause.All +files):\n%s", diff)
+	}
+}
+
+func TestTheManualListsEveryDoubt(t *testing.T) {
+	want := "<!-- doubts -->\n- " + strings.Join(verdict.Doubts(), ";\n- ") + ".\n\n"
+	if !strings.Contains(markdownFiles(t)["docs/verdicts.md"], want) {
+		t.Errorf("docs/verdicts.md should have:\n%s", want)
 	}
 }
 

@@ -142,6 +142,7 @@ func (o *outcome) classify(address string, m mode) class {
 	lineage := o.lineage(address)
 	requests := o.requestsOn(lineage...)
 	unseen := func(e event) bool { return e.actor == pipeline || !o.gitSees(e) }
+	movesVariable := slices.ContainsFunc(requests, by(pipeline)) || lineage[0].losesOutsideCount()
 	switch {
 	case !destroyed:
 		return notByEdit
@@ -153,8 +154,8 @@ func (o *outcome) classify(address string, m mode) class {
 		return meetsWorld
 	case slices.ContainsFunc(requests, with(unmeant)), slices.ContainsFunc(requests, with(suspicious)), o.waitsForRequest(lineage):
 		return doubtful
-	case o.lacksDeploy() && slices.ContainsFunc(requests, by(pipeline)):
-		// The value is new, and so is a file that nobody here can read.
+	case o.lacksDeploy() && movesVariable:
+		// The variable's applied value is gone, and the applied file cannot be read.
 		return doubtful
 	case m == withGit && slices.ContainsFunc(requests, unseen):
 		return beyondGit
@@ -165,6 +166,11 @@ func (o *outcome) classify(address string, m mode) class {
 // lacksDeploy tells whether the last apply was of a commit that the clone does not have.
 func (o *outcome) lacksDeploy() bool {
 	return !o.fetched && slices.ContainsFunc(o.events, by(colleague))
+}
+
+// losesOutsideCount tells whether the block is deleted, and with it an outside variable that gave its instances.
+func (b *block) losesOutsideCount() bool {
+	return b.absent && slices.ContainsFunc(b.instances.inputs, func(in *input) bool { return in.source.in(outsideVariables) })
 }
 
 func sharesForcing(a, b destruction) bool {

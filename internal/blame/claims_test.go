@@ -25,7 +25,9 @@ func plainClaims() map[verdict.Kind]story {
 		return fmt.Sprintf("module \"m\" {\nsource = \"acme/m/x\"\nversion = %q\nopen = GATE\n}\n-- downloaded/main.tf\nvariable \"open\" {}\n", version) +
 			thing(`v = var.open ? "new-2" : "old-1"`)
 	}
-	derived := func(content string) string { return thing(`source = GATE ? "code.txt" : "none"`) + "\n-- code.txt\n" + content }
+	derived := func(content string) string {
+		return thing(`source = GATE ? "code.txt" : "none"`) + "\n-- code.txt\n" + content
+	}
 	follower := func(name string) string {
 		return fmt.Sprintf("resource \"x_root\" \"r\" { name = %q }\n", name) + thing(gated("x_root.r.name"))
 	}

@@ -10,7 +10,7 @@ import (
 // trailRecord is a CloudTrail record, or the wrapper that lookup-events puts around one.
 type trailRecord struct {
 	EventTime    string         `json:"eventTime"`
-	EventSource  string         `json:"eventSource"`
+	EventSource  loose          `json:"eventSource"`
 	EventName    loose          `json:"eventName"`
 	Region       string         `json:"awsRegion"`
 	Account      string         `json:"recipientAccountId"`
@@ -19,6 +19,7 @@ type trailRecord struct {
 	ErrorMessage loose          `json:"errorMessage"`
 	ReadOnly     loose          `json:"readOnly"`
 	Management   loose          `json:"managementEvent"`
+	Kind         loose          `json:"eventCategory"`
 	FromConsole  loose          `json:"sessionCredentialFromConsole"`
 	User         trailUser      `json:"userIdentity"`
 	Request      jsontext.Value `json:"requestParameters"`
@@ -58,8 +59,9 @@ func (r *trailRecord) event() *event {
 	if r.ErrorCode != "" || r.ErrorMessage != "" {
 		e.outcome = failed
 	}
-	e.service, _, _ = strings.Cut(r.EventSource, ".")
-	e.account, e.region, e.onData = cmp.Or(r.Account, r.User.Account), r.Region, r.Management == "false"
+	e.service, _, _ = strings.Cut(string(r.EventSource), ".")
+	e.account, e.region = cmp.Or(r.Account, r.User.Account), r.Region
+	e.onData = r.Management == "false" || r.Kind == "Data"
 	e.who, e.session = r.User.name()
 	e.agent, e.client = r.Agent, r.client()
 	e.request, e.rest = body{raw: r.Request}, []*body{{raw: r.Response}, {raw: r.Resources}, {raw: r.Details}}

@@ -175,6 +175,10 @@ func (a *awsIdentity) isDeletedBy(e *event) bool {
 	return overlap(action, deleteVerbs) && a.kind.endsIn(without(action, deleteVerbs))
 }
 
+func (a *awsIdentity) isCreatedBy(e *event) bool {
+	return startsWithAny(e.action(), createVerbs) && a.kind.endsIn(e.action())
+}
+
 func (a *awsIdentity) query(since, _ time.Time) Query {
 	name := a.id
 	if len(a.parts) > 0 {

@@ -149,6 +149,12 @@ func TestOnlyWritesSinceTheLastApplyCount(t *testing.T) {
 	if got := actorsOf(t, s, raise(at(11)), raise(at(21)), ownApply); len(got) != 1 || got[0].When.Minute() != 21 {
 		t.Errorf("want only the write after this stack's own: %+v", got)
 	}
+	for capacity, want := range map[string]int{"5": 1, "6": 3} {
+		untagged := trail("dynamodb:UpdateTable", strings.Replace(raiseCarts, "50", capacity, 1), at(20), agent(engineAgent))
+		if got := actorsOf(t, s, raise(at(11)), raise(at(21)), untagged); len(got) != want {
+			t.Errorf("an engine wrote %s where 5 is configured: %+v", capacity, got)
+		}
+	}
 }
 
 func TestAnotherRunIsToldFromThisStacks(t *testing.T) {
@@ -167,6 +173,9 @@ func TestAnotherRunIsToldFromThisStacks(t *testing.T) {
 		if got := actorsOf(t, s, trail("dynamodb:UpdateTable", raiseCarts, agent(c.agent))); got[0].OtherRun != c.want {
 			t.Errorf("%+v: got %+v", c, got)
 		}
+	}
+	if got := actorsOf(t, table(), trail("dynamodb:CreateTable", raiseCarts, agent(engineAgent))); got[0].OtherRun || got[0].Outside {
+		t.Errorf("the object's creation is taken for another run's: %+v", got)
 	}
 }
 

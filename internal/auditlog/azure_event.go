@@ -15,8 +15,8 @@ type azureRecord struct {
 	ResourceID    string `json:"resourceId"`
 	Correlation   string `json:"correlationId"`
 	Properties    struct {
-		Request  jsontext.Value `json:"requestbody"`
-		Response jsontext.Value `json:"responseBody"`
+		Request  jsontext.Value `json:"requestbody,case:ignore"`
+		Response jsontext.Value `json:"responseBody,case:ignore"`
 	} `json:"properties"`
 
 	EventTimestamp string      `json:"eventTimestamp"`

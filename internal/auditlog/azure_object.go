@@ -54,6 +54,9 @@ func (a *azureIdentity) isDeletedBy(e *event) bool {
 	return e.resource == a.id && hasSuffixFold(e.operation, "/delete")
 }
 
+// isCreatedBy cannot tell: a creation is a write like any other.
+func (a *azureIdentity) isCreatedBy(*event) bool { return false }
+
 func (a *azureIdentity) query(since, now time.Time) Query {
 	// The service refuses a start that is 90 days ago. Alone, a start gives six hours.
 	const retention = 89 * 24 * time.Hour

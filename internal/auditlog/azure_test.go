@@ -17,7 +17,7 @@ const (
 func rows(verb, resource, request string, statuses ...string) (log string) {
 	for _, status := range statuses {
 		log += fmt.Sprintf(`{"caller":"oncall@example.com","claims":{"appid":"c44b4083-3bb0-49c1-b47d-974e53cbdf3c"},"category":{"value":"Administrative"},"correlationId":"c-1",`+
-			`"eventName":{"value":"EndRequest"},"eventTimestamp":"2031-03-02T23:14:05.123456+00:00","operationName":{"localizedValue":"Update","value":"Microsoft.Any/things/%s"},`+
+			`"eventName":{"value":"EndRequest"},"eventSource":{"value":"Microsoft.Resources"},"eventTimestamp":"2031-03-02T23:14:05.123456+00:00","operationName":{"localizedValue":"Update","value":"Microsoft.Any/things/%s"},`+
 			`"resourceId":%q,"status":{"value":%q},"properties":{"requestbody":%q}}`, verb, resource, status, request)
 		request = ""
 	}

@@ -102,6 +102,8 @@ func (c change) isMadeBy(e *event) bool {
 	return slices.ContainsFunc(c.lost, func(p part) bool { return p.isIn(request) || p.isKeyIn(request) })
 }
 
+func (c change) isUndoneBy(e *event) bool { return change{gained: c.lost, lost: c.gained}.isMadeBy(e) }
+
 // isIn reports whether the request holds, by name and value, something that sets
 // the part apart, and gives no other value for the rest of it.
 func (p part) isIn(request []leaf) bool {

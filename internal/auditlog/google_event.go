@@ -40,7 +40,7 @@ type googleRecord struct {
 		Response    jsontext.Value `json:"response"`
 		ServiceData jsontext.Value `json:"serviceData"`
 	} `json:"protoPayload"`
-	Severity string `json:"severity"`
+	Severity loose `json:"severity"`
 }
 
 // serviceAgent is the address under which Google's own services act.

@@ -156,6 +156,8 @@ func (g *googleIdentity) isDeletedBy(e *event) bool {
 	return g.role == "" && startsWithAny(e.action(), deleteVerbs) && g.isAt(parsePath(e.resource))
 }
 
+func (g *googleIdentity) isCreatedBy(e *event) bool { return startsWithAny(e.action(), createVerbs) }
+
 func (g *googleIdentity) query(since, _ time.Time) Query {
 	name := strings.Join(g.path.steps[:min(len(g.path.steps), 2)], "/")
 	filter := fmt.Sprintf(`logName:"cloudaudit.googleapis.com" AND NOT logName:"data_access" AND protoPayload.resourceName:"%s"`, cmp.Or(name, g.path.project))

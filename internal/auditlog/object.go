@@ -17,8 +17,9 @@ type identity interface {
 	// keys are texts of which an event that names the object mentions at least one.
 	keys() []string
 	isNamedBy(*event) bool
-	// isDeletedBy is asked only of an event that names the object.
+	// isDeletedBy and isCreatedBy are asked only of an event that names the object.
 	isDeletedBy(*event) bool
+	isCreatedBy(*event) bool
 	query(since, now time.Time) Query
 }
 
@@ -90,7 +91,7 @@ func (o *Object) add(e *event) {
 	if o.gone && o.isDeletedBy(e) {
 		c.Effect, moved = Deleted, true
 	}
-	switch runOf(e.agent, o.stack.Lineage) {
+	switch o.runOf(e) {
 	case ownRun:
 		if e.when.After(o.applied) {
 			o.applied = e.when
@@ -101,8 +102,9 @@ func (o *Object) add(e *event) {
 	case foreignRun:
 		c.OtherRun = true
 	case untoldRun:
-		// A run on this state would have left the value in it.
-		c.OtherRun = moved && c.Client.IsEngine()
+		// A run on this state would have left the value in it, unless it made
+		// the object with a provider that did not yet read that value.
+		c.OtherRun = moved && c.Client.IsEngine() && !o.isCreatedBy(e)
 	}
 	c.Outside = c.OtherRun
 	if !c.Client.IsEngine() {
@@ -114,6 +116,18 @@ func (o *Object) add(e *event) {
 	} else {
 		o.telling = keepNewest(o.telling, c)
 	}
+}
+
+// runOf takes an untagged engine that wrote all the configured values for this stack's.
+func (o *Object) runOf(e *event) run {
+	if tagged := runOf(e.agent, o.stack.Lineage); tagged != untoldRun || !e.client.IsEngine() {
+		return tagged
+	}
+	changes := o.changes()
+	if len(changes) == 0 || slices.ContainsFunc(changes, func(c change) bool { return !c.isUndoneBy(e) || c.isMadeBy(e) }) {
+		return untoldRun
+	}
+	return ownRun
 }
 
 // keepNewest leaves room for calls that turn out to have failed.

@@ -31,7 +31,7 @@ func eventOf(raw jsontext.Value) *event {
 	switch {
 	case len(r.CloudTrailEvent) > 0:
 		return r.lookedUp()
-	case r.EventSource != "":
+	case r.EventTime != "":
 		e = r.trailRecord.event()
 	case r.Payload.MethodName != "":
 		e = r.googleRecord.event()

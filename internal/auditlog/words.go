@@ -14,7 +14,8 @@ var (
 	// identifying words say that a value names an object, and not of what kind.
 	identifying = []string{"name", "id", "identifier", "arn", "url", "resource", "list"}
 
-	readVerbs = []string{"get", "list", "describe", "lookup", "head", "search", "query", "read", "watch", "check", "test", "validate", "aggregated"}
+	readVerbs   = []string{"get", "list", "describe", "lookup", "head", "search", "query", "read", "watch", "check", "test", "validate", "aggregated"}
+	createVerbs = []string{"create", "insert", "run"}
 	// deleteVerbs end an object, and removeVerbs take something out of one.
 	deleteVerbs = []string{"delete", "deletion", "terminate", "destroy", "deregister", "release"}
 	removeVerbs = []string{"delete", "remove", "revoke", "untag", "detach", "disassociate", "deregister"}

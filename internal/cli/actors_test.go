@@ -2,10 +2,14 @@ package cli_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/planblame/planblame/internal/report"
 )
@@ -101,6 +105,33 @@ func TestAnEventSettlesTheCauseAndNeverTheGate(t *testing.T) {
 			if c.Cause != want || c.Verdict != "unrequested" || c.Blocked != blocked || c.Fingerprint != without.Changes[i].Fingerprint {
 				t.Errorf("with %s allowed: %+v", allowed, c)
 			}
+		}
+	}
+}
+
+func TestOutsideGitTheReceiptDatesTheLastApply(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(casePath(firewallCase, "now"))); err != nil {
+		t.Fatal(err)
+	}
+	var state struct {
+		Lineage string `json:"lineage"`
+		Serial  int    `json:"serial"`
+	}
+	if err := json.Unmarshal([]byte(read(t, casePath(firewallCase, "terraform.tfstate"))), &state); err != nil {
+		t.Fatal(err)
+	}
+	receipt := write(t, filepath.Join(dir, "receipt.json"), fmt.Sprintf(`{"receipt_version":1,"workspace":"default","lineage":%q,"serial":%d}`, state.Lineage, state.Serial))
+	log := writeLog(t, googleEntry("oncall@example.com", patchFirewall, "global/firewalls/allow-ssh", openToAll))
+	for day, want := range map[int]int{1: 1, 3: 0} {
+		applied := time.Date(2031, 3, day, 0, 0, 0, 0, time.UTC)
+		if err := os.Chtimes(receipt, applied, applied); err != nil {
+			t.Fatal(err)
+		}
+		r := run(t, "", "explain", casePath(firewallCase, "plan.json"), "--saved-plan", casePath(firewallCase, "tfplan"), "--dir", dir, "--receipt", receipt,
+			"--audit-log", log, "--format", "json").report(t)
+		if got := actorsIn(r); len(got) != want {
+			t.Errorf("applied on day %d: got %q, with the notes %q", day, got, r.Plans[0].Notes)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -138,8 +139,14 @@ func (c *Case) lineage() string {
 }
 
 // appliedAfter returns when the base's sources were last edited: nothing records
-// the time of an apply, but it came later. It is zero outside git.
+// the time of an apply, but it came later. Outside git, where no checkout writes
+// the receipt anew, it is the time of that file. It is zero if neither is known.
 func (c *Case) appliedAfter() time.Time {
+	if c.Checkout == nil && c.Receipt != nil {
+		if info, err := os.Stat(c.ReceiptPath()); err == nil {
+			return info.ModTime().Truncate(time.Second)
+		}
+	}
 	if c.Checkout == nil || c.Baseline == nil || c.Baseline.Oldest().Commit == "" {
 		return time.Time{}
 	}

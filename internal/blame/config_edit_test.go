@@ -128,7 +128,7 @@ func TestWhatOnlyLooksLikeAnEditIsNot(t *testing.T) {
 			changes: []change{update(`{"size":9}`, `{"size":2}`).storedAs(`{"size":2}`)},
 		},
 		story{
-			name: "in the state and never in the base", want: "unrequested drift",
+			name: "in the state and never in the base", want: "unknown config-edit",
 			base:    thing(``),
 			changes: []change{destroy(`x_thing.b`, `{"name":"n"}`)},
 		},

@@ -1,9 +1,27 @@
 package blame_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/planblame/planblame/internal/blame/facts"
+)
 
 func TestDrift(t *testing.T) {
 	tell(t,
+		story{
+			name: "a controller's stamp", want: "unrequested drift", base: thing(`notes = {}`),
+			changes: []change{update(`{"notes":{"a.io/restartedAt":"2026-01-02T03:04:05Z"}}`, `{"notes":{}}`).storedAs(`{"notes":{}}`)},
+		},
+		story{
+			name: "look-alike with no API", want: "unrequested unknown", says: "other files or variables", base: thing(`v = "b"`),
+			changes: []change{replace("v", `{"v":"a"}`, `{"v":"b"}`)},
+			also:    func(e *facts.Evidence) { e.Plan.Changes[0].Provider = "registry.terraform.io/hashicorp/null" },
+		},
+		story{
+			name: "look-alike whose provider's settings are unknown", want: "unrequested deferred-read", says: "wait for x_cluster.c",
+			base:    "resource \"x_cluster\" \"c\" {}\nprovider \"x\" { host = x_cluster.c.url }\n" + thing(""),
+			changes: []change{update(`{"url":"u"}`, `{"url":"?"}`).at("x_cluster.c"), create("x_thing.a", `{"id":"?"}`).storedAs(`{"id":"1"}`)},
+		},
 		story{
 			name: "changed outside", want: "unrequested drift",
 			base:    thing(`ranges = ["one"]`),

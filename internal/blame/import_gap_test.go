@@ -5,6 +5,10 @@ import "testing"
 func TestImportGap(t *testing.T) {
 	tell(t,
 		story{
+			name: "another value that forces", want: "unrequested import-gap", base: "\n", now: thing(`type = "kv-v2"`),
+			changes: []change{{address: "x_thing.a", action: "replace", forcing: "type", before: `{"type":"kv"}`, after: `{"type":"kv-v2"}`, importing: true}},
+		},
+		story{
 			name: "import block", want: "unrequested import-gap",
 			base:    `locals {}`,
 			now:     thing(`seed = "s"`),

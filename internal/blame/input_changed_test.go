@@ -5,6 +5,16 @@ import "testing"
 func TestInputChanged(t *testing.T) {
 	tell(t,
 		story{
+			name: "a reference that an upgrade moved", want: "unrequested input-changed", says: "x_db.d.id, which has another value since x moved", versions: upgraded,
+			base: "resource \"x_db\" \"d\" {}\n" + thing(`name = "events-${x_db.d.id}"`), state: map[string]string{"x_db.d": `{"id":"db-7"}`},
+			changes: []change{replace("name", `{"name":"events-orders"}`, `{"name":"events-db-7"}`)},
+		},
+		story{
+			name: "look-alike with no upgrade", want: "unrequested api-overrode",
+			base: "resource \"x_db\" \"d\" {}\n" + thing(`name = "events-${x_db.d.id}"`), state: map[string]string{"x_db.d": `{"id":"db-7"}`},
+			changes: []change{replace("name", `{"name":"events-orders"}`, `{"name":"events-db-7"}`)},
+		},
+		story{
 			name: "new result", want: "unrequested input-changed",
 			base:    "data \"x_image\" \"d\" {\nfamily = \"a\"\n}\n" + thing(`image = data.x_image.d.link`),
 			state:   map[string]string{"data.x_image.d": `{"link":"v2"}`},

@@ -4,6 +4,7 @@ package blame
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/blame/facts"
@@ -38,6 +39,7 @@ func (j *judge) judgement(change *plan.Change) *Judgement {
 	j.judged[change] = &Judgement{Change: change, Finding: *open(verdict.Ruling{Verdict: verdict.Unknown, Step: verdict.GiveBase}, cause.ConfigEdit)}
 	o := j.scene.Object(change)
 	f, attributes := j.change(o)
+	mentionUpgrade(o, f, attributes)
 	j.judged[change] = &Judgement{Change: change, Finding: *f.orAt(o.Now.Location), Differences: o.Differences, Attributes: attributes}
 	return j.judged[change]
 }
@@ -59,5 +61,17 @@ func (j *judge) change(o *facts.Object) (*Finding, []Attribute) {
 	default:
 		sentence := fmt.Sprintf("planblame does not know the action %s, so it cannot take it for harmless.", plan.Quote(string(action)))
 		return undecided(verdict.OnPlan, sentence, verdict.Review, cause.ConfigEdit), nil
+	}
+}
+
+// mentionUpgrade names a provider upgrade that the cause does not, since it may
+// have a part in any change that nobody asked for.
+func mentionUpgrade(o *facts.Object, f *Finding, attributes []Attribute) {
+	isOwnDifference := len(attributes) > 0 && f.Root == "" && f.Other == ""
+	if f.Verdict != verdict.Unrequested || f.Cause.ByUpgrade || !isOwnDifference {
+		return
+	}
+	if move := o.ProviderMove(); move.Moved == facts.Yes {
+		f.Evidence = append(slices.Clone(f.Evidence), fmt.Sprintf("Since the base, %s.", move))
 	}
 }

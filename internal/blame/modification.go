@@ -2,6 +2,7 @@ package blame
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/planblame/planblame/internal/blame/cause"
@@ -82,7 +83,11 @@ func withoutDifferences(o *facts.Object) *Finding {
 	if o.Replaces() && o.Change.Reason == "" {
 		candidates = []*cause.Cause{cause.OperatorRequest, cause.Cascade, cause.ProviderUnknowns, cause.ConfigEdit}
 	}
-	return undecided(verdict.OnPlan, "The plan shows no difference that would explain it.", verdict.Review, candidates...)
+	sentence := "The plan shows no difference that would explain it."
+	if len(o.Change.Forcing) > 0 {
+		sentence = fmt.Sprintf("The provider says that %s forces it, though the plan shows the same value on both sides.", o.Change.Forcing[0])
+	}
+	return undecided(verdict.OnPlan, sentence, verdict.Review, candidates...)
 }
 
 // attributes blames each difference that means something.
@@ -94,6 +99,9 @@ func (j *judge) attributes(o *facts.Object) []Attribute {
 		} else if !o.Replaces() || difference.Forces {
 			incidental = append(incidental, difference)
 		}
+	}
+	if len(meant)+len(incidental) == 0 {
+		meant = emptyForcing(o.Change)
 	}
 	decides := func(d plan.Difference) bool { return d.Forces || !o.NamesForcing() }
 	// What is incidental counts only when nothing else accounts for the change.
@@ -111,6 +119,18 @@ func (j *judge) attributes(o *facts.Object) []Attribute {
 	}
 	echo(o, attributes)
 	return attributes
+}
+
+// emptyForcing returns what forces a replacement and holds no value that differs,
+// as when null becomes a map of nulls.
+func emptyForcing(change *plan.Change) (differences []plan.Difference) {
+	for _, path := range change.Forcing {
+		before, after := change.Before.At(path), change.After.At(path)
+		if before.String() != after.String() && !before.Has(plan.KindSensitive) && !after.Has(plan.KindSensitive) {
+			differences = append(differences, plan.Difference{Path: path, Before: before, After: after, Forces: true})
+		}
+	}
+	return differences
 }
 
 // isIncidental spots what differs in any update or replacement: a computed

@@ -78,6 +78,12 @@ func vanished(o *facts.Object, ruling verdict.Ruling) *Finding {
 	if ruling.Basis == verdict.OnBase {
 		ruling.Basis = verdict.OnPlan
 	}
+	if settings, block := o.Now.Provider(); block != nil {
+		if awaited := o.Scene.Awaited(settings.Reads); awaited != "" {
+			sentence := fmt.Sprintf("Its provider's settings wait for %s, so the refresh asked without them and found nothing. The object probably still exists.", awaited)
+			return found(ruling, cause.DeferredRead, sentence, cause.Drift).at(block.Location)
+		}
+	}
 	if owner := cause.OwnerThatRemoves(o, o.Vanished().Before); owner != "" {
 		sentence := fmt.Sprintf("The object is gone because %s manages the same thing, and each undoes the other.", owner)
 		return found(ruling, cause.TwoOwners, sentence, cause.Drift).involving(owner)
@@ -113,5 +119,6 @@ func unaskedPresence(o *facts.Object, ruling verdict.Ruling) *Finding {
 	case created:
 		return found(ruling, cause.Drift, "The base has the object and the state does not, so it was deleted outside or removed from the state.")
 	}
-	return found(ruling, cause.Drift, "The object is in the state and was never in the base, so it was applied from elsewhere, such as a newer branch.")
+	const sentence = "The object is in the state and was never in the base, so it was applied from elsewhere, such as a newer branch."
+	return undecided(ruling.Basis, sentence, verdict.CatchUp, cause.ConfigEdit)
 }

@@ -98,7 +98,12 @@ func importGap(a *facts.Attribute) *Finding {
 	case a.Alike():
 		return withLikeliestCause(a, byTheWay(a.Object, facts.Yes))
 	}
+	sentence := fmt.Sprintf("The object being imported has another %s than the configuration gives it.", a.Path)
+	if a.Shown.Forces {
+		// Nobody imports an object to have it replaced.
+		return found(byTheWay(a.Object, facts.Yes), cause.ImportGap, sentence)
+	}
 	ruling := byTheWay(a.Object, facts.Maybe)
-	ruling.Evidence = []string{fmt.Sprintf("The object being imported has another %s than the configuration gives it.", a.Path)}
+	ruling.Evidence = []string{sentence}
 	return open(ruling, cause.ImportGap, cause.ConfigEdit)
 }

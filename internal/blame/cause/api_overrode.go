@@ -21,6 +21,8 @@ func weighAPIOverrode(a Hearing) weight {
 	switch {
 	case a.HasNoAPI():
 		return ruledOut
+	case a.losesElements():
+		return max(plausible, when(a.Shown.Forces, likely))
 	case !swapped || a.Before.Kind() == plan.KindSensitive:
 		return when(a.Shape == likeness.Respelled, remote)
 	case a.RefreshMoved == facts.Yes:
@@ -32,6 +34,15 @@ func weighAPIOverrode(a Hearing) weight {
 	return likely
 }
 
+// losesElements reports whether a list that is set has more plain elements in the object.
+func (a Hearing) losesElements() bool {
+	return a.Shape == likeness.Lost && a.After.Kind() == plan.KindList && !a.After.IsEmpty() && a.After.Items()[0].IsScalar()
+}
+
 func explainAPIOverrode(a Hearing) string {
-	return fmt.Sprintf("%s has not been edited, but the API keeps %s where %s was sent.", a.Path, quote(a.Shown.Before), quote(a.Shown.After)) + a.variableHint()
+	has, wanted := quote(a.Shown.Before), quote(a.Shown.After)
+	if a.Logged().Exchange == facts.AnsweredOtherwise || a.CameBack() {
+		return fmt.Sprintf("%s has not been edited, but the API keeps %s where %s was sent.", a.Path, has, wanted)
+	}
+	return fmt.Sprintf("%s has not been edited, but the object has %s and not %s, so the API probably keeps a value of its own.", a.Path, has, wanted) + a.variableHint()
 }

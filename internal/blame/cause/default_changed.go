@@ -23,6 +23,9 @@ func weighDefaultChanged(a Hearing) weight {
 	if a.Configured == facts.Yes || a.RefreshMoved == facts.Yes || a.IsNewToState() || !swapped {
 		return ruledOut
 	}
+	if a.Configured == facts.Maybe && a.isKey() {
+		return ruledOut
+	}
 	if a.Configured == facts.Maybe {
 		return when(facts.LooksLikeDefault(a.After) && facts.LooksLikeDefault(a.Before), max(possible, when(a.Before.Kind() == plan.KindBool || a.Before.Text() == "0", likely)))
 	}

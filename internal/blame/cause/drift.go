@@ -21,8 +21,8 @@ func weighDrift(a Hearing) weight {
 	switch {
 	case a.Shape == likeness.Pending || a.Shape == likeness.Same:
 		return ruledOut
-	case a.HasNoAPI() && !a.MayBeAsked && !a.Alike():
-		return plausible
+	case a.HasNoAPI() && a.RefreshMoved != facts.Yes:
+		return ruledOut
 	case a.Alike(), a.RefreshMoved == facts.No, a.Before.Kind() == plan.KindSensitive:
 		// An earlier apply may have stored what was changed outside.
 		return remote
@@ -39,9 +39,6 @@ func weighDrift(a Hearing) weight {
 func explainDrift(a Hearing) string {
 	if a.RefreshMoved == facts.Yes {
 		return fmt.Sprintf("The refresh found %s changed outside since the last apply, and the plan changes it back.", a.Path)
-	}
-	if a.HasNoAPI() {
-		return fmt.Sprintf("%s has not been edited, so the state was written from other files or variables.", a.Path) + a.variableHint()
 	}
 	return fmt.Sprintf("%s has not been edited, so the object was probably changed outside.", a.Path) + a.variableHint()
 }

@@ -32,12 +32,15 @@ func weighFilledOnRead(a Hearing) weight {
 }
 
 // looksTyped reports whether what the plan removes is more like a person's
-// addition than an API's: free text, a plain tag, or an element of a list.
+// addition than an API's: free text, a plain tag, a time, or an element of a list.
 func (a Hearing) looksTyped() bool {
 	if a.Shown.Forces || a.InDocument || a.RefreshMoved == facts.No {
 		return false
 	}
 	switch name := a.Path.LastName(); {
+	case likeness.IsTime(a.Before.Text()):
+		// A time that appears after the first read is the stamp of a later action.
+		return true
 	case a.Before.Kind() == plan.KindList:
 		return !a.After.IsEmpty() || a.Before.Items()[0].IsScalar()
 	case a.isKey():

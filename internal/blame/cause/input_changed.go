@@ -14,7 +14,7 @@ import (
 var InputChanged = &Cause{
 	Name: "input-changed", Because: "a data source returns something new", Remedy: Ignore,
 	Choice: "it holds on to a data source's earlier result",
-	weigh:  weighInputChanged, explain: explainInputChanged, involves: func(a Hearing) plan.Address { return a.Argument.MovedInput() },
+	weigh:  weighInputChanged, explain: explainInputChanged, involves: Hearing.movedInput,
 }
 
 // sameKindOfID matches the ids that look-ups return: an image, a snapshot, a version.
@@ -31,6 +31,8 @@ func weighInputChanged(a Hearing) weight {
 	case a.Configured == facts.Maybe, hiddenByOutline:
 		lookedUp := a.Before.Kind() == plan.KindSensitive || sameKindOfID.MatchString(a.To.Text()) || facts.IsHash(a.To)
 		return when(a.Shape == likeness.Swapped && a.RefreshMoved != facts.Yes, max(possible, when(lookedUp, likely)))
+	case a.upgradedInput() != nil:
+		return shown
 	case input == "":
 		return ruledOut
 	}
@@ -46,7 +48,32 @@ func weighInputChanged(a Hearing) weight {
 	return probable
 }
 
+func (a Hearing) movedInput() plan.Address {
+	if read := a.upgradedInput(); read != nil {
+		return read.Address
+	}
+	return a.Argument.MovedInput()
+}
+
+// upgradedInput returns an attribute of another resource that gives the new part of
+// the value, under a new provider version. A state upgrade leaves no trace in the plan.
+func (a Hearing) upgradedInput() *config.Read {
+	if a.Shape != likeness.Swapped || a.RefreshMoved == facts.Yes || a.Argument.MovedInput() != "" {
+		return nil
+	}
+	for _, read := range a.Written.Reads.Of(config.ReadsObject) {
+		values, _ := a.Scene.Worlds.At(config.Refreshed).Object(read.Address)
+		if facts.Carries(a.After, a.Before, values.Field(read.Name)) && a.DataSource(read.Address).LastUpgrade().Moved == facts.Yes {
+			return &read
+		}
+	}
+	return nil
+}
+
 func explainInputChanged(a Hearing) string {
+	if read := a.upgradedInput(); read != nil {
+		return fmt.Sprintf("%s is built from %s.%s, which has another value since %s.", a.Path, read.Address, read.Name, a.DataSource(read.Address).LastUpgrade())
+	}
 	if unit := a.Argument.OtherUnit(); unit != nil {
 		return unit.Story
 	}

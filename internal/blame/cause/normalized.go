@@ -2,6 +2,7 @@ package cause
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,16 +19,37 @@ var Normalized = &Cause{
 
 func weighNormalized(a Hearing) weight {
 	switch {
-	case a.Shape == likeness.Respelled:
+	case a.Shape == likeness.Respelled, a.gainsOnlyNulls():
 		return shown
 	case a.Shape == likeness.Same:
 		return when(a.After.IsEmpty(), likely)
 	case a.HasNoAPI():
 		return ruledOut
+	case standsFor(a.From, a.To), standsFor(a.To, a.From):
+		return shown
 	case a.Shape == likeness.Swapped && a.Configured != facts.No && resembles(a.From, a.To):
 		return max(plausible, when(a.Configured == facts.Maybe, likely))
 	}
 	return when(a.Shape == likeness.Swapped && a.Before.Kind() == plan.KindString, remote)
+}
+
+func (a Hearing) gainsOnlyNulls() bool {
+	items := a.After.Items()
+	return a.Before.IsEmpty() && len(items) > 0 && !slices.ContainsFunc(items, func(item plan.Value) bool { return !item.IsNull() })
+}
+
+var (
+	notSet     = regexp.MustCompile(`^(?i:_*(\w+_)?unspecified|not[ _-]?(set|specified)|unset|<nil>|<none>|null)_*$`)
+	domainName = regexp.MustCompile(`^([\w-]+\.)+[a-z]{2,}\.?$`)
+)
+
+// standsFor reports whether a text is a placeholder for the other value: a word for
+// "not set", or @ for a zone's apex. That is no proof, so it only ranks.
+func standsFor(placeholder, other plan.Value) bool {
+	if placeholder.Text() == "@" {
+		return other.IsEmpty() || domainName.MatchString(other.Text())
+	}
+	return other.IsEmpty() && notSet.MatchString(placeholder.Text())
 }
 
 // resembles reports whether two texts share at least half the shorter's words,
@@ -46,6 +68,9 @@ func resembles(a, b plan.Value) bool {
 }
 
 func explainNormalized(a Hearing) string {
+	if a.Shape == likeness.Same || a.gainsOnlyNulls() {
+		return fmt.Sprintf("%s has not been edited, and the provider takes one way of writing nothing for a change from another.", a.Path)
+	}
 	if a.Spelling == "" {
 		return fmt.Sprintf("%s has not been edited, and the two values seem to mean the same.", a.Path)
 	}

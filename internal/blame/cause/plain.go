@@ -1,6 +1,8 @@
 package cause
 
 import (
+	"fmt"
+
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/blame/likeness"
 )
@@ -13,8 +15,15 @@ var (
 	Cascade         = &Cause{Name: "cascade", weigh: weighCascade}
 	AddressChanged  = &Cause{Name: "address-changed", Remedy: Move}
 	SensitivityOnly = &Cause{Name: "sensitivity-only", Advice: "Apply it once: only the state changes.", ByHand: true}
-	Unknown         = &Cause{Name: "unknown", explain: func(Hearing) string { return "Nothing that it is computed from was edited." }}
+	Unknown         = &Cause{Name: "unknown", explain: explainUnknown}
 )
+
+func explainUnknown(a Hearing) string {
+	if a.HasNoAPI() {
+		return fmt.Sprintf("%s has not been edited, so the state was written from other files or variables.", a.Path) + a.variableHint()
+	}
+	return "Nothing that it is computed from was edited."
+}
 
 func weighConfigEdit(a Hearing) weight {
 	switch {

@@ -1,6 +1,8 @@
 package cause
 
 import (
+	"fmt"
+
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/blame/likeness"
 )
@@ -24,6 +26,9 @@ func weighProviderUnknowns(a Hearing) weight {
 	return max(possible, when(!a.Shown.Forces && len(a.Scene.Plan.Reads) == 0, probable))
 }
 
-func explainProviderUnknowns(Hearing) string {
+func explainProviderUnknowns(a Hearing) string {
+	if a.Shown.Forces {
+		return fmt.Sprintf("The provider marks %s as unknown, in whole or in part, and that forces the replacement.", a.Path)
+	}
 	return "No argument changes; the provider only marks computed attributes as unknown."
 }

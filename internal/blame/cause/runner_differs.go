@@ -37,7 +37,8 @@ func weighRunnerDiffers(a Hearing) weight {
 		// Archives and rendered files carry times and line endings into their hash.
 		return max(likely, when(a.ReadsLocalFiles(), shown))
 	}
-	return ruledOut
+	// With no API behind it, an unedited value comes from a look-up or from the machine.
+	return when(a.HasNoAPI() && a.Configured == facts.Maybe, possible)
 }
 
 // ReadsLocalFiles reports whether the value comes from files on the machine.

@@ -3,6 +3,7 @@ package cause
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,15 +20,17 @@ var TwoOwners = &Cause{
 	weigh:  weighTwoOwners, explain: explainTwoOwners, involves: Hearing.otherOwner,
 }
 
+var joins = regexp.MustCompile(`_(tag|attachment|association|membership|assignment)$`)
+
 // related reports whether two types may manage one thing, by their names:
 // x_security_group and x_security_group_rule, or x_iam_binding and x_iam_member.
-// One that only sets a tag may do so on anything.
+// One that only joins or marks other objects may do so to anything.
 func related(a, b string) bool {
 	providerA, nounA, _ := strings.Cut(a, "_")
 	providerB, nounB, _ := strings.Cut(b, "_")
 	stemA, _, isIAM := strings.Cut(nounA, "_iam_")
 	sameIAM := isIAM && strings.HasPrefix(nounB, stemA+"_iam_")
-	akin := sameIAM || strings.Contains(nounA, nounB) || strings.Contains(nounB, nounA) || strings.HasSuffix(b, "_tag")
+	akin := sameIAM || strings.Contains(nounA, nounB) || strings.Contains(nounB, nounA) || joins.MatchString(b)
 	return akin && a != b && providerA == providerB
 }
 
@@ -61,11 +64,19 @@ func (a Hearing) otherOwner() plan.Address {
 	return slices.Min(owners)
 }
 
-// sharesTarget reports whether the other object names this one, or sits below it by id.
+// sharesTarget reports whether the other object names this one, or one sits below the other by id.
 func (a Hearing) sharesTarget(other plan.Value) bool {
-	id, name, otherID := a.Change.Before.Field("id").Text(), a.Change.Before.Field("name").Text(), other.Field("id").Text()
-	return strings.HasPrefix(otherID, id+"/") || otherID != "" && strings.HasPrefix(id, otherID+"/") ||
-		slices.ContainsFunc(other.Items(), func(value plan.Value) bool { return value.Text() == id || name != "" && value.Text() == name })
+	id, otherID := a.Change.Before.Field("id"), other.Field("id").Text()
+	return isBelow(otherID, id.Text()) || isBelow(id.Text(), otherID) || refersTo(other, id, a.Change.Before.Field("name"))
+}
+
+func isBelow(id, parent string) bool { return parent != "" && strings.HasPrefix(id, parent+"/") }
+
+// refersTo reports whether one of the object's attributes is one of the names.
+func refersTo(object plan.Value, names ...plan.Value) bool {
+	return slices.ContainsFunc(names, func(name plan.Value) bool {
+		return name.Text() != "" && slices.ContainsFunc(object.Items(), func(value plan.Value) bool { return value.Text() == name.Text() })
+	})
 }
 
 // takesAway reports whether the plan removes a value that the other object has.
@@ -75,31 +86,59 @@ func (a Hearing) takesAway(other plan.Value) bool {
 	return slices.ContainsFunc(removed, func(gone plan.Value) bool {
 		return !gone.IsZero() && gone.Kind() != plan.KindBool && slices.ContainsFunc(held, func(value plan.Value) bool {
 			const distinctive = 8
-			return value.Text() == gone.Text() || len(value.Text()) >= distinctive && strings.Contains(gone.Text(), value.Text()) && !facts.HoldsText(a.After, value.Text())
+			inside := len(value.Text()) >= distinctive && strings.Contains(gone.Text(), value.Text()) && !facts.HoldsText(a.After, value.Text())
+			return inside || value.Text() == gone.Text()
 		})
 	})
 }
 
 // OwnerThatRemoves returns a resource that explains why an object is gone: an
-// authoritative policy around it, or another that writes the same file.
-func OwnerThatRemoves(o *facts.Object, gone plan.Value) (owner plan.Address) {
-	id, file := gone.Field("id").Text(), gone.Field("filename").Text()
-	if o.Scene.Plan.State == nil || file == "" && !strings.Contains(o.Type(), "_iam_") {
+// authoritative policy around it, a parent that lists such objects itself, or
+// another that writes the same file.
+func OwnerThatRemoves(o *facts.Object, gone plan.Value) plan.Address {
+	if o.Scene.Plan.State == nil {
 		return ""
 	}
+	var owners []plan.Address
 	for otherType, objects := range o.Scene.ByType() {
 		if otherType != o.Type() && !related(otherType, o.Type()) {
 			continue
 		}
 		for _, other := range objects {
-			otherID := other.Source.Field("id").Text()
-			around := otherType != o.Type() && strings.Contains(otherType, "_iam_") && otherID != "" && strings.HasPrefix(id, otherID+"/")
-			if (around || file != "" && other.Source.Field("filename").Text() == file) && (owner == "" || other.Address < owner) {
-				owner = other.Address
+			if writesSameFile(other, gone) || isPolicyAround(other, o, gone) || listsInline(other, o, gone) {
+				owners = append(owners, other.Address)
 			}
 		}
 	}
-	return owner
+	if len(owners) == 0 {
+		return ""
+	}
+	return slices.Min(owners)
+}
+
+func writesSameFile(other *plan.StateObject, gone plan.Value) bool {
+	file := gone.Field("filename").Text()
+	return file != "" && other.Source.Field("filename").Text() == file
+}
+
+func isPolicyAround(other *plan.StateObject, o *facts.Object, gone plan.Value) bool {
+	bothIAM := other.Type != o.Type() && strings.Contains(other.Type, "_iam_") && strings.Contains(o.Type(), "_iam_")
+	return bothIAM && isBelow(gone.Field("id").Text(), other.Source.Field("id").Text())
+}
+
+// listsInline reports whether the object belonged to a parent whose configuration sets
+// a list of its kind, named in the object's type or in one of its values.
+func listsInline(parent *plan.StateObject, o *facts.Object, gone plan.Value) bool {
+	if parent.Type == o.Type() || !refersTo(gone, parent.Source.Field("id"), parent.Source.Field("name")) {
+		return false
+	}
+	address, _ := parent.Address.Parse()
+	instance := o.Scene.Now.Instance(address)
+	return slices.ContainsFunc(instance.Names(), func(name string) bool {
+		value := instance.Argument(plan.Path{plan.Attr(name)}).Value
+		named := strings.HasSuffix(o.Type(), "_"+strings.TrimSuffix(name, "s")) || refersTo(gone, plan.String(name))
+		return named && !value.IsNull() && !value.IsScalar()
+	})
 }
 
 func weighTwoOwners(a Hearing) weight {
@@ -108,7 +147,7 @@ func weighTwoOwners(a Hearing) weight {
 	}
 	shared := a.InDocument || a.Before.Kind() == plan.KindList
 	switch {
-	case !shared || a.Shown.Forces || a.Shape != likeness.Lost && a.Shape != likeness.Swapped:
+	case !shared, a.Shown.Forces, a.Shape != likeness.Lost && a.Shape != likeness.Swapped:
 		return when(!a.Shown.Forces && a.Shape == likeness.Lost, possible)
 	case a.Base != nil:
 		return possible

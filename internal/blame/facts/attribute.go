@@ -47,6 +47,10 @@ func (o *Object) Attribute(d plan.Difference) *Attribute {
 		// An outline leaves dynamic blocks out.
 		a.Configured = Maybe
 	}
+	if a.Configured == Yes && !a.Written.Reads.Has(config.ReadsObject) && !a.Written.Value.Has(plan.KindUnknown) {
+		// All that is unknown is for the provider to compute.
+		a.Relation = likeness.RelateKnown(a.Before, a.After)
+	}
 	a.Stored = a.Before
 	if drift := o.Scene.Plan.Drift[o.Address]; drift != nil && drift.Action == plan.Update && o.Change.Deposed == "" {
 		if o.Scene.Shows.Unchanged || !drift.Before.At(d.Path).Equal(drift.After.At(d.Path)) {

@@ -62,6 +62,18 @@ func (s *Scene) RootsOf(reads config.Reads) config.Reads {
 	return u.Roots
 }
 
+// Awaited returns a change or a deferred read that makes one of reads unknown, or "".
+func (s *Scene) Awaited(reads config.Reads) plan.Address {
+	var u Upstream
+	switch u.follow(s, reads, Yes, map[plan.Address]bool{}); {
+	case len(u.Roots) > 0:
+		return u.Roots[0].Address
+	case len(u.Waiting) > 0:
+		return u.Waiting[0].Address
+	}
+	return ""
+}
+
 // follow passes through each deferred read whose arguments read a value that changes.
 func (u *Upstream) follow(scene *Scene, reads config.Reads, pending Answer, seen map[plan.Address]bool) (reached bool) {
 	roots := scene.ChangingReads(reads, pending)

@@ -124,6 +124,29 @@ func relateLists(from, to plan.Value) Relation {
 	return r
 }
 
+// RelateKnown is Relate that takes the unknown parts of a list's block for those of
+// the old block that it otherwise fits. It stays Pending if they are all that differs.
+func RelateKnown(from, to plan.Value) Relation {
+	whole := Relate(from, to)
+	if whole.Shape != Pending || to.Kind() != plan.KindList || len(from.Items())*len(to.Items()) > maxPairs {
+		return whole
+	}
+	free := slices.Clone(from.Items())
+	known := to.Map(func(_ plan.Step, block plan.Value) plan.Value {
+		at := slices.IndexFunc(free, func(old plan.Value) bool { return block.Kind() == plan.KindObject && Fits(block, old) })
+		if at < 0 {
+			return block
+		}
+		old := free[at]
+		free = slices.Delete(free, at, at+1)
+		return old
+	})
+	if r := Relate(from, known); !r.Alike() {
+		return r
+	}
+	return whole
+}
+
 // Unmatched returns the elements of each list that the other has no equivalent for.
 func Unmatched(a, b []plan.Value) (onlyA, onlyB []plan.Value) {
 	waiting := map[string]int{}

@@ -4,6 +4,7 @@ package likeness
 
 import (
 	"encoding/base64"
+	"encoding/hex"
 	"math/big"
 	"net/netip"
 	"regexp"
@@ -35,6 +36,7 @@ var spellings = []struct {
 	{"how the address is written", parsed(network, func(a, b netip.Prefix) bool { return a == b })},
 	{"being a full or a short reference", either(isLinkTo)},
 	{"naming the project by number or by id", either(sameProject)},
+	{"writing the digest in hex or in base64", either(sameDigest)},
 	{"base64 encoding", either(func(a, b string) bool { return len(b) > 3 && a == base64.StdEncoding.EncodeToString([]byte(b)) })},
 }
 
@@ -147,6 +149,12 @@ func isLinkTo(long, short string) bool {
 	}
 	start, ok := strings.CutSuffix(long, strings.TrimPrefix(short, "/"))
 	return ok && (strings.HasSuffix(start, "/") || strings.HasPrefix(start, "arn:") && strings.HasSuffix(start, ":"))
+}
+
+func sameDigest(inHex, inBase64 string) bool {
+	const shortest = 16
+	digest, err := hex.DecodeString(inHex)
+	return err == nil && len(digest) >= shortest && base64.StdEncoding.EncodeToString(digest) == inBase64
 }
 
 var (

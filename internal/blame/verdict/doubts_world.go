@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/planblame/planblame/internal/blame/facts"
@@ -41,7 +42,22 @@ func lacksApplied(setting *facts.Setting) *objection {
 	case base.Receipt != nil && base.Receipt.Dirty:
 		return object(CatchUp, "The last apply had uncommitted edits that this checkout lacks, and the plan would undo them.")
 	}
-	return object(CatchUp, "What was last applied has edits that this checkout lacks, and the plan would undo them.")
+	return object(CatchUp, "What was last applied%s has edits that this checkout lacks, and the plan would undo them.", commitsApart(base))
+}
+
+// commitsApart names the commit that was applied and the checkout's own, or is empty.
+func commitsApart(base *facts.Base) string {
+	if len(base.Revisions) == 0 || base.Head() == nil {
+		return ""
+	}
+	applied := base.Revisions[len(base.Revisions)-1]
+	if base.Ahead != nil && !base.Diverged {
+		_, applied = base.Ahead()
+	}
+	if applied.Commit == "" || applied.Commit == base.Head().Commit {
+		return ""
+	}
+	return fmt.Sprintf(" (%s, against %s here)", applied, base.Head())
 }
 
 func textAlone(c *claim) *objection {

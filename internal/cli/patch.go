@@ -17,7 +17,7 @@ func (a *app) patchCommand() *cobra.Command {
 		Use:   "patch [flags]",
 		Short: "Put the kept overrides into downloaded modules",
 		Long: "Put the overrides that `planblame fix` keeps in " + fix.KeptDir + " into\n" +
-			"the downloaded modules. Run it after each init; `planblame apply` does too.",
+			"the downloaded modules. Run it after each init; `apply` and --run do too.",
 		Example: "  terraform init && planblame patch",
 	}
 	f.add(cmd, []string{"dir"})

@@ -42,6 +42,9 @@ func (a *app) read(ctx context.Context, f *flags, source input.Source) ([]*input
 		if err != nil {
 			return nil, err
 		}
+		if err := a.patch(f.Dir); err != nil {
+			return nil, err
+		}
 		a.progress("Planning with %s %s", workspace.Name, workspace.Version)
 		result, err := workspace.Plan(ctx, f.PlanFlags, nil)
 		in, err := f.fromEngine(ctx, workspace, result, err)

@@ -93,8 +93,8 @@ func (c *Case) wasCommittedAt(apply *receipt.Receipt, a *keptApproval) (has, kno
 
 // baseWithoutReceipt returns the base that a flag names, or else a guess, or nil.
 func (c *Case) baseWithoutReceipt() *baseline.Baseline {
-	if c.Baseline != nil && c.Baseline.Kind == baseline.FromReceipt {
-		return c.baseRequest().Guess()
+	if c.Baseline == nil || c.session.Base != "" || c.session.BaseDir != "" {
+		return c.Baseline
 	}
-	return c.Baseline
+	return c.baseRequest().Guess()
 }

@@ -131,10 +131,11 @@ func runsOnDestroy(block *config.Block) bool {
 	return block.RunsOnDestroy() || block.InvokesOnDestroy()
 }
 
-// Gated returns what the gate needs to know of a published change.
+// Gated returns what the gate needs to know of a published change. Audit events never decide.
 func Gated(change report.Change) gate.Change {
 	const requested = "requested"
 	action := plan.Action(change.Action)
+	change.Cause = cmp.Or(change.CauseWithoutEvents, change.Cause)
 	lost := action == plan.Create && change.Cause == cause.Drift.Name
 	return gate.Change{
 		Addresses: []plan.Address{plan.Address(change.Address)}, Action: action, Requested: change.Verdict == requested,

@@ -48,7 +48,7 @@ func (c *Case) Report() report.Plan {
 	}
 	var policyNotes []string
 	p.Loosened, policyNotes = c.reviewPolicy()
-	p.Notes = slices.Concat(c.redactAll(slices.Concat(c.approvalNotes(p.Changes), c.protectionNotes(), policyNotes)), p.Notes)
+	p.Notes = slices.Concat(c.redactAll(slices.Concat(c.approvalNotes(p.Changes), c.protectionNotes(), policyNotes, c.overrideNotes())), p.Notes)
 	if c.inquiry != nil {
 		c.inquiry.Annotate(&p)
 	}

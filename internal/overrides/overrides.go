@@ -77,6 +77,16 @@ func Install(dir string, env process.Env) (done []string, err error) {
 	return done, nil
 }
 
+// Installed returns the override that each downloaded module holds, by key. It is
+// nil for one that holds none. dir is absolute.
+func Installed(dir string, env process.Env) map[string][]byte {
+	installed := map[string][]byte{}
+	for key, folder := range downloaded(dir, env) {
+		installed[key], _ = config.Dir(folder).ReadFile(fix.InstalledName(key))
+	}
+	return installed
+}
+
 // downloaded returns the folder of each module that is not the user's, by key.
 func downloaded(dir string, env process.Env) map[string]string {
 	layout := engine.LayoutOf(dir, env)

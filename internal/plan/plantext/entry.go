@@ -14,6 +14,8 @@ type entry struct {
 	change    plan.Change
 	movedFrom plan.Address
 	deferred  bool
+	// keepsOld means that a replacement forgets the old object, and does not destroy it.
+	keepsOld bool
 
 	// named means that a header gave the whole address; legacy, that it was one of 0.11.
 	named, legacy bool
@@ -128,6 +130,9 @@ func (e *entry) changeOf(s sides) *plan.Change {
 	}
 	if c.Action == plan.Replace {
 		c.Forcing = distinct(s.forcing)
+	}
+	if c.Action == plan.Replace && e.keepsOld {
+		c.Action = plan.Forget
 	}
 	return &c
 }

@@ -60,7 +60,9 @@ var (
 	// typedAddress tells an address from a file or host name by the underscore in its type.
 	typedAddress = regexp.MustCompile(`^(?:module\..+\.)?(?:data\.\w+|[a-z][a-z0-9-]*_[\w-]+)\.[^.]+(?:\.\d+|\[.*\])?$`)
 	progressLine = regexp.MustCompile(`^(` + addressText + `)(?: \(deposed[^)]*\))?: (Refreshing state|Creating|Modifying|Destroying|Importing|Still \w+ing)\.\.\.`)
-	leadingName  = regexp.MustCompile(`^` + addressText)
+	// keptOld ends the header of a replacement under destroy = false.
+	keptOld     = regexp.MustCompile(`^(?:, but the existing object|- older instance) will not be destroyed`)
+	leadingName = regexp.MustCompile(`^` + addressText)
 	// anchor finds the start of an object behind a prefix of unknown shape.
 	anchor = regexp.MustCompile(`(?:  )?# ` + addressText + ` (?:` + phrasePatterns() + `)|(?:-/\+|\+/-|(?:  )?[-+~]) resource "[^"]+" "[^"]+" \{`)
 )
@@ -100,6 +102,8 @@ func parseHeader(text string) (e *entry, rest string) {
 		e.movedFrom, e.change.Address, rest = e.change.Address, plan.Address(target), rest[len(target):]
 	case strings.HasSuffix(match[0], "deferred"):
 		e.deferred = true
+	case keptOld.MatchString(rest):
+		e.keepsOld, rest = true, strings.TrimSpace(keptOld.ReplaceAllString(rest, ""))
 	}
 	return e, rest
 }
@@ -145,11 +149,13 @@ func (e *entry) takeMarker(marker string) {
 		return
 	}
 	e.change.CreateFirst = strings.HasPrefix(marker, "+/")
+	e.keepsOld = action == plan.Replace && strings.Contains(marker, ".")
 	stated := e.change.Action
 	if stated != "" && stated != action && stated != plan.Forget {
 		e.damaged = true
 	}
-	if stated == "" || action.Destroys() && !stated.Destroys() && stated != plan.Forget {
+	worse := action.Destroys() && !stated.Destroys() && stated != plan.Forget
+	if stated == "" || e.keepsOld || worse {
 		e.change.Action = action
 	}
 }

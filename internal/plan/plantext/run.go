@@ -128,7 +128,7 @@ var mayHideObject = regexp.MustCompile(`forces? (?:replacement|new resource)|-/\
 
 // agrees reports whether the summary counts exactly the changes that have an address.
 func (r *run) agrees() bool {
-	found := counts{imports: r.imports}
+	found, successors := counts{imports: r.imports}, 0
 	seen := map[[2]string]bool{}
 	for _, c := range r.plan.Changes {
 		key := [2]string{string(c.Address), c.Deposed}
@@ -148,8 +148,14 @@ func (r *run) agrees() bool {
 		if c.Action.Destroys() {
 			found.destroy++
 		}
+		if c.ForgetsAndCreates() {
+			successors++
+		}
 	}
-	return r.summary != nil && *r.summary == found
+	// An engine may leave the successor of a forgotten object out of its count.
+	withSuccessors := found
+	withSuccessors.add += successors
+	return r.summary != nil && slices.Contains([]counts{found, withSuccessors}, *r.summary)
 }
 
 func (r *run) result() *plan.Plan {

@@ -142,6 +142,7 @@ func TestApprovalsTravelWithTheCode(t *testing.T) {
 		},
 		{
 			name: "an index shift in one step",
+			dir:  "live/prod",
 			main: `locals { names = ["a", "b", "c"] }` + "\n" + petBlock("node", "count = length(local.names)", "prefix = local.names[count.index]") + followsImage,
 			then: func(s *stack) {
 				s.edit("main.tf", `"a", `, "")
@@ -150,6 +151,13 @@ func TestApprovalsTravelWithTheCode(t *testing.T) {
 				s.approve(s.gated(nil, "random_pet.node[0]", "random_pet.node[1]", "random_pet.node[2]", runner), "random_pet.node[1]")
 				s.commit("Approve the shift")
 				s.regated(nil, runner)
+
+				lines := strings.Split(strings.TrimSpace(s.run("planblame", "check", "tfplan").stdout), "\n")
+				top := *s
+				top.dir = s.root
+				top.must("planblame", strings.Fields(lines[len(lines)-1])[1:]...)
+				s.commit("Approve the rest by the report's last line")
+				s.regated(nil)
 			},
 		},
 	})

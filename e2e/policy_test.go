@@ -38,11 +38,17 @@ func TestAPullRequestCannotLoosenThePolicy(t *testing.T) {
 			s.wantLoosened(s.gated(nil), &report.Loosening{File: "../.planblame.hcl", Addresses: []string{runner}})
 			s.wantLoosened(s.regated([]string{"--base", "HEAD"}), nil)
 
+			s.write("earlier.json", s.must("planblame", "check", "tfplan", "--format", "json"))
+			s.run("planblame", "check", "earlier.json").says(s.t, 0, "A pending edit loosens the policy")
+			s.run("planblame", append([]string{"check", "earlier.json"}, s.enforce("")...)...).says(s.t, 2, "earlier report")
+
 			p := s.regated(s.enforce(""), runner)
 			s.approve(p, runner)
 			s.commit("Approve")
-			s.regated(s.enforce(""))
+			s.write("earlier.json", s.must("planblame", append([]string{"check", "tfplan", "--format", "json"}, s.enforce("")...)...))
+			s.must("planblame", append([]string{"check", "earlier.json"}, s.enforce("")...)...)
 			refusing := s.enforce(`refuse_approvals = "all"`)
+			s.run("planblame", append([]string{"check", "earlier.json"}, refusing...)...).says(s.t, 2, "earlier report")
 			s.regated(append(refusing, "--approve", p.Changes[0].Fingerprint), runner)
 
 			s.check(os.Symlink(filepath.Dir(refusing[1]), s.path("outside")))

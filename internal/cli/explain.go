@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +14,6 @@ import (
 
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/engine"
-	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/replan"
 	"github.com/planblame/planblame/internal/report"
@@ -182,8 +180,7 @@ func (a *app) explainSource(ctx context.Context, f *flags, session *diagnose.Ses
 	}
 	for _, in := range inputs {
 		if in.Report != nil {
-			plans, err := regate(session, in.Report.Plans)
-			return outcome{plans: plans, failure: err}
+			return outcome{plans: in.Report.Plans, failure: session.Regate(in.Report.Plans)}
 		}
 		c, err := a.diagnose(ctx, f, session, in)
 		if err != nil {
@@ -218,17 +215,4 @@ func (a *app) diagnose(ctx context.Context, f *flags, session *diagnose.Session,
 		return c, ctx.Err()
 	}
 	return c, errors.Join(bench.Prove(ctx, c), bench.Close())
-}
-
-// regate applies this run's approvals and stricter rules to an earlier report.
-func regate(session *diagnose.Session, plans []report.Plan) ([]report.Plan, error) {
-	g, _, err := session.Gate(session.Dir)
-	for _, p := range plans {
-		for i, change := range p.Changes {
-			change.Cause = cmp.Or(change.CauseWithoutEvents, change.Cause)
-			decision := g.Revisit(diagnose.Gated(change), gate.Decision{Blocked: change.Blocked, Why: change.Gate})
-			p.Changes[i].Blocked, p.Changes[i].Gate = decision.Blocked, decision.Why
-		}
-	}
-	return plans, err
 }

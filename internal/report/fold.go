@@ -86,7 +86,7 @@ func (r Report) stackName(p *Plan) string {
 
 func (c *Change) destroys() bool { return plan.Action(c.Action).Destroys() }
 
-func (c *Change) isFinding() bool { return c.Verdict != requested || c.Blocked }
+func (c *Change) isFinding() bool { return c.Verdict != requested || c.Blocked || c.Approval != nil }
 
 // unasked returns the attributes that came along with a requested change.
 func (c *Change) unasked() []Attribute {
@@ -162,27 +162,35 @@ func findRoots(items []item) map[*Change]*Change {
 			roots[it.Change] = cmp.Or(moves[root], root)
 		}
 	}
+	maps.DeleteFunc(roots, (*Change).hasOwnApproval)
 	return roots
 }
 
 // findMoves gives the changes of one rename or index shift, which have the same
-// evidence, the worst of them as a root. Those that fold with it need none.
+// finding or else the same evidence, the worst of them as a root. Those that fold with it need none.
 func findMoves(items []item) map[*Change]*Change {
 	type move struct {
-		plan              *Plan
-		verdict, evidence string
+		plan                       *Plan
+		finding, verdict, evidence string
 	}
 	moves := map[move][]*Change{}
 	for _, it := range items {
-		if it.Cause == addressChanged && it.Root == "" && it.Verdict != requested && len(it.Evidence) > 0 {
-			m := move{it.plan, it.Verdict, strings.Join(it.Evidence, "\n")}
-			moves[m] = append(moves[m], it.Change)
+		m := move{plan: it.plan, finding: it.Finding}
+		switch {
+		case it.Root != "":
+			continue
+		case it.Finding != "":
+		case it.Cause == addressChanged && it.Verdict != requested && len(it.Evidence) > 0:
+			m.verdict, m.evidence = it.Verdict, strings.Join(it.Evidence, "\n")
+		default:
+			continue
 		}
+		moves[m] = append(moves[m], it.Change)
 	}
 	roots := map[*Change]*Change{}
 	for m, changes := range moves {
 		// A sentence that names none of them may fit other moves as well.
-		named := slices.ContainsFunc(changes, func(c *Change) bool { return strings.Contains(m.evidence, c.Address) })
+		named := m.finding != "" || slices.ContainsFunc(changes, func(c *Change) bool { return strings.Contains(m.evidence, c.Address) })
 		worst := slices.MaxFunc(changes, func(a, b *Change) int { return cmp.Compare(a.severity(), b.severity()) })
 		block, story := blockOf(worst.Address), worst.story()
 		for _, c := range changes {

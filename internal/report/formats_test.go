@@ -69,7 +69,8 @@ func TestTextFitsTheTerminal(t *testing.T) {
 	for name, r := range reports {
 		out := render(t, r, "text", Options{})
 		for line := range strings.Lines(out) {
-			if columns(line) > 81 && !strings.Contains(line, "-exclude=") && !strings.Contains(line, "lookup-events") {
+			isCommand := strings.Contains(line, "-exclude=") || strings.Contains(line, "lookup-events") || strings.Contains(line, "planblame approve")
+			if columns(line) > 81 && !isCommand {
 				t.Errorf("%s: too wide: %s", name, line)
 			}
 		}

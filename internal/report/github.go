@@ -48,7 +48,11 @@ func writeAnnotations(w io.Writer, r Report, o Options) error {
 		verdict = append(verdict, w.purpose+": "+w.command)
 	}
 	notice := annotation{title: "planblame", lines: append(verdict, r.notes()...)}
-	_, err := io.WriteString(w, commands("error", errs)+commands("warning", warnings)+notice.command("notice"))
+	first := ""
+	if lines := r.loosening(); lines != nil {
+		first = annotation{title: "The policy is loosened", lines: lines}.command("warning")
+	}
+	_, err := io.WriteString(w, first+commands("error", errs)+commands("warning", warnings)+notice.command("notice"))
 	return err
 }
 

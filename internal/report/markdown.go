@@ -123,7 +123,7 @@ func headline(s summary) string {
 	} else if !s.Quiet() {
 		mark = "⚠️"
 	}
-	sentences := slices.Concat([]string{s.failure(), s.blockage(), s.clearance()}, capped(s.upgrades(), shownNames), []string{s.tally()})
+	sentences := slices.Concat(s.loosening(), []string{s.failure(), s.blockage(), s.clearance()}, capped(s.upgrades(), shownNames), []string{s.tally()})
 	first, rest, _ := strings.Cut(joinNonEmpty("\n", sentences...), "\n")
 	if worst, others, several := strings.Cut(first, "; "); several {
 		first, rest = worst+", and more", "Also: "+others+"\n"+rest

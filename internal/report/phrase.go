@@ -20,6 +20,12 @@ func (c *Change) symbol() string {
 	case plan.Delete:
 		return "-"
 	case plan.Forget:
+		if c.NewObject && c.CreateFirst {
+			return "+/."
+		}
+		if c.NewObject {
+			return "./+"
+		}
 		return "."
 	case plan.Replace:
 		if c.CreateFirst {
@@ -32,6 +38,9 @@ func (c *Change) symbol() string {
 }
 
 func (c *Change) noun() string {
+	if c.NewObject {
+		return "replacement"
+	}
 	switch plan.Action(c.Action) {
 	case plan.Create:
 		return "creation"
@@ -168,6 +177,8 @@ func (c *Change) harm() string {
 		return "The new object is created before the old one is destroyed."
 	case action == plan.Replace:
 		return "Destroyed before it is created again."
+	case c.NewObject:
+		return "A new object is created. The old one is dropped from the state, and not destroyed."
 	case action == plan.Forget:
 		return "Dropped from the state, and not destroyed."
 	case action != plan.Delete && action.Destroys():
@@ -178,7 +189,7 @@ func (c *Change) harm() string {
 
 // approval returns the fingerprint of a change that approving would let through.
 func (it item) approval() string {
-	if !it.Blocked || it.plan.isRefused() {
+	if !it.Blocked || it.Unapprovable || it.plan.isRefused() {
 		return ""
 	}
 	return it.Fingerprint

@@ -134,10 +134,10 @@ func (s summary) ways() []way {
 	}
 	excluding := slices.DeleteFunc(slices.Clone(s.Plans), func(p Plan) bool { return p.Exclude == "" || p.isRefused() })
 	if len(excluding) > shownMembers {
-		return append(ways, way{"To list the commands that apply the rest", "--format json"})
+		ways, excluding = append(ways, way{"To list the commands that apply the rest", "--format json"}), nil
 	}
 	for _, p := range excluding {
 		ways = append(ways, way{joinNonEmpty(" of ", "To apply the rest", s.stackName(&p)), p.Exclude})
 	}
-	return ways
+	return append(ways, s.approveWays()...)
 }

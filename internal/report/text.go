@@ -45,6 +45,10 @@ func writeText(w io.Writer, r Report, o Options) error {
 }
 
 func (t *terminal) preamble(r Report) {
+	for _, text := range r.loosening() {
+		t.hanging(red, text)
+	}
+	t.gap()
 	for _, text := range r.upgrades() {
 		t.hanging(bold, text)
 	}

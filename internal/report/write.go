@@ -63,8 +63,8 @@ func (r Report) Failed() bool {
 // every plan was read in full, and all its changes were asked for and pass.
 func (r Report) Quiet() bool {
 	return !r.Blocked() && !r.Failed() && !slices.ContainsFunc(r.Plans, func(p Plan) bool {
-		return p.Fragment || len(p.Unread) > 0 || slices.ContainsFunc(p.Changes, func(c Change) bool {
-			return c.Verdict != requested || len(c.unasked()) > 0
+		return p.Fragment || p.Loosened != nil || len(p.Unread) > 0 || slices.ContainsFunc(p.Changes, func(c Change) bool {
+			return c.isFinding() || len(c.unasked()) > 0
 		})
 	})
 }

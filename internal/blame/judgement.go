@@ -79,6 +79,8 @@ func granted(ruling verdict.Ruling) *Finding {
 		return found(ruling, cause.OperatorRequest, "")
 	case verdict.Schedule:
 		return found(ruling, cause.Scheduled, "")
+	case verdict.Handed:
+		return found(ruling, cause.Cascade, "")
 	case verdict.OwnModule:
 		return found(ruling, cause.ModuleChanged, "")
 	default:

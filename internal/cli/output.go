@@ -66,5 +66,10 @@ func verdictOf(r report.Report) error {
 }
 
 func reportOf(plans ...report.Plan) report.Report {
+	for i, p := range plans {
+		if plans[i].Stack = p.Dir; p.Dir != "" && p.Workspace != "" {
+			plans[i].Stack += " (" + p.Workspace + ")"
+		}
+	}
 	return report.Report{FormatVersion: report.FormatVersion, Plans: plans}
 }

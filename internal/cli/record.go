@@ -10,17 +10,19 @@ import (
 
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/plan"
 )
 
 func (a *app) recordCommand() *cobra.Command {
 	var f flags
 	cmd := &cobra.Command{
-		Use:   "record [PLAN] [flags] [-- PLAN-FLAGS]",
+		Use:   "record [PLAN...] [flags] [-- PLAN-FLAGS]",
 		Short: "Write the receipt after an apply that something else ran",
 		Long: `Write the receipt after a successful apply that something else ran. Give the
-plan that was applied. Without one, the folder is planned once to learn its
-variables, so pass the same ones as to the apply.`,
+plan that was applied, or a folder with one for each stack. Without one, the
+folder is planned once to learn its variables, so pass the same ones as to the
+apply.`,
 		Example: "  terraform apply tfplan && planblame record tfplan",
 	}
 	f.add(cmd, folderFlags, []string{"saved-plan", "receipt", "receipt-in-state", "policy", "enforce"})
@@ -34,22 +36,55 @@ variables, so pass the same ones as to the apply.`,
 		if err != nil {
 			return err
 		}
-		inputs, err := a.read(cmd.Context(), &f, sources[0])
-		if err != nil {
-			return fmt.Errorf("%s: %w", sources[0].Name, err)
-		}
-		if in := inputs[0]; len(sources)+len(inputs) > 2 || in.Plan == nil || in.Plan.Text != nil || in.Plan.Errored || in.Failure != "" {
-			return errors.New("record needs one plan that succeeded, saved or as JSON; give the plan that was applied, or none")
-		}
 		session := &diagnose.Session{Options: f.Options}
 		defer session.Close()
-		c, err := session.Diagnose(cmd.Context(), inputs[0])
-		if err != nil {
-			return err
+		if len(sources) == 1 {
+			return a.recordSource(cmd.Context(), &f, session, sources[0], map[string]string{})
 		}
-		return a.recordCase(cmd.Context(), &f, c)
+		return a.recordAll(cmd.Context(), &f, session, sources)
 	}
 	return cmd
+}
+
+// recordAll goes on after a failure, since every stack was applied by itself.
+func (a *app) recordAll(ctx context.Context, f *flags, session *diagnose.Session, sources []input.Source) error {
+	if err := f.checkReceiptFolder(); err != nil {
+		return err
+	}
+	recorded, failed := map[string]string{}, 0
+	for _, source := range sources {
+		a.progress("Recording %s", source.Name)
+		if err := a.recordSource(ctx, f, session, source, recorded); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			a.progressLines("planblame: " + err.Error())
+			failed++
+		}
+	}
+	if failed > 0 {
+		return fmt.Errorf("%d of %d plans got no receipt; mend the causes above, and record those again", failed, len(sources))
+	}
+	return nil
+}
+
+// recordSource notes in recorded which plan each receipt's file was written for.
+func (a *app) recordSource(ctx context.Context, f *flags, session *diagnose.Session, source input.Source, recorded map[string]string) error {
+	inputs, err := a.read(ctx, f, source)
+	if err != nil {
+		return fmt.Errorf("%s: %w", source.Name, err)
+	}
+	if in := inputs[0]; len(inputs) > 1 || in.Plan == nil || in.Plan.Text != nil || in.Plan.Errored || in.Failure != "" {
+		return errors.New("record needs a plan that succeeded, saved or as JSON; give the plan that was applied, or none")
+	}
+	c, err := session.Diagnose(ctx, inputs[0])
+	if err != nil {
+		return err
+	}
+	if other := recorded[c.ReceiptPath()]; other != "" && c.Dir != "" {
+		return fmt.Errorf("%s would replace the receipt of %s; record the plan that was applied last by itself", source.Name, other)
+	}
+	recorded[c.ReceiptPath()] = source.Name
+	return a.recordCase(ctx, f, c)
 }
 
 func (a *app) recordCase(ctx context.Context, f *flags, c *diagnose.Case) error {

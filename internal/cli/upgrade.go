@@ -1,6 +1,11 @@
 package cli
 
 import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/planblame/planblame/internal/replan"
@@ -9,6 +14,7 @@ import (
 
 func (a *app) upgradeCommand() *cobra.Command {
 	var f flags
+	var all bool
 	cmd := &cobra.Command{
 		Use:   "upgrade PROVIDER VERSION [flags] [-- PLAN-FLAGS]",
 		Short: "Show what another provider version would do to this state",
@@ -21,9 +27,13 @@ PROVIDER is google, hashicorp/google or a full address. VERSION may be latest.`,
 		Example: "  planblame upgrade google 4.61.0\n  planblame upgrade hashicorp/aws latest --var-file prod.tfvars",
 		Args:    takes(2, "a provider and a version, such as google 4.61.0"),
 	}
+	cmd.Flags().BoolVar(&all, "all", false, "give one report for every Terragrunt unit below the folder that uses the provider")
 	f.add(cmd, folderFlags, baseFlags, gateFlags)
 	f.addReportFormat(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if all {
+			f.anchorVarFiles()
+		}
 		args, err := f.parse(a, cmd, args)
 		if err == nil && args[1] != replan.Latest {
 			args[1], err = replan.ParseVersion(args[1])
@@ -31,18 +41,56 @@ PROVIDER is google, hashicorp/google or a full address. VERSION may be latest.`,
 		if err != nil {
 			return err
 		}
-		var p report.Plan
-		err = a.withBench(cmd.Context(), &f, func(bench *replan.Bench) (err error) {
-			p, err = bench.Upgrade(cmd.Context(), args[0], args[1])
-			return err
-		})
+		var plans []report.Plan
+		if all {
+			plans, err = a.upgradeTree(cmd.Context(), &f, args[0], args[1])
+		} else {
+			plans, err = a.upgrade(cmd.Context(), &f, args[0], args[1])
+		}
 		if err != nil {
 			return err
 		}
-		if err := a.writeReport(reportOf(p), f.format, true); err != nil {
+		if err := a.writeReport(reportOf(plans...), f.format, true); err != nil {
 			return err
 		}
-		return verdictOf(reportOf(p))
+		return verdictOf(reportOf(plans...))
 	}
 	return cmd
+}
+
+func (a *app) upgrade(ctx context.Context, f *flags, provider, version string) ([]report.Plan, error) {
+	var p report.Plan
+	err := a.withBench(ctx, f, func(bench *replan.Bench) (err error) {
+		p, err = bench.Upgrade(ctx, provider, version)
+		return err
+	})
+	return []report.Plan{p}, err
+}
+
+// upgradeTree makes a unit that fails an entry of the report, so that it does not hide the others.
+func (a *app) upgradeTree(ctx context.Context, f *flags, provider, version string) (plans []report.Plan, err error) {
+	f.Dir = cmp.Or(f.Dir, ".")
+	units, err := a.units(ctx, f, "plan")
+	if err != nil {
+		return nil, err
+	}
+	for i, unit := range units {
+		a.progress("Unit %d of %d: %s", i+1, len(units), unit.Path)
+		one, err := a.upgrade(ctx, f.forUnit(unit.Path), provider, version)
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case errors.Is(err, replan.ErrProviderUnused):
+			a.progress("It does not use %s.", provider)
+			continue
+		case err != nil:
+			one[0] = f.unitWithoutPlan(unit.Path)
+			one[0].Error = err.Error()
+		}
+		plans = append(plans, one...)
+	}
+	if len(plans) == 0 {
+		return nil, fmt.Errorf("no unit uses the provider %q; check its name", provider)
+	}
+	return plans, nil
 }

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/plan/planjson"
 	"github.com/planblame/planblame/internal/receipt"
@@ -64,6 +65,7 @@ func (c *Case) matchingReceipt(workspace string) (*receipt.Receipt, error) {
 		}
 	}
 	if r == nil {
+		c.noteUnseenEntry()
 		return nil, nil
 	}
 	if !r.KnowsContent() && !r.IsCurrent() {
@@ -79,6 +81,15 @@ func (c *Case) matchingReceipt(workspace string) (*receipt.Receipt, error) {
 func (c *Case) findEntry() {
 	if c.entry = receipt.TakeFrom(c.Plan.State); c.Saved != nil {
 		c.entry = c.Saved.Receipt
+	}
+}
+
+func (c *Case) noteUnseenEntry() {
+	if c.Saved != nil || c.session.Planned || len(c.Plan.Changes) == 0 {
+		return
+	}
+	if g, _, _ := c.session.Gate(c.Dir); g.Policy.Receipt == gate.ReceiptInState {
+		c.Note("The receipt is kept in the state, and only a saved plan shows it. Give that as the PLAN, or with --saved-plan.")
 	}
 }
 

@@ -65,6 +65,8 @@ type recording struct {
 	secretSources map[config.Read]bool
 	// heldSources holds those whose text the state has, if the receipt goes there.
 	heldSources map[config.Read]bool
+	// marked remembers each object's arguments.
+	marked map[*plan.StateObject]plan.Value
 }
 
 // home is where a receipt is kept.
@@ -90,7 +92,10 @@ func (r *Recorder) receipt(state *plan.State, outcome func(*plan.Change) Outcome
 	}
 	after := &plan.Plan{State: state}
 	r.Secrets.Conceal(after)
-	rec := &recording{r, out, state, outcome, r.Evidence.Now.In(config.WorldsOf(after).At(config.Refreshed)), map[config.Read]bool{}, map[config.Read]bool{}}
+	rec := &recording{
+		Recorder: r, out: out, state: state, outcome: outcome, evaluator: r.Evidence.Now.In(config.WorldsOf(after).At(config.Refreshed)),
+		secretSources: map[config.Read]bool{}, heldSources: map[config.Read]bool{}, marked: map[*plan.StateObject]plan.Value{},
+	}
 	rec.addObjects()
 	rec.addHalfReplaced()
 	rec.addVariables()

@@ -12,6 +12,14 @@ import (
 
 // arguments evaluates an object's arguments, and marks each that is or may be derived from a secret.
 func (r *recording) arguments(object *plan.StateObject, instance *config.Instance) plan.Value {
+	if _, started := r.marked[object]; !started {
+		r.marked[object] = plan.Value{} // A block that reads its own instances meets this.
+		r.marked[object] = r.markedArguments(object, instance)
+	}
+	return r.marked[object]
+}
+
+func (r *recording) markedArguments(object *plan.StateObject, instance *config.Instance) plan.Value {
 	marked := []plan.Value{object.Source.Values()}
 	if change := r.Evidence.Worlds.Change(object.Address); change != nil {
 		marked = append(marked, change.After)
@@ -87,21 +95,42 @@ func textsOf(value plan.Value) []string {
 	return texts
 }
 
-// isSecret reports whether a read is of a secret, or of what looks like the digest of one.
+// isSecret reports whether a read is of a secret, or of what is made of one.
 func (r *recording) isSecret(read config.Read) bool {
 	switch read.Kind {
 	case config.ReadsVariable:
 		return r.evaluator.Inputs[read.Name].Sensitive || secret.Name(read.Name)
 	case config.ReadsObject:
 		object := r.state.Object(read.Address)
-		if object == nil || len(object.Source.Secrets()) == 0 {
-			return false
-		}
-		value := object.Source.Values().Field(read.Name)
-		return value.Has(plan.KindSensitive) || facts.IsHash(value)
+		return object != nil && r.isSecretAttribute(object, read.Name)
 	default:
 		return false
 	}
+}
+
+// isSecretAttribute follows a secret through any number of objects: into an argument,
+// and from there into a provider's copy or digest of it.
+func (r *recording) isSecretAttribute(object *plan.StateObject, name string) bool {
+	var arguments plan.Value
+	parsed, _ := object.Address.Parse()
+	if instance := r.evaluator.Instance(parsed); instance.Block != nil {
+		arguments = r.arguments(object, instance)
+	}
+	if len(object.Source.Secrets()) == 0 && !arguments.Has(plan.KindSensitive) {
+		return false
+	}
+	value := object.Source.Values().Field(name)
+	if value.Has(plan.KindSensitive) || arguments.Field(name).Has(plan.KindSensitive) {
+		return true
+	}
+	for scalar := range value.Scalars() {
+		isCopy := func(text string) bool { return text != "" && strings.Contains(scalar.Text(), text) }
+		copied := arguments.Field(name).IsNull() && slices.ContainsFunc(secret.Marked(arguments), isCopy)
+		if copied || facts.IsHash(scalar) {
+			return true
+		}
+	}
+	return false
 }
 
 // mayHoldSecret reports whether a digest of a file could let a secret be guessed.

@@ -80,6 +80,11 @@ func envFlags(env process.Env, verb string) ([]Flag, error) {
 	return flags, nil
 }
 
+// HasPlanFlag reports whether a plan gets one of those flags, also from the environment.
+func HasPlanFlag(env process.Env, planFlags []string, names ...string) bool {
+	return slices.ContainsFunc((&Workspace{env: env}).pick(planFlags, names...), func(flag string) bool { return !strings.HasSuffix(flag, "=false") })
+}
+
 // PluginDirs returns the folders that the environment gives init with
 // -plugin-dir, as seen from dir. They displace every other source of providers.
 func PluginDirs(dir string, env process.Env) (dirs []string) {

@@ -21,6 +21,13 @@ import (
 // Latest stands for a provider's newest release.
 const Latest = "latest"
 
+// ErrProviderUnused matches the error of an upgrade of a provider that the configuration does not use.
+var ErrProviderUnused = errors.New("the provider is not used")
+
+type unusedError struct{ error }
+
+func (unusedError) Is(target error) bool { return target == ErrProviderUnused }
+
 // ParseVersion returns a provider's version as registries spell it.
 func ParseVersion(given string) (string, error) {
 	bare := strings.TrimPrefix(given, "v")
@@ -37,8 +44,12 @@ func (b *Bench) Upgrade(ctx context.Context, name, to string) (report.Plan, erro
 	if err != nil {
 		return report.Plan{}, err
 	}
-	address, err := lockfile.Resolve(name, slices.Sorted(maps.Keys(result.Providers)))
+	used := slices.Sorted(maps.Keys(result.Providers))
+	address, err := lockfile.Resolve(name, used)
 	if err != nil {
+		if !slices.ContainsFunc(used, func(address string) bool { return strings.EqualFold(path.Base(address), path.Base(name)) }) {
+			err = unusedError{err}
+		}
 		return report.Plan{}, err
 	}
 	if to == Latest {

@@ -48,6 +48,10 @@ type Plan struct {
 	Loosened *Loosening `json:"loosened,omitzero"`
 	// Since is set when the plan was compared with an earlier report.
 	Since *Since `json:"since,omitzero"`
+	// Stack names the configuration and, unless it is the default one, the workspace.
+	Stack string `json:"stack,omitzero"`
+	// Skipped says why a unit of a tree was not planned.
+	Skipped string `json:"skipped,omitzero"`
 }
 
 // Base is what the configuration was compared with.
@@ -137,6 +141,8 @@ type Change struct {
 	// New and FirstSeen, in RFC 3339, are set for the findings of a plan that was compared.
 	New       *bool  `json:"new,omitzero"`
 	FirstSeen string `json:"first_seen,omitzero"`
+	// HeldBack means that apply --only-requested left the change for another run.
+	HeldBack bool `json:"held_back,omitzero"`
 }
 
 // Attribute is one differing attribute of a change.

@@ -36,6 +36,8 @@ type Arrival struct {
 	Route receipt.Route
 	// Given is the value before any optional attribute got its default.
 	Given plan.Value
+	// Handed is set if the value moved while this run applied other units.
+	Handed *Handed
 }
 
 // AttributeKey names one attribute of one change.

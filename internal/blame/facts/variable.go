@@ -13,6 +13,9 @@ import (
 func (o *Object) variableCourse(name string, since *Revision) (Course, string) {
 	r, arrival := o.Receipt(), o.Scene.Arrivals[name]
 	route := arrival.Route
+	if handed := arrival.Handed; handed != nil && handed.Request == nil {
+		return Moved, handed.Story(name)
+	}
 	if r == nil {
 		return unrecordedCourse(name, route)
 	}
@@ -33,6 +36,8 @@ func (o *Object) variableCourse(name string, since *Revision) (Course, string) {
 		return Moved, fmt.Sprintf("var.%s came from %s at the last apply, and now comes from %s.", name, was, route)
 	case route.IsWritten():
 		return Presumed, fmt.Sprintf("The receipt does not say which file gave var.%s.", name)
+	case known && arrival.Handed != nil && arrival.Handed.startsFromApplied(r, name):
+		return Asked, arrival.Handed.Story(name)
 	case known && !route.IsPipeline():
 		return Moved, fmt.Sprintf("var.%s comes from %s, which gives something new.", name, route)
 	case r.VariableLost(name, arrival.Given):
@@ -41,6 +46,12 @@ func (o *Object) variableCourse(name string, since *Revision) (Course, string) {
 		return Unseen, fmt.Sprintf("It depends on var.%s, a secret that the receipt can compare only with PLANBLAME_KEY.", name)
 	}
 	return Asked, fmt.Sprintf("var.%s has a new value, from %s as at the last apply.", name, route)
+}
+
+// startsFromApplied reports whether the variable had not moved before this run.
+func (h *Handed) startsFromApplied(r *receipt.Receipt, name string) bool {
+	changed, known := r.VariableChanged(name, h.Earlier.Config.Inputs[name].Value())
+	return known && !changed
 }
 
 func unrecordedCourse(name string, route receipt.Route) (Course, string) {

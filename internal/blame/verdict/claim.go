@@ -38,6 +38,10 @@ const (
 	Unfinished
 	// Cascade is another change, which was requested.
 	Cascade
+	// Handed is another unit's output, which a request of this run moved.
+	Handed
+	// Output is whatever was asked for that moves a root output.
+	Output
 )
 
 // claim is one way in which somebody may have asked.

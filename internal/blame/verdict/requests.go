@@ -72,8 +72,11 @@ func (q Question) unfinished() []*claim {
 }
 
 func (q Question) cascade() []*claim {
+	if output := q.Object.Output(); output != nil {
+		return q.output(output)
+	}
 	if q.Root == nil || !q.Root.Verdict.Requested() {
-		return nil
+		return q.handed()
 	}
 	return []*claim{{kind: Cascade, necessary: facts.Yes, by: q.Root.Request}}
 }
@@ -113,7 +116,8 @@ func newQuestion(lookup *facts.Lookup) []*claim {
 	return []*claim{c}
 }
 
-// takeAuthor names the variable or build output that the pipeline changed, if any.
+// takeAuthor names the variable or build output that the pipeline changed, or the
+// request behind another unit's output, if any.
 func (c *claim) takeAuthor() bool {
 	asked := c.setting.Sources().First(facts.Asked)
 	if asked == nil {
@@ -122,6 +126,8 @@ func (c *claim) takeAuthor() bool {
 	c.sentence, c.by = asked.Story, &Request{Kind: ByVariable, Name: asked.Name}
 	if asked.Kind == config.ReadsFile {
 		c.by.Kind = ByBuildOutput
+	} else if handed := c.setting.Object.Scene.Arrivals[asked.Name].Handed; handed != nil {
+		c.kind, c.by = Handed, handed.Request
 	}
 	return true
 }

@@ -1,0 +1,76 @@
+package verdict
+
+import (
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/likeness"
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+// This file has the claims that pass from one Terragrunt unit to another.
+
+// handed claims for what reads an output that a request of this run moved. It rests
+// on the plan that was made before the output moved, so it needs no receipt.
+func (q Question) handed() []*claim {
+	setting := q.reader()
+	if setting == nil || q.Object.Base == nil {
+		return nil
+	}
+	name, handed := q.Object.Scene.HandedAmong(setting.Now().Reads)
+	if handed == nil || q.Root != nil || !q.isNewSince(handed.Plan) {
+		return nil
+	}
+	return []*claim{{
+		kind: Handed, setting: setting, was: setting.At(handed.Earlier).Value, by: handed.Request,
+		necessary: setting.Sides(setting.At(handed.Earlier).Value, setting.Now().Value).Explains(), proved: true,
+		sentence: handed.Story(name),
+	}}
+}
+
+// isNewSince reports whether an earlier plan left the attribute or the object alone.
+func (q Question) isNewSince(earlier *plan.Plan) bool {
+	a := q.Attribute
+	if a == nil {
+		other := q.Object.InTrial(earlier)
+		return other == nil || other.Action == plan.Update
+	}
+	return a.Shape != likeness.Pending && q.stays(earlier) && !q.changesIn(earlier)
+}
+
+// output claims for a root output. Root is the worst of the changes that it reads.
+func (q Question) output(setting *facts.Setting) (claims []*claim) {
+	reads := setting.Now().Reads
+	switch {
+	case q.Root != nil && !q.Root.Verdict.Requested():
+		return nil
+	case reads.Has(config.ReadsUnstable), len(q.Object.Scene.MovedInputs(reads)) > 0:
+		return nil
+	case setting.After.IsEmpty() && !setting.Before.IsEmpty():
+		// Its readers would fall back to a mock or a default.
+		return nil
+	}
+	rewritten := facts.Differs(setting.Alone().Value, setting.Before)
+	if q.Root != nil && rewritten != facts.Yes {
+		claims = append(claims, &claim{kind: Output, setting: setting, necessary: facts.Yes, by: q.Root.Request})
+	}
+	claims = append(claims, editsOf(Output, setting, func(since *facts.Revision) *claim {
+		edited := setting.EditedSince(since)
+		followsRoot := edited == facts.Maybe && q.Root != nil
+		if edited != facts.Yes && !followsRoot {
+			return nil
+		}
+		if facts.Differs(setting.AloneAt(since).Value, setting.Before) != facts.No {
+			return nil
+		}
+		return &claim{necessary: facts.Yes, location: setting.Locate(since)}
+	})...)
+	if given := (&claim{kind: Output, setting: setting, necessary: rewritten}); given.takeAuthor() {
+		// What the receipt shows changed is why the value is another.
+		given.kind = Output
+		claims = append(claims, given)
+	}
+	if _, handed := q.Object.Scene.HandedAmong(reads); handed != nil && facts.Differs(setting.AloneAt(handed.Earlier).Value, setting.Before) == facts.No {
+		claims = append(claims, &claim{kind: Output, setting: setting, necessary: rewritten, proved: rewritten == facts.Yes, by: handed.Request})
+	}
+	return claims
+}

@@ -2,8 +2,14 @@ name: planblame
 description: Say who asked for each change in a Terraform or OpenTofu plan, and stop the destruction that nobody did.
 
 inputs:
+  run:
+    description: Whether to plan the working directory and check that plan, true or false. Run init first.
+    default: "false"
+  plan-flags:
+    description: Flags for the engine's plan, one a line, such as -var=image_tag=1.4.2.
+    default: ""
   plan:
-    description: Plans, folders of plans or earlier JSON reports, one a line. Without any, planblame is only put on PATH.
+    description: Plans, folders of plans or earlier JSON reports, one a line. Without these or run, planblame is only put on PATH.
     default: ""
   working-directory:
     description: The configuration's folder. Other paths are relative to it.
@@ -59,10 +65,12 @@ runs:
 
     - id: check
       name: Check the plan
-      if: inputs.plan != ''
+      if: inputs.plan != '' || inputs.run != 'false'
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
+        RUN: ${{ inputs.run }}
+        PLAN_FLAGS: ${{ inputs.plan-flags }}
         PLANS: ${{ inputs.plan }}
         VAR_FILES: ${{ inputs.var-file }}
         BASE: ${{ inputs.base }}
@@ -70,10 +78,11 @@ runs:
         APPROVE: ${{ inputs.approve }}
       run: |
         gate=(${FAIL_ON:+"--fail-on=$FAIL_ON"} ${APPROVE:+"--approve=$APPROVE"})
-        args=(${BASE:+"--base=$BASE"})
+        args=(${RUN:+"--run=$RUN"} ${BASE:+"--base=$BASE"})
         while read -r file; do args+=(${file:+"--var-file=$file"}); done <<<"$VAR_FILES"
+        while read -r file; do args+=(${file:+"${file/#-/./-}"}); done <<<"$PLANS"
         args+=(--)
-        while read -r file; do args+=(${file:+"$file"}); done <<<"$PLANS"
+        while read -r flag; do args+=(${flag:+"$flag"}); done <<<"$PLAN_FLAGS"
 
         report="$(mktemp -d "$RUNNER_TEMP/planblame.XXXXXX")/report.json"
         status=0

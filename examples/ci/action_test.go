@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -18,14 +17,6 @@ import (
 )
 
 const actionFile = repositoryTop + "/action.yml"
-
-type step struct {
-	ID, Run string
-	Dir     string `yaml:"working-directory"`
-	Env     map[string]string
-}
-
-var expression = regexp.MustCompile(`^\$\{\{ (.*) \}\}$`)
 
 // runStep runs one of the action's scripts as the runner does. values gives
 // the contexts that its environment reads, such as "inputs.plan".
@@ -46,7 +37,7 @@ func runStep(t *testing.T, id, dir string, env []string, values map[string]strin
 	}
 	env = slices.Clone(env)
 	for name, value := range s.Env {
-		if match := expression.FindStringSubmatch(value); match != nil {
+		if match := embedded.FindStringSubmatch(value); match != nil {
 			first, second, _ := strings.Cut(match[1], " || ")
 			value = cmp.Or(values[first], values[second])
 		}
@@ -69,7 +60,7 @@ func newJob(t *testing.T) job {
 	terraform := toolchain.Engine(t, "terraform", toolchain.Terraform)
 	mktemp, err := exec.LookPath("mktemp")
 	check(t, err)
-	j := job{t.TempDir(), append(toolchain.Env(t, t.TempDir(), planblame(t), mktemp), "RUNNER_TEMP="+t.TempDir())}
+	j := job{t.TempDir(), append(toolchain.Env(t, t.TempDir(), planblame(t), mktemp, terraform), "RUNNER_TEMP="+t.TempDir())}
 	write(t, filepath.Join(j.dir, "main.tf"), unstableConfig)
 	mustRun(t, j.dir, j.env, terraform, "apply", "-auto-approve")
 	mustRun(t, j.dir, j.env, terraform, "plan", "-out=tfplan")
@@ -119,6 +110,12 @@ func TestAction(t *testing.T) {
 		if strings.Contains(passed.log, "::error") || !strings.Contains(passed.summary, "Nothing is blocked") {
 			t.Errorf("%+v", passed)
 		}
+	})
+
+	t.Run("run", func(t *testing.T) {
+		// Only a plan that gets the flag passes.
+		j.check(t, 0, map[string]string{"inputs.run": "true", "inputs.plan-flags": "-target=terraform_data.other\n"})
+		j.check(t, 1, map[string]string{"inputs.run": "yes"})
 	})
 
 	t.Run("bad input fails closed", func(t *testing.T) {

@@ -1,5 +1,5 @@
-# Set GITLAB_TOKEN to a masked project access token with the api scope. To let a
-# blocked change through, run the pipeline with APPROVE set to its fingerprint.
+# Set GITLAB_TOKEN to a masked project access token with the api scope. Without
+# merged results pipelines the job plans the branch as it is, so keep it rebased.
 stages: [build, plan, apply]
 
 variables:
@@ -34,10 +34,9 @@ plan:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
-    - terraform plan -input=false -out=tfplan
-    - planblame explain tfplan --format json >report.json
+    - planblame explain --run --format json >report.json
     - planblame comment report.json --key infra || echo "The comment was not posted."
-    - planblame check report.json ${APPROVE:+"--approve=$APPROVE"}
+    - planblame check report.json
 
 apply:
   extends: .terraform
@@ -45,9 +44,5 @@ apply:
   resource_group: infra
   rules:
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
-  cache:
-    key: receipt
-    paths: [infra/.planblame]
-    when: always
   script:
-    - planblame apply --auto-approve ${APPROVE:+"--approve=$APPROVE"}
+    - planblame apply --auto-approve --receipt-in-state

@@ -1,22 +1,36 @@
 # For the root.hcl that units include. `terragrunt plan` saves and explains a
-# plan; `terragrunt apply` checks that plan and applies no other. Use either
-# these hooks or `planblame apply`, which makes a plan of its own.
+# plan; `terragrunt apply` checks that plan, applies no other, and records it.
+# Use either these hooks or `planblame apply`, which makes a plan of its own.
 # With Terragrunt 0.79, give `terragrunt apply` no flags: it puts them after the
 # plan file, where the engine refuses them.
 locals {
   unit = get_terragrunt_dir()
-  plan = "${local.unit}/tfplan"
+  args = get_terraform_cli_args()
+
+  # The plan file that the command names, if any. --out-dir and --json-out-dir name one too.
+  named = get_terraform_command() == "plan" ? flatten(regexall("\n--?out[=\n](.+)", join("\n", local.args))) : [
+    for index, arg in local.args : arg if index > 0 && !startswith(arg, "-")
+  ]
+  # A relative path is inside Terragrunt's cache, where hooks run too.
+  plan = length(local.named) > 0 ? reverse(local.named)[0] : "tfplan.tfplan"
 }
 
 terraform {
+  # The command's own -out comes later and wins. Keep this list literal: a computed
+  # one might hold a -var, so every variable would count as unknown.
   extra_arguments "save_plan" {
     commands  = ["plan"]
-    arguments = ["-out=${local.plan}"]
+    arguments = ["-out=tfplan.tfplan"]
   }
 
   extra_arguments "apply_saved_plan" {
     commands  = ["apply"]
-    arguments = [local.plan]
+    arguments = length(local.named) > 0 ? [] : [local.plan]
+  }
+
+  before_hook "patch" {
+    commands = ["plan"]
+    execute  = ["planblame", "patch", "--dir", local.unit]
   }
 
   after_hook "explain" {
@@ -31,6 +45,6 @@ terraform {
 
   after_hook "record" {
     commands = ["apply"]
-    execute  = ["planblame", "record", "--dir", local.unit]
+    execute  = ["planblame", "record", local.plan, "--dir", local.unit, "--receipt-in-state"]
   }
 }

@@ -23,13 +23,11 @@ jobs:
         with:
           terraform_wrapper: false # the wrapper hides exit code 2
       - working-directory: infra
-        run: |
-          terraform init -input=false
-          terraform plan -input=false -out=tfplan
+        run: terraform init -input=false
       - uses: ./tools/planblame
         with:
           working-directory: infra
-          plan: tfplan
+          run: true
           fail-on: change
           comment: true
           comment-key: dependency-update

@@ -1,4 +1,5 @@
 # Plans each stack in a job of its own, and merges the reports into one comment.
+# fleet-deploy.yml applies them.
 name: Fleet
 on: [pull_request, merge_group] # a merge queue waits for every required check
 
@@ -27,8 +28,7 @@ jobs:
       - uses: ./tools/planblame
       - run: |
           terraform -chdir="stacks/$STACK" init -input=false
-          terraform -chdir="stacks/$STACK" plan -input=false -out=tfplan
-          planblame explain "stacks/$STACK/tfplan" --dir "stacks/$STACK" --format json >"$STACK.json"
+          planblame explain --run --dir "stacks/$STACK" --format json >"$STACK.json"
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:

@@ -181,7 +181,7 @@ func TestFixPairsLookAlikesByNameWhenAsked(t *testing.T) {
 		s.write("main.tf", `module "old" { source = "./keys" }`)
 	}, func(s *stack) { s.edit("main.tf", "old", "new") })
 	s.wantFixed(nil, 4, "module.new.random_id.a", "module.new.random_id.b")
-	s.wantText("main.tf", "from = module.old.random_id.b\n  to   = module.new.random_id.b")
+	s.wantText("main.tf", "from = module.old\n  to   = module.new\n")
 }
 
 func TestFixWritesNothingUnprovedUnasked(t *testing.T) {
@@ -228,7 +228,7 @@ func TestFixDoesNotPassAShiftOffAsARequest(t *testing.T) {
 		}
 	}
 	got := localFixStack(t, files(`["a", "c", "d"]`), files(`["a", "b", "c", "d"]`)).wantUntouched(2, "--write")
-	if len(got.Fixes) != 1 || len(got.Fixes[0].Rejected) != 1 || !strings.Contains(got.Fixes[0].Rejected[0].Why, "computed from its index") {
+	if len(got.Fixes) != 1 || got.Fixes[0].Status != report.FixNone || !strings.Contains(got.Fixes[0].Rejected[0].Why, "computed from its index") {
 		t.Errorf("got %+v", got.Fixes)
 	}
 }

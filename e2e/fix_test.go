@@ -105,7 +105,7 @@ func TestFixClearsScenarios(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			s := stage(t, c.scenario, c.engine)
-			s.wantFixed(c.requestedActions(), 4, c.args...)
+			s.wantFixed(c.requestedActions(), 3, c.args...)
 			s.wantText(c.file, c.text)
 		})
 	}
@@ -114,7 +114,7 @@ func TestFixClearsScenarios(t *testing.T) {
 func TestFixRejectsTheNewDefaultAndSurvivesTheMendedProvider(t *testing.T) {
 	t.Parallel()
 	s := stage(t, vpnGateway, tofu)
-	got := s.wantFixed(nil, 4)
+	got := s.wantFixed(nil, 3)
 	want := []report.FixRejection{{Summary: `set stack_type = "IPV4_ONLY"`, Why: gateway + " is still replaced, for stack_type"}}
 	if len(got.Fixes) != 1 || !slices.Equal(got.Fixes[0].Rejected, want) {
 		t.Errorf("fixes = %+v, want one that rejects %+v", got.Fixes, want)

@@ -20,10 +20,9 @@ import (
 const forced = facts.ReplacementForced
 
 var (
-	held      = facts.Argument{Optional: true, Replacement: forced, DefaultKind: facts.DefaultValue, Default: plan.String("s")}
-	fillable  = facts.Argument{Optional: true, Replacement: forced, DefaultKind: facts.DefaultNone}
-	onlySize  = facts.Resource{"size": held}
-	onlyImage = facts.Resource{"image": fillable}
+	held     = facts.Argument{Optional: true, Replacement: forced, DefaultKind: facts.DefaultValue, Default: plan.String("s")}
+	fillable = facts.Argument{Optional: true, Replacement: forced, DefaultKind: facts.DefaultNone}
+	onlySize = facts.Resource{"size": held}
 )
 
 // stored spells a resource of a state file, with an instance for each JSON object.

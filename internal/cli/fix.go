@@ -21,8 +21,9 @@ import (
 
 type fixFlags struct {
 	flags
-	write bool
-	plan  string
+	write    bool
+	plan     string
+	commands *commandLines
 }
 
 func (a *app) fixCommand() *cobra.Command {
@@ -42,6 +43,7 @@ Exits with 2 if something that nobody asked for would remain after --write.`,
 	cmd.Flags().StringVar(&f.plan, "plan", "", "a plan `file` made elsewhere, for unproved fixes when none can be made here")
 	f.addFormat(cmd, "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		f.commands = newCommandLines(cmd, &f.flags, args)
 		args, err := f.parse(a, cmd, args)
 		if err != nil {
 			return err
@@ -66,6 +68,7 @@ func (a *app) fix(ctx context.Context, f *fixFlags, names []plan.Address) error 
 	}
 	var fixes *replan.Fixes
 	err = a.withBench(ctx, &f.flags, func(bench *replan.Bench) (err error) {
+		f.commands.use(bench.Workspace)
 		fixes, err = bench.Fix(ctx, kept, names)
 		return err
 	})
@@ -77,7 +80,7 @@ func (a *app) fix(ctx context.Context, f *fixFlags, names []plan.Address) error 
 	if err != nil {
 		return err
 	}
-	r := fixes.Report()
+	r := fixes.Report(f.commands)
 	if f.write {
 		if err := ctx.Err(); err != nil {
 			return err

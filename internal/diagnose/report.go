@@ -8,7 +8,6 @@ import (
 
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/blame/verdict"
-	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/report"
@@ -102,7 +101,7 @@ func (c *Case) ReportChange(j *blame.Judgement) report.Change {
 	if j.Verdict == verdict.Unknown {
 		change.NextStep = j.Step.String()
 	}
-	if advice := fix.Advise(j); advice != nil {
+	if advice := c.Situation().Advise(j); advice != nil {
 		change.Fix = &report.Fix{Summary: c.Secrets.RedactSentence(advice.Summary), Lines: c.redactAll(advice.Lines), ByHand: advice.ByHand}
 	}
 	c.decide(j, &change)

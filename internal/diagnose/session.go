@@ -18,6 +18,7 @@ import (
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/engine/process"
+	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/plan"
@@ -95,6 +96,7 @@ type Case struct {
 	policyFile string
 	gating     *gating
 	inquiry    *Inquiry
+	situation  *fix.Situation
 	// rivalVarFiles holds the files that match the plan as well as one of VarFiles does.
 	rivalVarFiles []string
 	// gitFailure is why Checkout is nil although there is a repository.

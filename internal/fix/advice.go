@@ -22,80 +22,104 @@ type Advice struct {
 	ByHand bool
 }
 
-// Advise returns the likely fix, or nil where there is nothing to advise.
-func Advise(j *blame.Judgement) *Advice {
+// Advise returns a step for a person, or the candidate that `fix` would start with, or nil.
+func (s *Situation) Advise(j *blame.Judgement) *Advice {
 	if j.Verdict != verdict.Unrequested || j.Cause == cause.Cascade {
 		return nil
 	}
-	attributes := slices.DeleteFunc(slices.Clone(j.Attributes), func(a blame.Attribute) bool { return !a.Decides || a.Verdict.Requested() })
-	switch {
-	case j.Cause.Remedy == cause.Move:
-		return adviseMove(j)
-	case j.Cause.Advice != "":
-		return &Advice{Summary: j.Cause.Advice, ByHand: j.Cause.ByHand}
-	}
-	if j.Cause == cause.ImportGap && j.Change.Action == plan.Update {
-		return &Advice{ByHand: true, Summary: "Apply it if the object should have this value: it is updated in place."}
-	}
-	if len(attributes) == 0 {
-		return nil
-	}
-	if pinned := advisePin(attributes); pinned != nil {
-		return pinned
-	}
-	var ignored []string
-	for _, a := range attributes {
-		if spelled := entry(ignorable(a.Path)); !slices.Contains(ignored, spelled) {
-			ignored = append(ignored, spelled)
+	t, _ := TargetOf(j)
+	if !j.Cause.ByHand && !t.EndsWithApply() {
+		candidates := s.candidatesFor(j)
+		if at := slices.IndexFunc(candidates, func(c *Candidate) bool { return !c.isHopeless() && !c.LongShot }); at >= 0 {
+			if advice := candidates[at].advice(t); advice != nil {
+				return advice
+			}
 		}
 	}
-	return &Advice{
-		Summary: "Ignore it, which hides later edits of it too.",
-		Lines:   []string{"lifecycle {", "  ignore_changes = [" + strings.Join(ignored, ", ") + "]", "}"},
+	if step := s.ByHand(t); step != "" {
+		return &Advice{Summary: step, ByHand: true}
 	}
+	return nil
 }
 
-// advisePin writes the values that the object has, if each can be written.
-func advisePin(attributes []blame.Attribute) *Advice {
-	advice := &Advice{Summary: "Write the value that the object has."}
-	for _, a := range attributes {
-		if a.Cause.Remedy != cause.Pin || a.Before.IsEmpty() || a.Before.Has(plan.KindSensitive) {
-			return nil
+// candidatesFor groups the changes as `fix` does, and proposes once for each group.
+func (s *Situation) candidatesFor(j *blame.Judgement) []*Candidate {
+	if s.problemOf == nil {
+		s.problemOf = map[*blame.Judgement]*Problem{}
+		var targets []Target
+		for _, other := range s.Judgements {
+			if t, ok := TargetOf(other); ok && other.Change.Deposed == "" {
+				targets = append(targets, t)
+			}
 		}
-		if a.Before.Has(plan.KindObject) {
-			return advice
+		for _, p := range s.group(targets) {
+			for _, t := range p.Targets {
+				s.problemOf[t.Judgement] = p
+			}
 		}
-		advice.Lines = append(advice.Lines, fmt.Sprintf("%s = %s", plan.QuoteKey(a.Path.LastName()), a.Before))
 	}
-	if parent := attributes[0].Path; len(parent) > 1 {
-		advice.Summary = fmt.Sprintf("Write the value that the object has, in %s.", parent[:len(parent)-1])
+	p := s.problemOf[j]
+	if p == nil {
+		return nil
+	}
+	if p.Candidates == nil {
+		p.Candidates = append([]*Candidate{}, s.Propose(p.Targets)...)
+	}
+	return p.Candidates
+}
+
+// ByHand returns what a person can do about a target, or "".
+func (s *Situation) ByHand(t Target) string {
+	switch {
+	case t.EndsWithApply():
+		return "Apply it once: the object is updated in place and loses no value. If the plan was made with -refresh=false, a refresh may do."
+	case t.Verdict == verdict.Unknown:
+		return ""
+	case t.Reason().Remedy != cause.Move:
+		return t.Reason().Advice
+	case t.Change.Action == plan.Delete && t.Other == "" && t.Basis == verdict.OnBase && s.instance(t.Change.Address).Block == nil:
+		return "Mend the block that was meant to keep it. If it moves to another stack, add a removed block with destroy = false here, and an import block there."
+	}
+	return "Give each object the address that has its values, with a moved block or `state mv`, or key the instances with for_each."
+}
+
+// advice tells a candidate's part for one target. It is nil if there is none.
+func (c *Candidate) advice(t Target) *Advice {
+	address := t.Change.Address.Canonical()
+	switch {
+	case c.blocks != nil && c.blocks[address] == "":
+		return nil
+	case c.blocks != nil:
+		return &Advice{Summary: "Tell the engine that it is the same object.", Lines: strings.Split(c.blocks[address], "\n")}
+	case c.pins == nil && c.ignored == nil:
+		return &Advice{Summary: strings.ToUpper(c.Summary[:1]) + c.Summary[1:] + "."}
+	}
+	advice := advisePins(c.pins[address])
+	if c.ignored != nil {
+		if advice == nil {
+			advice = &Advice{Summary: "Ignore it, which hides later edits of it too."}
+		} else {
+			advice.Summary += " Ignore the rest."
+		}
+		advice.Lines = append(advice.Lines, "lifecycle {", "  ignore_changes = ["+strings.Join(c.ignored, ", ")+"]", "}")
 	}
 	return advice
 }
 
-// ignorable cuts a path to what ignore_changes takes whatever the schema.
-func ignorable(path plan.Path) plan.Path {
-	if at := slices.IndexFunc(path, func(step plan.Step) bool { return step.IsIndex }); at > 0 {
-		return path[:at]
+// advisePins spells the values, if each is short of a block and is known whole.
+func advisePins(pins []setting) *Advice {
+	if pins == nil {
+		return nil
 	}
-	return path
-}
-
-func adviseMove(j *blame.Judgement) *Advice {
-	from, to := j.Change.Address, j.Other
-	if j.Change.Action != plan.Delete {
-		from, to = to, from
+	advice := &Advice{Summary: "Write the value that the object has."}
+	if slices.ContainsFunc(pins, func(one setting) bool { return one.partial || one.value.Has(plan.KindObject) }) {
+		return advice
 	}
-	old, _ := from.Parse()
-	fresh, _ := to.Parse()
-	switch {
-	case j.Change.Action == plan.Delete && j.Other == "" && j.Basis == verdict.OnBase:
-		return &Advice{ByHand: true, Summary: "Mend the block that was meant to keep it. If it moves to another stack, add a removed block with destroy = false here, and an import block there."}
-	case j.Other != "" && old.Type != fresh.Type:
-		return &Advice{ByHand: true, Summary: "Let go of the old address with a removed block that has destroy = false, and import the object at the new one."}
+	for _, one := range pins {
+		advice.Lines = append(advice.Lines, fmt.Sprintf("%s = %s", plan.QuoteKey(one.path.LastName()), one.value))
 	}
-	if j.Other == "" || j.Change.Action == plan.Update || j.Change.Action == plan.Replace {
-		return &Advice{Summary: "Give each object a moved block to the address that has its values, or key the instances with for_each."}
+	if path := pins[0].path; len(path) > 1 {
+		advice.Summary = fmt.Sprintf("Write the value that the object has, in %s.", path[:len(path)-1])
 	}
-	return &Advice{Summary: "Tell the engine that it is the same object.", Lines: []string{"moved {", "  from = " + string(from), "  to   = " + string(to), "}"}}
+	return advice
 }

@@ -57,8 +57,11 @@ func (s *Situation) deferralOf(t Target) string {
 func (s *Situation) earlyReads(targets []Target) (candidates []*Candidate) {
 	var detours, drops []Edit
 	var places []string
+	if !s.hasSources() {
+		return nil
+	}
 	for _, read := range s.deferredReads(targets) {
-		if !read.Downloaded() {
+		if isEditable(read) && !read.Downloaded() {
 			detours = append(detours, s.throughLocals(read)...)
 		}
 		for _, block := range read.DependsOn() {
@@ -91,14 +94,14 @@ func (s *Situation) holdResults(targets []Target) *Candidate {
 	}
 	var all *Candidate
 	for _, place := range slices.Sorted(maps.Keys(byPlace)) {
-		if found := s.settings(byPlace[place]); found != nil {
+		if _, found := s.settings(byPlace[place]); found != nil {
 			all = found[0].and(all)
 		}
 	}
 	if all == nil {
 		all = (&Candidate{Summary: "ignore_changes"}).attempt(nil, errors.New("no argument differs"))
 	}
-	all.Choice = cause.InputChanged.Choice
+	all.Choice, all.ignored = cause.InputChanged.Choice, nil
 	return all
 }
 

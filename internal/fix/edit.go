@@ -28,6 +28,8 @@ type Edit struct {
 	sets string
 	// member is the inserted text alone, when it is a new member of a block.
 	member string
+	// neutral means that it changes nothing for the other callers of a module.
+	neutral bool
 }
 
 // atEnd as Start and End appends to a file, which need not exist.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/fix"
@@ -166,18 +167,39 @@ type difference struct {
 	before, after plan.Value
 }
 
-// propose returns the candidates for differences of one block, beside instances that do not change.
-func propose(t *testing.T, f files, why *cause.Cause, unchanged []plan.Address, differences ...difference) []*fix.Candidate {
+// at returns an object that has value at p.
+func at(p plan.Path, value plan.Value) plan.Value {
+	for _, step := range slices.Backward(p) {
+		if step.IsIndex {
+			value = plan.List(value)
+		} else {
+			value = plan.Object(map[string]plan.Value{step.Name: value})
+		}
+	}
+	return value
+}
+
+// situationOf has differences of one cause, with base as last applied.
+func situationOf(t *testing.T, base, now files, why *cause.Cause, action plan.Action, differences ...difference) *fix.Situation {
 	t.Helper()
-	s := &fix.Situation{Plan: &plan.Plan{Unchanged: unchanged}, Now: load(t, f), IsSecret: func(string) bool { return false }}
-	s.BaseProviders = map[string]string{"example.com/hashicorp/t": "1.0.0"}
+	p := &plan.Plan{}
+	scene := facts.NewScene(facts.Evidence{Plan: p, Worlds: config.WorldsOf(p), Now: load(t, now), Base: &facts.Base{Revisions: []*facts.Revision{{Config: load(t, base)}}}})
+	s := &fix.Situation{Scene: scene, IsSecret: func(string) bool { return false }}
 	finding := blame.Finding{Ruling: verdict.Ruling{Verdict: verdict.Unrequested}, Cause: why}
-	var targets []fix.Target
 	for _, d := range differences {
-		change := &plan.Change{Address: d.address, Provider: "example.com/hashicorp/t", Action: plan.Update, Before: object(), After: object()}
-		s.Plan.Changes = append(s.Plan.Changes, change)
+		change := &plan.Change{Address: d.address, Provider: "example.com/hashicorp/t", Action: action, Before: at(d.path, d.before), After: at(d.path, d.after)}
 		attribute := blame.Attribute{Difference: plan.Difference{Path: d.path, Before: d.before, After: d.after}, Finding: finding, Decides: true}
-		target, _ := fix.TargetOf(&blame.Judgement{Change: change, Finding: finding, Attributes: []blame.Attribute{attribute}})
+		p.Changes, s.Judgements = append(p.Changes, change), append(s.Judgements, &blame.Judgement{Change: change, Finding: finding, Attributes: []blame.Attribute{attribute}})
+	}
+	return s
+}
+
+// candidatesIn requires that all the changes are one problem.
+func candidatesIn(t *testing.T, s *fix.Situation) []*fix.Candidate {
+	t.Helper()
+	var targets []fix.Target
+	for _, j := range s.Judgements {
+		target, _ := fix.TargetOf(j)
 		targets = append(targets, target)
 	}
 	problems := s.Problems(targets)
@@ -185,6 +207,14 @@ func propose(t *testing.T, f files, why *cause.Cause, unchanged []plan.Address, 
 		t.Fatalf("%d problems, want one", len(problems))
 	}
 	return problems[0].Candidates
+}
+
+// propose returns the candidates for differences of one block, beside instances that do not change.
+func propose(t *testing.T, f files, why *cause.Cause, unchanged []plan.Address, differences ...difference) []*fix.Candidate {
+	t.Helper()
+	s := situationOf(t, f, f, why, plan.Replace, differences...)
+	s.Plan.Unchanged = unchanged
+	return candidatesIn(t, s)
 }
 
 func TestPinsLeaveOtherInstancesAlone(t *testing.T) {
@@ -256,7 +286,7 @@ func TestAnOverrideRestatesWhatItReplaces(t *testing.T) {
 		"dl/a.tf": "resource \"t\" \"r\" {\n  n {\n    keep = path.module\n  }\n  lifecycle { ignore_changes = [old] }\n}\n",
 	}
 	candidates := propose(t, from, cause.FilledOnRead, nil, difference{"module.m.t.r", path("n", 0, "a"), plan.String("v"), plan.Value{}})
-	for i, texts := range [][]string{{"keep = path.module", `a = "v"`}, {"ignore_changes = [old, n[0].a]"}, {"ignore_changes = [old, n]"}} {
+	for i, texts := range [][]string{{"keep = path.module", `a = "v"`}, {"ignore_changes = [old, n[0].a]"}} {
 		changed, _ := edited(t, from, candidates[i].Edits)
 		for _, text := range texts {
 			if len(changed) != 1 || !strings.Contains(changed[fix.OverrideFile("m")], text) {
@@ -271,7 +301,8 @@ func TestGoingBackAdmitsTheOldVersion(t *testing.T) {
 		"a.tf":                "terraform {\n  required_providers {\n    t = { version = \"~> 2.0\" }\n  }\n}\nresource \"t\" \"r\" {}\n",
 		".terraform.lock.hcl": "provider \"example.com/hashicorp/t\" {\n  version = \"2.0.0\"\n}\n",
 	}
-	candidates := propose(t, from, cause.ProviderUnknowns, nil, difference{"t.r", path("a"), plan.String("v"), plan.Unknown()})
+	base := files{"a.tf": from["a.tf"], ".terraform.lock.hcl": strings.Replace(from[".terraform.lock.hcl"], "2.0.0", "1.0.0", 1)}
+	candidates := candidatesIn(t, situationOf(t, base, from, cause.ProviderUnknowns, plan.Update, difference{"t.r", path("a"), plan.String("v"), plan.Unknown()}))
 	_, all := edited(t, from, candidates[0].Edits)
 	if load(t, all).Config.Providers["example.com/hashicorp/t"] != "1.0.0" || !strings.Contains(all["a.tf"], `version = "1.0.0"`) {
 		t.Errorf("got %v", all)

@@ -1,32 +1,17 @@
 package fix
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
-	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 )
-
-// narrowest cuts each path to where ignore_changes can take effect: it does not
-// reach into a block that the configuration lacks, nor one of several in a set.
-func narrowest(instance *config.Instance, paths []plan.Path) []plan.Path {
-	var cut []plan.Path
-	for _, path := range paths {
-		for i, step := range path {
-			if step.IsIndex && len(instance.Argument(path[:i]).Value.Items()) != 1 {
-				path = path[:i]
-				break
-			}
-		}
-		cut = append(cut, path)
-	}
-	return outermost(cut)
-}
 
 func topLevel(paths []plan.Path) []plan.Path {
 	var cut []plan.Path
@@ -67,29 +52,42 @@ func entry(path plan.Path) string {
 }
 
 // ignoreCandidate returns nil for no paths.
-func (s *Situation) ignoreCandidate(instance *config.Instance, paths []plan.Path, reason *cause.Cause) *Candidate {
+func (s *Situation) ignoreCandidate(targets []Target, paths []plan.Path) *Candidate {
 	if paths == nil {
 		return nil
 	}
-	var entries []string
+	instance, c := s.instance(targets[0].Change.Address), &Candidate{Touches: paths}
 	for _, path := range paths {
-		entries = append(entries, entry(path))
+		c.ignored = append(c.ignored, entry(path))
 	}
-	list := strings.Join(entries, ", ")
-	c := &Candidate{Summary: "ignore_changes = [" + list + "]", Touches: paths}
+	list := strings.Join(c.ignored, ", ")
+	c.Summary = "ignore_changes = [" + list + "]"
 	c.Caveat = fmt.Sprintf("It hides every later change to %s, your own edits too", list)
 	if n := len(s.sharing(instance)); n > 1 {
 		c.Caveat += fmt.Sprintf(", in all %d instances of the block", n)
 	}
 	c.Caveat += "."
-	switch {
-	case s.IsSecret(list) && slices.ContainsFunc(paths, func(path plan.Path) bool { return len(path) > 1 }):
-		return c.attempt(nil, errSecret)
-	case !slices.ContainsFunc(paths, func(path plan.Path) bool { return !instance.Ignores(path) }):
-		c.Impossible = "it is ignored already"
-		return c
+	for _, path := range paths {
+		choice, err := s.weighIgnore(targets, path)
+		if s.namesSecret(path) {
+			err = errSecret
+		}
+		if c.Choice = cmp.Or(c.Choice, choice); err != nil {
+			return c.attempt(nil, err)
+		}
 	}
-	return c.attempt(ignore(instance, entries, comment("Ignored", reason)))
+	switch {
+	case !isEditable(instance):
+		return c.attempt(nil, errNoSources)
+	case !slices.ContainsFunc(paths, func(path plan.Path) bool { return !instance.Ignores(path) }):
+		return c.attempt(nil, errors.New("it is ignored already"))
+	}
+	return c.attempt(ignore(instance, c.ignored, comment("Ignored", targets[0].Reason())))
+}
+
+// namesSecret reports whether a map's key on the path is a secret.
+func (s *Situation) namesSecret(path plan.Path) bool {
+	return len(path) > 1 && s.IsSecret(path[1:].String())
 }
 
 // ignore adds entries to the block's ignore_changes.

@@ -18,39 +18,54 @@ var errShared = errors.New("the block also serves instances that have another va
 // others as they are: by key, or through a new input of the module.
 func (s *Situation) pinByInstance(settings []setting, why string) ([]Edit, error) {
 	first := settings[0]
-	block, rest, expr := first.instance.Written(first.path)
-	if block.Syntax == nil || len(rest) != 1 || first.value.IsBlocks() || expr != nil && expr.File.IsJSON() {
-		return nil, errShared
+	inOtherModule := func(other *config.Instance) bool {
+		return !slices.Equal(other.Address.Module, first.instance.Address.Module)
 	}
-	original := "null"
-	if expr != nil {
-		original = operand(*expr)
+	if slices.ContainsFunc(s.sharing(first.instance), inOtherModule) {
+		return s.pinByInput(settings, why)
 	}
-	set := func(text string) []Edit {
-		if expr == nil {
-			return addMember(block, rest.Root(), rest.Root()+" = "+text, why)
-		}
-		return append(explain(expr.File, expr.Range(), why), replace(expr.File, expr.Range(), text))
+	values := map[plan.Key]plan.Value{}
+	for _, one := range settings {
+		values[one.instance.Address.Key] = one.value
 	}
-	module := first.instance.Address.Module
-	if !slices.ContainsFunc(s.sharing(first.instance), func(other *config.Instance) bool { return !slices.Equal(other.Address.Module, module) }) {
-		values := map[plan.Key]plan.Value{}
-		for _, one := range settings {
-			values[one.instance.Address.Key] = one.value
-		}
-		return set(byKey(values, original)), nil
-	}
-	name := first.instance.Address.Name + "_" + rest.Root()
+	return wrapArgument(first, why, func(original string) string { return byKey(values, original) })
+}
+
+// pinByInput gives the module a new input, which changes nothing for a call that does not pass it.
+func (s *Situation) pinByInput(settings []setting, why string) ([]Edit, error) {
+	first := settings[0]
+	module, name := first.instance.Address.Module, first.instance.Address.Name+"_"+first.path.LastName()
 	if first.instance.Downloaded() || len(module) == 0 || s.Now.Config.Module(module.Key()).Variables[name] != nil {
 		return nil, errShared
 	}
-	edits, err := s.passInput(settings, name, why)
-	text := "var." + name
-	if expr != nil {
-		text = fmt.Sprintf("%s != null ? %[1]s : %s", text, original)
+	inside, err := wrapArgument(first, why, func(original string) string {
+		if original == "null" {
+			return "var." + name
+		}
+		return fmt.Sprintf("var.%s != null ? var.%[1]s : %s", name, original)
+	})
+	if err != nil {
+		return nil, err
 	}
 	variable := fmt.Sprintf("%s\nvariable %q {\n  default = null\n}\n", commentLine(why), name)
-	return append(slices.Concat(edits, set(text)), Edit{File: block.File.Name, Start: atEnd, End: atEnd, Text: variable}), err
+	inside = append(inside, Edit{File: inside[0].File, Start: atEnd, End: atEnd, Text: variable})
+	for i := range inside {
+		inside[i].neutral = true
+	}
+	passed, err := s.passInput(settings, name, why)
+	return append(passed, inside...), err
+}
+
+// wrapArgument sets an argument to what wrap makes of its expression, or of null.
+func wrapArgument(one setting, why string, wrap func(original string) string) ([]Edit, error) {
+	block, rest, expr := one.instance.Written(one.path)
+	switch {
+	case block.Syntax == nil, len(rest) != 1, one.value.IsBlocks(), expr != nil && expr.File.IsJSON():
+		return nil, errShared
+	case expr == nil:
+		return addMember(block, rest.Root(), rest.Root()+" = "+wrap("null"), why), nil
+	}
+	return append(explain(expr.File, expr.Range(), why), replace(expr.File, expr.Range(), wrap(operand(*expr)))), nil
 }
 
 // passInput has each module call pass the value for its instances.

@@ -24,9 +24,6 @@ type keying struct {
 }
 
 func (s *Situation) keyingOf(c counted) (keying, error) {
-	if !s.owns(c.module) {
-		return keying{}, errors.New("the count is in a downloaded module; put new items at the end of the list, or move the objects with `state mv`")
-	}
 	items := s.Now.Evaluate(c.module, c.list.Expression).Items()
 	fields := []string{""}
 	if len(items) > 0 {

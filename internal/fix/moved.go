@@ -13,32 +13,126 @@ import (
 	"github.com/planblame/planblame/internal/plan"
 )
 
-// move is one moved block, with addresses from the root module.
-type move struct{ from, to string }
+// Move takes an object, a resource or a module from one address to another.
+type Move struct{ From, To string }
+
+func (m Move) block() string {
+	return fmt.Sprintf("moved {\n  from = %s\n  to   = %s\n}", m.From, m.To)
+}
 
 const movedWhy = "The same object under a new address (planblame)"
 
-// moves proposes moved blocks, and for an index shift the keys that they need.
+// rename is a deleted object and the one that is created for it.
+type rename struct{ from, to *config.Instance }
+
+// moves proposes what keeps objects whose address has changed.
 func (s *Situation) moves(targets []Target) []*Candidate {
-	if _, shifted := s.shiftedList(targets[0], targets); shifted {
-		return []*Candidate{s.rekey(targets)}
+	switch first := targets[0]; {
+	case s.isShifted(first):
+		return s.unshift(targets)
+	case s.leavesStack(first):
+		return []*Candidate{s.letGo(targets)}
 	}
-	c := &Candidate{Summary: "add moved blocks", Moves: true}
-	var edits []Edit
-	var taken []plan.Address
+	renames := s.renames(targets)
+	if renames == nil {
+		return []*Candidate{(&Candidate{Summary: "add moved blocks"}).attempt(nil, errors.New("no deleted object pairs with exactly one that is created"))}
+	}
+	single := s.movedBlocks(renames, func(r rename) (from, to steps) { return stepsOf(r.from.Address), stepsOf(r.to.Address) })
+	if changesType(targets[0]) {
+		single.LongShot = true
+		return []*Candidate{single, s.importAnew(renames)}
+	}
+	whole := s.movedBlocks(renames, s.widener(renames))
+	if slices.Equal(whole.Edits, single.Edits) {
+		return []*Candidate{whole}
+	}
+	single.Summary += ", one for each object"
+	return []*Candidate{whole, single}
+}
+
+func (s *Situation) renames(targets []Target) (found []rename) {
+	taken := map[plan.Address]bool{}
 	for _, t := range targets {
 		if t.Change.Action != plan.Delete {
 			continue
 		}
-		from, _ := t.Change.Address.Parse()
-		if to := cmp.Or(t.Other, s.successor(from, targets)); to != "" && !slices.Contains(taken, to) {
-			edits, taken = append(edits, s.movedBlock(from, s.instance(to))), append(taken, to)
+		from, to := s.instance(t.Change.Address), t.Other
+		if to == "" {
+			to = s.successor(from.Address, targets)
+		}
+		if to != "" && !taken[to] {
+			found, taken[to] = append(found, rename{from, s.instance(to)}), true
 		}
 	}
-	if edits == nil {
-		return []*Candidate{c.attempt(nil, errors.New("no deleted object pairs with exactly one that is created"))}
+	return found
+}
+
+// movedBlocks writes each rename's block at the addresses that span gives.
+func (s *Situation) movedBlocks(renames []rename, span func(rename) (from, to steps)) *Candidate {
+	c := &Candidate{Summary: "add moved blocks", Moves: true, blocks: map[plan.Address]string{}}
+	var edits []Edit
+	written := map[Move]bool{}
+	for _, r := range renames {
+		from, to := span(r)
+		depth := s.depthOfRename(r, from, to)
+		home := r.to.Address.Module[:depth]
+		m := Move{strings.TrimPrefix(from.String(), home.Prefix()), strings.TrimPrefix(to.String(), home.Prefix())}
+		// Advice has no file to go with it, so it names addresses from the root.
+		block := Move{from.String(), to.String()}.block()
+		c.blocks[r.from.Address.Address()], c.blocks[r.to.Address.Address()] = block, block
+		if key := (Move{home.Key() + " " + m.From, m.To}); !written[key] && s.hasSources() {
+			edits, written[key] = append(edits, s.beside(r.to, depth, movedWhy, m.block())), true
+		}
 	}
-	return []*Candidate{c.attempt(edits, nil)}
+	if !s.hasSources() {
+		return c.attempt(nil, errNoSources)
+	}
+	return c.attempt(edits, nil)
+}
+
+// depthOfRename returns how many calls lead to the module that takes a moved block.
+// It is the stack's root, unless a module in the stack's own folder has renamed a
+// block, which holds for whoever calls it.
+func (s *Situation) depthOfRename(r rename, from, to steps) (depth int) {
+	module := r.to.Address.Module
+	for depth < min(len(r.from.Address.Module), len(module)) && r.from.Address.Module[depth] == module[depth] {
+		depth++
+	}
+	home := s.Now.Config.Module(module[:depth].Key())
+	if home == nil || !s.owns(module[:depth]) || isShared(home.Dir) {
+		return 0
+	}
+	inside := len(stepsOf(plan.Instance{Module: module[:depth]})) - 1
+	if len(from) != inside+1 || s.declares(from) || slices.ContainsFunc(to[min(inside, len(to)):], isKey) {
+		return 0
+	}
+	return depth
+}
+
+// beside appends a block to the file that declares an instance, or the call at
+// depth on the way to it.
+func (s *Situation) beside(instance *config.Instance, depth int, why, text string) Edit {
+	module, anchor := instance.Address.Module, instance.Block
+	if depth < len(module) {
+		anchor = s.Now.Config.Module(module[:depth].Key()).Calls[module[depth].Name]
+	}
+	return s.appendBlock(anchor, module[:depth], why, text)
+}
+
+// appendBlock appends a block to the file that declares anchor, which may be nil.
+// Where that cannot take one, a file of its own does.
+func (s *Situation) appendBlock(anchor *config.Block, module plan.ModulePath, why, text string) Edit {
+	name := "moved.tf"
+	switch {
+	case !s.owns(module):
+		// Terragrunt copies the files beside terragrunt.hcl into the module.
+		name = "planblame_moved.tf"
+	case anchor != nil && anchor.Syntax != nil && !config.IsOverride(anchor.File.Name):
+		name = anchor.File.Name
+	default:
+		name = strings.TrimPrefix(cmp.Or(s.Now.Config.Module(module.Key()).Dir, ".")+"/"+name, "./")
+	}
+	return Edit{File: name, Start: atEnd, End: atEnd, Text: commentLine(why) + "\n" + text + "\n"}
 }
 
 // successor pairs objects whose values do not tell them apart: by their name in
@@ -67,39 +161,6 @@ func (s *Situation) takesPlace(to *config.Instance, old plan.Key) bool {
 		plan.NameKey(s.Now.Evaluate(to.Address.Module, call.Args[0]).At(plan.Path{plan.Index(index)}).Text()) == to.Address.Key
 }
 
-// movedBlock writes a move in the innermost module of the user's that holds both
-// addresses, where it serves every instance of that module.
-func (s *Situation) movedBlock(from plan.Instance, to *config.Instance) Edit {
-	module := to.Address.Module
-	depth := 0
-	for depth < min(len(from.Module), len(module)) && from.Module[depth] == module[depth] && s.owns(module[:depth+1]) {
-		depth++
-	}
-	prefix := module[:depth].Prefix()
-	next := to.Block
-	if depth < len(module) {
-		next = s.Now.Config.Module(module[:depth].Key()).Calls[module[depth].Name]
-	}
-	return s.movedBeside(next, module[:depth], move{strings.TrimPrefix(string(from.Address()), prefix), strings.TrimPrefix(string(to.Address.Address()), prefix)})
-}
-
 func (s *Situation) owns(module plan.ModulePath) bool {
 	return len(s.Now.Config.SourcesOf(module.Key())) == 0
-}
-
-// movedBeside appends a moved block to the file that declares block. Where that
-// cannot take one, a file of its own does.
-func (s *Situation) movedBeside(block *config.Block, module plan.ModulePath, m move) Edit {
-	name := "moved.tf"
-	switch {
-	case !s.owns(module):
-		// Terragrunt copies the files beside terragrunt.hcl into the module.
-		name = "planblame_moved.tf"
-	case block != nil && block.Syntax != nil && !config.IsOverride(block.File.Name):
-		name = block.File.Name
-	default:
-		name = strings.TrimPrefix(s.Now.Config.Module(module.Key()).Dir+"/"+name, "./")
-	}
-	text := fmt.Sprintf("%s\nmoved {\n  from = %s\n  to   = %s\n}\n", commentLine(movedWhy), m.from, m.to)
-	return Edit{File: name, Start: atEnd, End: atEnd, Text: text}
 }

@@ -4,35 +4,28 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/blame/cause"
-	"github.com/planblame/planblame/internal/blame/verdict"
+	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 )
 
 // Situation is what fixes are proposed from.
 type Situation struct {
-	Plan *plan.Plan
-	Now  *config.Evaluator
-	// BaseProviders gives the base's version of each provider that has moved
-	// since, and BaseLock is the base's lock file, if that is to be had.
-	BaseProviders map[string]string
-	BaseLock      []byte
+	*facts.Scene
+	Judgements []*blame.Judgement
+	// BaseLock is the base's lock file, if that is to be had.
+	BaseLock []byte
 	// IsSecret reports whether a text holds a secret.
 	IsSecret func(string) bool
 
-	// instances caches all the plan's instances by the place of their block.
+	// The rest are caches. instances holds all the plan's instances by the place of their block.
 	instances map[string][]*config.Instance
-}
-
-// Target is a change to get rid of, or the part of one that nobody asked for.
-type Target struct {
-	*blame.Judgement
-	// Unwanted holds the differences that have to go.
-	Unwanted []blame.Attribute
+	changes   map[plan.Address]*plan.Change
+	problemOf map[*blame.Judgement]*Problem
+	shifted   map[string]bool
 }
 
 // Problem is the changes that one edit has to settle, as those of one block are.
@@ -42,106 +35,48 @@ type Problem struct {
 	Candidates []*Candidate
 }
 
-// Candidate is one fix that might work.
-type Candidate struct {
-	Summary string
-	// Caveat says what the fix costs.
-	Caveat string
-	// Choice, if set, says why only the user may decide on this fix.
-	Choice string
-	// Impossible, if set, says why there are no Edits.
-	Impossible string
-	Edits      []Edit
-
-	// Touches holds the paths that it sets or ignores.
-	Touches []plan.Path
-	// Moves means that it changes addresses and no value.
-	Moves bool
-	// KeepsIndexes means that values are still computed from the indexes that shifted.
-	KeepsIndexes bool
-	// Provider and Version are set when it locks a provider.
-	Provider, Version string
-}
-
-// TargetOf returns what there is to fix in a change. A cascade has nothing: it
-// goes with its root.
-func TargetOf(j *blame.Judgement) (Target, bool) {
-	t := Target{Judgement: j}
-	if j.Verdict.Requested() && j.Change.Action != plan.Update {
-		return t, false
-	}
-	for _, a := range j.Attributes {
-		noise := j.Verdict.Requested() && (a.Verdict != verdict.Unrequested || a.MarksOnly || a.Cause == cause.ProviderUnknowns)
-		if !a.Verdict.Requested() && a.Root == "" && !noise && (a.Decides || j.Change.Action == plan.Update) {
-			t.Unwanted = append(t.Unwanted, a)
-		}
-	}
-	return t, len(t.Unwanted) > 0 || !j.Verdict.Requested() && j.Root == ""
-}
-
-// Choice says why only the user may decide to fix the target, or is "".
-func (t Target) Choice() string {
-	findings := []blame.Finding{t.Finding}
-	for _, a := range t.Unwanted {
-		findings = append(findings, a.Finding)
-	}
-	for _, f := range findings {
-		if f.Verdict == verdict.Unknown {
-			return "the evidence does not rule out that somebody asked for this change"
-		}
-		if f.FromFiles {
-			return "later edits of the files that the value is made of would never be applied"
-		}
-		if f.Likeliest() == cause.ImportGap && t.Change != nil && t.Change.Action == plan.Update {
-			return "it leaves unapplied a value that the configuration asks for"
-		}
-		if why := f.Likeliest().Choice; why != "" {
-			return why
-		}
-	}
-	return ""
-}
-
-// Reason is the cause to name for the target.
-func (t Target) Reason() *cause.Cause {
-	if len(t.Unwanted) > 0 && (t.Verdict.Requested() || t.Root != "") {
-		return t.Unwanted[0].Likeliest()
-	}
-	return t.Likeliest()
-}
-
 // Problems groups the targets, and proposes fixes for each group.
-func (s *Situation) Problems(targets []Target) (problems []*Problem) {
-	byKey := map[string]*Problem{}
-	for _, t := range targets {
-		key := fmt.Sprint(t.Choice() == "", s.groupOf(t, targets))
-		if byKey[key] == nil {
-			byKey[key] = &Problem{}
-			problems = append(problems, byKey[key])
-		}
-		byKey[key].Targets = append(byKey[key].Targets, t)
-	}
+func (s *Situation) Problems(targets []Target) []*Problem {
+	problems := s.group(targets)
 	for _, p := range problems {
 		p.Candidates = s.Propose(p.Targets)
 	}
 	return problems
 }
 
-func (s *Situation) groupOf(t Target, all []Target) string {
-	switch t.Reason().Remedy {
-	case cause.Move:
-		if list, ok := s.shiftedList(t, all); ok {
-			return "shift " + list.key()
+func (s *Situation) group(targets []Target) (problems []*Problem) {
+	byKey := map[string]*Problem{}
+	for _, t := range targets {
+		key := fmt.Sprint(t.Choice() == "", t.EndsWithApply(), s.groupOf(t))
+		if byKey[key] == nil {
+			byKey[key] = &Problem{}
+			problems = append(problems, byKey[key])
 		}
-		// What is renamed together depends on one another, and moves together.
-		return "renames"
-	case cause.ReadEarly:
-		return "deferred " + s.deferralOf(t)
+		byKey[key].Targets = append(byKey[key].Targets, t)
 	}
-	return placeOf(s.instance(t.Change.Address))
+	return problems
 }
 
-// Propose returns the candidates for targets that belong together.
+func (s *Situation) groupOf(t Target) string {
+	switch remedy := t.Reason().Remedy; {
+	case remedy == cause.ReadEarly:
+		return "deferred " + s.deferralOf(t)
+	case remedy != cause.Move:
+		return placeOf(s.instance(t.Change.Address))
+	case s.isShifted(t):
+		return "shift " + s.shiftGroup(t)
+	case s.leavesStack(t):
+		return "leaves " + placeOf(s.instance(t.Change.Address))
+	case changesType(t):
+		types := []string{s.instance(t.Change.Address).Address.Type, s.instance(t.Other).Address.Type}
+		return "types " + slices.Min(types) + " " + slices.Max(types)
+	}
+	// What is renamed together depends on one another, and moves together.
+	return "renames"
+}
+
+// Propose returns the candidates for targets that belong together. Those that are
+// the user's to choose come last.
 func (s *Situation) Propose(targets []Target) (candidates []*Candidate) {
 	switch targets[0].Reason().Remedy {
 	case cause.Move:
@@ -149,17 +84,41 @@ func (s *Situation) Propose(targets []Target) (candidates []*Candidate) {
 	case cause.ReadEarly:
 		candidates = s.earlyReads(targets)
 	default:
-		candidates = slices.Concat(s.settings(targets), s.rollBack(targets))
+		pins, ignores := s.settings(targets)
+		candidates = slices.Concat(pins, s.earlierModule(targets), ignores, s.rollBack(targets))
 	}
+	var free, chosen []*Candidate
 	for _, c := range candidates {
-		if at := slices.IndexFunc(c.Edits, func(edit Edit) bool { return strings.HasPrefix(edit.File, "../") }); at >= 0 {
-			c.Caveat = strings.TrimSpace(c.Caveat + " Other configurations that use " + c.Edits[at].File + " were not planned.")
+		if s.spareOthers(c); c.Choice == "" {
+			free = append(free, c)
+		} else {
+			chosen = append(chosen, c)
 		}
 		for _, t := range targets {
 			c.Choice = cmp.Or(c.Choice, t.Choice())
 		}
 	}
-	return candidates
+	return append(free, chosen...)
+}
+
+// hasSources reports whether the root module was read from its files.
+func (s *Situation) hasSources() bool {
+	return len(s.Now.Config.Root.Files) > 0 && !s.Now.Config.Outlined
+}
+
+func isEditable(instance *config.Instance) bool {
+	return instance.Block != nil && instance.Block.File != nil
+}
+
+// changeAt returns the change of the current object at an address, or nil.
+func (s *Situation) changeAt(address plan.Address) *plan.Change {
+	if s.changes == nil {
+		s.changes = map[plan.Address]*plan.Change{}
+		for _, change := range s.Plan.Changes {
+			s.changes[change.Key()] = change
+		}
+	}
+	return s.changes[address]
 }
 
 func (s *Situation) instance(address plan.Address) *config.Instance {
@@ -169,7 +128,7 @@ func (s *Situation) instance(address plan.Address) *config.Instance {
 
 // placeOf is the same for the instances that an edit to one's block reaches.
 func placeOf(instance *config.Instance) string {
-	if instance.Block == nil || instance.Downloaded() {
+	if !isEditable(instance) || instance.Downloaded() {
 		return string(instance.Address.Block())
 	}
 	return instance.Block.Location.String() + " " + instance.Address.Resource()
@@ -201,26 +160,11 @@ func (s *Situation) sharing(instance *config.Instance) []*config.Instance {
 // planned returns the value that an instance is planned to have.
 func (s *Situation) planned(instance *config.Instance, path plan.Path) plan.Value {
 	address := instance.Address.Address()
-	for _, change := range s.Plan.Changes {
-		if change.Address.Canonical() == address && !change.After.IsNull() {
-			return change.After.At(path)
-		}
+	if change := s.changeAt(address); change != nil && !change.After.IsNull() {
+		return change.After.At(path)
 	}
 	if object := s.Plan.State.Object(address); object != nil {
 		return object.Source.Values().At(path)
 	}
 	return plan.Unknown()
-}
-
-// attempt fills in a candidate's edits, or why there are none.
-func (c *Candidate) attempt(edits []Edit, err error) *Candidate {
-	if c.Edits = edits; err != nil {
-		c.Edits, c.Impossible = nil, err.Error()
-	}
-	return c
-}
-
-// comment says in one line why an edit is there.
-func comment(what string, why *cause.Cause) string {
-	return what + ": " + cmp.Or(why.Because, "the plan would change it") + " (planblame)"
 }

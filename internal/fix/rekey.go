@@ -61,20 +61,7 @@ func (s *Situation) countedOn(address plan.Address) (counted, bool) {
 	return counted{}, false
 }
 
-// shiftedList returns the list whose items moved, if the target is part of a shift.
-func (s *Situation) shiftedList(t Target, all []Target) (counted, bool) {
-	list, ok := s.countedOn(t.Change.Address)
-	return list, ok && slices.ContainsFunc(all, func(other Target) bool {
-		if other.Other == "" || other.Change.Before.IsNull() || other.Change.After.IsNull() {
-			return false
-		}
-		its, ok := s.countedOn(other.Change.Address)
-		return ok && its.key() == list.key()
-	})
-}
-
-// rekey keys the instances by their items. Moved blocks alone cannot shift
-// indexes: the engine reads 2 to 1 and 1 to 0 as one object's history.
+// rekey keys the instances by their items.
 func (s *Situation) rekey(targets []Target) *Candidate {
 	c := &Candidate{Summary: "key the instances with for_each, and add moved blocks", Moves: true}
 	var blocks []counted
@@ -85,8 +72,8 @@ func (s *Situation) rekey(targets []Target) *Candidate {
 		if !slices.ContainsFunc(blocks, func(other counted) bool { return other.block == one.block }) {
 			blocks = append(blocks, one)
 		}
-		if t.Other != "" && t.Change.Action != plan.Delete {
-			source[one.step(t.Change.Address)], given[one.step(t.Other)] = one.step(t.Other), true
+		if giver := s.giverOf(t.Judgement); giver != "" && t.Change.Action != plan.Delete {
+			source[one.step(t.Change.Address)], given[one.step(giver)] = one.step(giver), true
 		}
 	}
 	first := blocks[0]
@@ -103,7 +90,7 @@ func (s *Situation) rekey(targets []Target) *Candidate {
 				from = plan.IndexKey(i)
 			}
 			if takes || !given[from] && s.exists(one.module.Prefix()+one.name+from.String()) {
-				edits = append(edits, s.movedBeside(one.block, one.module, move{one.name + from.String(), one.name + plan.NameKey(key).String()}))
+				edits = append(edits, s.appendBlock(one.block, one.module, movedWhy, Move{one.name + from.String(), one.name + plan.NameKey(key).String()}.block()))
 			}
 		}
 	}

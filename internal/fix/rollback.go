@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -9,9 +10,12 @@ import (
 
 	"github.com/hashicorp/go-version"
 
+	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/secret"
 	"github.com/planblame/planblame/internal/textfile"
 )
 
@@ -20,11 +24,15 @@ import (
 func (s *Situation) rollBack(targets []Target) []*Candidate {
 	change := targets[0].Change
 	address := strings.ToLower(change.Provider)
-	was := s.BaseProviders[address]
+	move := s.Object(change).ProviderMove()
+	if move.Moved != facts.Yes || !s.hasSources() {
+		return nil
+	}
+	was := move.From
 	raw, _ := s.Now.Config.Files.ReadFile(lockfile.Name)
 	lock := textfile.Decode(raw)
 	start, end, found := lockfile.Block(lock, address)
-	if was == "" || !found || change.Before.IsNull() || change.After.IsNull() {
+	if !found || change.Before.IsNull() || change.After.IsNull() {
 		return nil
 	}
 	now := s.Now.Config.Providers[address]
@@ -40,8 +48,39 @@ func (s *Situation) rollBack(targets []Target) []*Candidate {
 		Caveat:  "Run `init` afterwards. `init -upgrade` undoes it; `planblame bisect` finds a version that is mended.",
 		Edits: append(s.admit(address, was, why),
 			Edit{File: lockfile.Name, Start: start, End: end, Text: commentLine(why) + "\n" + block}),
-		Provider: address, Version: was,
+		Provider: address, Version: was, GoesBack: true,
 	}}
+}
+
+// earlierModule proposes the base's version of a module that has moved.
+func (s *Situation) earlierModule(targets []Target) []*Candidate {
+	t := targets[0]
+	o := s.Object(t.Change)
+	if t.Reason().Owner != cause.Module {
+		return nil
+	}
+	move := o.ModuleMove(o.Now.Reads())
+	if move.Moved != facts.Yes || move.Source.Key == "" {
+		return nil
+	}
+	parent, name := "", move.Source.Key
+	if at := strings.LastIndex(name, "."); at >= 0 {
+		parent, name = name[:at], name[at+1:]
+	}
+	call := s.Now.Config.Module(parent).Calls[name]
+	argument, earlier := "version", cmp.Or(move.Was.Version, move.Was.Constraint)
+	if secret.WithoutCredentials(move.Was.Address) != secret.WithoutCredentials(move.Source.Address) {
+		argument, earlier = "source", move.Was.Address
+	}
+	expr, hasCredentials := call.Arguments[argument], secret.WithoutCredentials(move.Source.Address) != move.Source.Address
+	if expr == nil || earlier == "" || hasCredentials || !slices.Contains(s.Now.Config.OwnFiles(), expr.File) {
+		return nil
+	}
+	c := &Candidate{
+		Summary: fmt.Sprintf("keep %s at its earlier %s", plan.CallAddress(move.Source.Key), argument), GoesBack: true,
+		Caveat: "Run `init` afterwards. It gives up all that the new version brings.",
+	}
+	return []*Candidate{c.attempt(setLiteral(*expr, plan.String(secret.WithoutCredentials(earlier)), "Held: the next version plans changes that nobody asked for (planblame)"))}
 }
 
 // admit replaces each constraint of the user's that rules the version out.

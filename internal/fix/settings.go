@@ -1,13 +1,16 @@
 package fix
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 )
@@ -15,19 +18,22 @@ import (
 // setting is one value to write for one instance.
 type setting struct {
 	instance *config.Instance
+	address  plan.Address
 	path     plan.Path
 	value    plan.Value
 	reason   *cause.Cause
+	// isDefault means that value is the provider's new default, and partial that
+	// plan text may have left some of it out.
+	isDefault, partial bool
 }
 
-// settings proposes to write the values that the objects have, and then to ignore them.
-func (s *Situation) settings(targets []Target) (candidates []*Candidate) {
-	instance := s.instance(targets[0].Change.Address)
+// settings proposes to write the values that the objects have, and to ignore them.
+func (s *Situation) settings(targets []Target) (pins, ignores []*Candidate) {
 	var wanted []setting
 	var all, unpinned []plan.Path
 	for _, t := range targets {
 		for _, a := range t.Unwanted {
-			if a.MarksOnly || a.Likeliest() == cause.ProviderUnknowns {
+			if a.MarksOnly || a.Likeliest().Remedy == cause.Wait {
 				continue
 			}
 			all = append(all, a.Path)
@@ -37,160 +43,105 @@ func (s *Situation) settings(targets []Target) (candidates []*Candidate) {
 			}
 		}
 	}
-	if instance.Block == nil || instance.Block.File == nil || all == nil {
-		return nil
-	}
-	reason := targets[0].Reason()
 	if wanted != nil {
 		pinned := s.pinCandidate(wanted, s.pinWhereWritten)
-		candidates = append(candidates, pinned.and(s.ignoreCandidate(instance, narrowest(instance, unpinned), reason)))
+		// An input leaves the other callers of a shared module as they are.
+		if sharedFile(pinned.Edits) != "" {
+			if passed := s.pinCandidate(wanted, s.pinByInput); passed.Edits != nil {
+				pinned = passed
+			}
+		}
+		pins = append(pins, pinned.and(s.ignoreCandidate(targets, s.finest(targets, unpinned))))
 		// The value may come from a local that others read too.
 		if direct := s.pinCandidate(wanted, s.pinOnTheSpot); direct.Edits != nil && !slices.Equal(direct.Edits, pinned.Edits) && unpinned == nil {
 			direct.Summary += ", in the resource's own block"
-			candidates = append(candidates, direct)
+			pins = append(pins, direct)
 		}
 	}
-	var tried []plan.Path
-	for _, paths := range [][]plan.Path{narrowest(instance, all), topLevel(all)} {
-		if !slices.EqualFunc(paths, tried, slices.Equal) {
-			candidates, tried = append(candidates, s.ignoreCandidate(instance, paths, reason)), paths
-		}
-	}
-	return candidates
-}
-
-// and joins two candidates; other may be nil.
-func (c *Candidate) and(other *Candidate) *Candidate {
-	if other == nil || c.Impossible != "" {
-		return c
-	}
-	both := &Candidate{Summary: c.Summary + ", and " + other.Summary, Caveat: other.Caveat, Impossible: other.Impossible}
-	if both.Impossible == "" {
-		both.Edits, both.Touches = slices.Concat(c.Edits, other.Edits), slices.Concat(c.Touches, other.Touches)
-	}
-	return both
+	return pins, s.ignores(targets, all)
 }
 
 // settingsFor returns what to write so that one difference goes, or nil.
 func (s *Situation) settingsFor(t Target, a blame.Attribute) (found []setting) {
 	instance, reason := s.instance(t.Change.Address), a.Likeliest()
-	switch {
-	case reason.Remedy == cause.Ignore, reason.Remedy == cause.ReadEarly:
+	switch remedy := reason.Remedy; {
+	case remedy == cause.Ignore, remedy == cause.ReadEarly:
 		return nil
-	case reason == cause.DefaultAdded && a.Before.IsZero():
+	case remedy == cause.Adopt && a.Before.IsZero(), remedy == cause.Adopt && s.Object(t.Change).HasNoAPI():
+		// That is what the import filled in, and nothing that it read.
+		return nil
+	case remedy == cause.PinDefault && a.Before.IsZero():
 		// The empty value plans clean today, and destroys the object once the
 		// provider is mended. The new default is the only one that is safe.
 		if a.After.IsZero() {
 			return nil
 		}
-		return []setting{{instance, a.Path, a.After, reason}}
+		return []setting{{instance: instance, address: t.Change.Address.Canonical(), path: a.Path, value: a.After, reason: reason, isDefault: true}}
 	case a.Before.IsEmpty():
 		return nil
 	}
 	for _, leaf := range leaves(a.Path, instance.Argument(a.Path).Value, a.Before, a.After) {
-		found = append(found, setting{instance, leaf.Path, leaf.Before, reason})
+		if instance.Argument(leaf.Path).Value.IsNull() && holdsStamp(leaf.Before) {
+			return nil
+		}
+		whole := leaf.Before.IsScalar() && !strings.Contains(leaf.Before.Text(), "\n")
+		found = append(found, setting{instance: instance, address: t.Change.Address.Canonical(), path: leaf.Path, value: leaf.Before, reason: reason, partial: !s.Shows.Unchanged && !whole})
 	}
 	return found
 }
 
-// leaves splits a difference between lists of objects into the fields that differ,
-// at the indexes that the configuration has them. A set has another order in a plan.
-func leaves(path plan.Path, written, before, after plan.Value) (found []plan.Difference) {
-	count := len(written.Items())
-	whole := []plan.Difference{{Path: path, Before: before}}
-	if !written.IsBlocks() || !before.IsBlocks() || !after.IsBlocks() || len(before.Items()) != count || len(after.Items()) != count {
-		return whole
-	}
-	olds, news := closest(written.Items(), before.Items()), closest(written.Items(), after.Items())
-	var unwritten []plan.Difference
-	for i, item := range written.Items() {
-		for key, old := range olds[i].Fields() {
-			at, fresh := path.Append(plan.Index(i), plan.Attr(key)), news[i].Field(key)
-			switch {
-			case old.Equivalent(fresh), fresh.Has(plan.KindUnknown):
-			case item.Field(key).IsNull():
-				unwritten = append(unwritten, plan.Difference{Path: at, Before: old})
-			default:
-				found = append(found, leaves(at, item.Field(key), old, fresh)...)
-			}
+// holdsStamp spots a time or a digest, which whoever wrote it will write anew.
+func holdsStamp(value plan.Value) bool {
+	for scalar := range value.Scalars() {
+		if _, err := time.Parse(time.RFC3339, scalar.Text()); err == nil || facts.IsHash(plan.String(strings.TrimPrefix(scalar.Text(), "sha256:"))) {
+			return true
 		}
 	}
-	switch {
-	case found != nil:
-		// Computed fields differ too when an element of a set is made anew.
-		return found
-	case unwritten != nil:
-		return unwritten
-	}
-	return whole
-}
-
-// closest pairs each written object with the one among others that is most like it.
-func closest(written, others []plan.Value) []plan.Value {
-	type pairing struct{ written, other, score int }
-	var pairings []pairing
-	for i, item := range written {
-		for j, other := range others {
-			p := pairing{written: i, other: j}
-			for key, value := range item.Fields() {
-				if value.Equivalent(other.Field(key)) {
-					p.score += 2
-				} else if value.IsScalar() && resembles(value.Text(), other.Field(key).Text()) {
-					p.score++
-				}
-			}
-			pairings = append(pairings, p)
-		}
-	}
-	slices.SortStableFunc(pairings, func(a, b pairing) int { return b.score - a.score })
-	paired, taken := make([]plan.Value, len(written)), make([]bool, len(others))
-	for _, p := range pairings {
-		if paired[p.written].IsNull() && !taken[p.other] {
-			paired[p.written], taken[p.other] = others[p.other], true
-		}
-	}
-	return paired
-}
-
-func resembles(a, b string) bool {
-	a, b = strings.ToLower(a), strings.ToLower(b)
-	return a != "" && b != "" && (strings.Contains(a, b) || strings.Contains(b, a))
+	return false
 }
 
 // A pinner writes the settings of one path.
 type pinner func(settings []setting, why string) ([]Edit, error)
 
 func (s *Situation) pinCandidate(wanted []setting, pin pinner) *Candidate {
-	c := &Candidate{}
+	c := &Candidate{pins: map[plan.Address][]setting{}}
 	byPath := map[string][]setting{}
+	var unfit, unknown error
 	for _, one := range wanted {
 		name := one.path.String()
 		if byPath[name] == nil {
 			c.Touches = append(c.Touches, one.path)
 		}
-		byPath[name] = append(byPath[name], one)
+		byPath[name], c.pins[one.address] = append(byPath[name], one), append(c.pins[one.address], one)
+		c.LongShot = c.LongShot || one.isDefault
+		switch unfit = cmp.Or(unfit, pinnable(one.value)); {
+		case s.namesSecret(one.path):
+			unfit = errSecret
+		case one.partial:
+			unknown = errPartial
+		case !isEditable(one.instance):
+			unknown = errNoSources
+		}
 	}
 	var parts []string
+	for _, path := range c.Touches {
+		parts = append(parts, describe(byPath[path.String()]))
+	}
+	if c.Summary = "set " + strings.Join(parts, ", "); cmp.Or(unfit, unknown) != nil {
+		return c.attempt(nil, cmp.Or(unfit, unknown))
+	}
 	var edits []Edit
-	var failure error
 	for _, path := range c.Touches {
 		settings := byPath[path.String()]
-		parts = append(parts, describe(settings))
 		more, err := pin(settings, comment("Pinned", settings[0].reason))
-		for _, one := range settings {
-			if unfit := pinnable(one.value); unfit != nil {
-				err = unfit
-			}
-		}
 		if edits = append(edits, more...); err != nil {
-			failure = err
+			return c.attempt(nil, err)
+		}
+		if s.hasPendingEdit(settings[0].instance, path) {
+			c.Choice = "it writes over an edit that is not applied yet"
 		}
 	}
-	c.Summary = "set " + strings.Join(parts, ", ")
-	if failure == nil {
-		edits, failure = s.outOfDownloads(wanted[0].instance, c.Touches, edits, comment("Pinned", wanted[0].reason))
-	}
-	return c.attempt(edits, failure)
+	return c.attempt(s.outOfDownloads(wanted[0].instance, c.Touches, edits, comment("Pinned", wanted[0].reason)))
 }
 
 // maxShown bounds a value inside a summary; the diff shows it whole.
@@ -199,7 +150,7 @@ const maxShown = 60
 func describe(settings []setting) string {
 	first := settings[0]
 	text := first.value.String()
-	if len(text) > maxShown || first.value.IsBlocks() || slices.ContainsFunc(settings, func(one setting) bool { return !one.value.Equal(first.value) }) {
+	if len(text) > maxShown || first.partial || first.value.IsBlocks() || slices.ContainsFunc(settings, func(one setting) bool { return !one.value.Equal(first.value) }) {
 		return first.path.String() + " to what the object has"
 	}
 	return fmt.Sprintf("%s = %s", first.path, text)

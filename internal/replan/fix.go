@@ -116,8 +116,7 @@ func Unproved(c *diagnose.Case, names []plan.Address) (*Fixes, error) {
 	}
 	var chosen []*Fix
 	for _, f := range s.fixes {
-		// Setting a new default seldom helps, and only a plan can tell.
-		for len(f.queue) > 1 && f.Targets[0].Reason() == cause.DefaultAdded && f.queue[0].Caveat == "" {
+		for len(f.queue) > 1 && f.queue[0].LongShot {
 			f.queue = f.queue[1:]
 		}
 		if f.Held = !f.named; f.current() != nil {
@@ -147,9 +146,15 @@ func (f *Fix) reject(why string) {
 	f.Rejected, f.queue, f.Found = append(f.Rejected, Rejection{f.queue[0], why}), f.queue[1:], nil
 }
 
-func (f *Fix) isChoice() bool { return f.current() != nil && f.current().Choice != "" && !f.named }
+func (f *Fix) isChoice() bool {
+	c := f.current()
+	if c == nil || c.Choice == "" {
+		return false
+	}
+	return !f.named || c.Shift != nil
+}
 
 // isLocal reports whether the current candidate concerns its own objects alone.
 func (f *Fix) isLocal() bool {
-	return !f.isChoice() && f.current().Provider == "" && f.Targets[0].Reason() != cause.DeferredRead
+	return !f.isChoice() && !f.current().GoesBack && f.Targets[0].Reason().Remedy != cause.ReadEarly
 }

@@ -68,14 +68,22 @@ func (s *search) faultsIn(t *trial, batch []*Fix) (faults map[*Fix]fault, stray 
 			p.fail([]*Fix{f}, "the engine did not take that version")
 		}
 		for _, target := range f.Targets {
-			p.checkTarget(f, target)
+			if p.shifter(target.Judgement) == nil {
+				p.checkTarget(f, target)
+			}
 		}
 	}
 	for _, j := range s.control.Judgements {
-		p.checkKept(j)
+		if p.shifter(j) == nil {
+			p.checkKept(j)
+		}
 	}
 	for _, j := range t.judged.Judgements {
-		p.checkNotNew(j)
+		if f := p.shifter(j); f != nil {
+			p.checkShifted(f, j)
+		} else {
+			p.checkNotNew(j)
+		}
 	}
 	return p.faults, p.stray
 }
@@ -104,9 +112,13 @@ func (p *proof) fail(culprits []*Fix, why string) {
 func (p *proof) checkTarget(f *Fix, t fix.Target) {
 	address := t.Change.Key()
 	left := p.now[address]
-	if moved := p.now[p.moved[address]]; moved != nil && moved.Change.Action.Destroys() && f.current().KeepsIndexes {
+	if moved := p.now[p.moved[address]]; moved != nil && moved.Change.Action.Destroys() {
 		// The candidate's own edit would pass for the request.
-		p.fail([]*Fix{f}, fmt.Sprintf("%s is still %s, since its values are computed from its index", t.Change.Address, moved.Change.Action.Participle()))
+		why := fmt.Sprintf("%s is still %s", t.Change.Address, moved.Change.Action.Participle())
+		if f.current().KeepsIndexes {
+			why += ", since its values are computed from its index"
+		}
+		p.fail([]*Fix{f}, why)
 		return
 	}
 	if left == nil {
@@ -114,7 +126,7 @@ func (p *proof) checkTarget(f *Fix, t fix.Target) {
 	}
 	why := fmt.Sprintf("%s is still %s", t.Change.Address, left.Change.Action.Participle())
 	if f.current().Moves {
-		if left.Cause == cause.AddressChanged || !left.Verdict.Requested() {
+		if !survivesMove(t, left) {
 			p.fail([]*Fix{f}, why)
 		}
 		return
@@ -127,12 +139,14 @@ func (p *proof) checkTarget(f *Fix, t fix.Target) {
 			p.fail([]*Fix{f}, why+", for "+a.Path.String())
 			return
 		case !a.Decides && left.Change.Action != plan.Update:
+		case left.Change.Action == plan.Update && fix.IsVoid(a):
+			explained = true
 		case a.Verdict.Requested(), a.Root != "", isAmong(a, t.Attributes, t.Unwanted) && left.Change.Action == t.Change.Action:
 			explained = true
 		case left.Change.Action == plan.Update && isUsers(a) && a.After.Equivalent(t.Change.After.At(a.Path)):
 			// The replacement would have done this too, and it is not ours to hide.
 			explained = true
-		case a.Cause != cause.ProviderUnknowns:
+		case a.Cause.Remedy != cause.Wait:
 			uncovered = append(uncovered, a)
 		}
 	}
@@ -153,6 +167,21 @@ func (p *proof) checkTarget(f *Fix, t fix.Target) {
 		}
 		p.faults[f] = known
 	}
+}
+
+// survivesMove reports whether what is left at a target's address does its object no harm.
+func survivesMove(t fix.Target, left *blame.Judgement) bool {
+	switch left.Change.Action { //nolint:exhaustive // the others destroy or make an object
+	case plan.Forget:
+		return true
+	case plan.Update:
+		return left.Cause.Remedy != cause.Move
+	case plan.Replace:
+		return false
+	}
+	// Only the item that has left a list may go, and only a new one may come.
+	stillHalf := t.Other != "" && t.Change.Action == left.Change.Action
+	return left.Verdict.Requested() && !stillHalf
 }
 
 // isUsers reports whether only the user may decide to fix a difference.
@@ -224,7 +253,7 @@ func (p *proof) sameOutcome(j, left *blame.Judgement) bool {
 			return false
 		}
 	}
-	if j.Change.Action == plan.Update || slices.ContainsFunc(p.batch, func(f *Fix) bool { return f.current().Provider != "" }) {
+	if j.Change.Action == plan.Update || slices.ContainsFunc(p.batch, func(f *Fix) bool { return f.current().GoesBack }) {
 		return true
 	}
 	for name, value := range j.Change.After.Fields() {

@@ -37,7 +37,7 @@ func newSearch(b *Bench, c *diagnose.Case, names []plan.Address) (*search, error
 		_, _ = s.files.ReadFile(file.Name)
 	}
 	_, _ = s.files.ReadFile(lockfile.Name)
-	s.situation = &fix.Situation{Plan: c.Plan, Now: c.Evidence.Now, BaseProviders: BaseProviders(c), IsSecret: c.Secrets.Holds}
+	s.situation = c.Situation()
 	if c.Baseline != nil && len(c.Baseline.Versions) > 0 && c.Baseline.Oldest().Files != nil {
 		s.situation.BaseLock, _ = c.Baseline.Oldest().Files.ReadFile(lockfile.Name)
 	}
@@ -55,6 +55,9 @@ func newSearch(b *Bench, c *diagnose.Case, names []plan.Address) (*search, error
 	for _, problem := range s.situation.Problems(targets) {
 		f := &Fix{Targets: problem.Targets, queue: problem.Candidates}
 		f.named = !slices.ContainsFunc(f.Targets, func(t fix.Target) bool { return !isNamed(t, names) })
+		if f.Targets[0].EndsWithApply() && !f.named {
+			f.queue = nil
+		}
 		s.fixes = append(s.fixes, f)
 	}
 	return s, nil
@@ -152,9 +155,9 @@ func (s *search) examine(ctx context.Context, settled, open []*Fix) (*trial, map
 	if len(faults) > 0 || stray == "" {
 		return t, faults, nil
 	}
-	// A provider's version reaches every object, so it is the first suspect.
+	// A version reaches many objects, so it is the first suspect.
 	for _, f := range open {
-		if f.current().Provider != "" || len(open) == 1 {
+		if f.current().GoesBack || len(open) == 1 {
 			faults[f] = fault{why: stray}
 		}
 	}

@@ -68,7 +68,7 @@ func (s *search) onlyInCopy(j *blame.Judgement) bool {
 	return found
 }
 
-func isMove(j *blame.Judgement) bool { return j.Likeliest() == cause.AddressChanged }
+func isMove(j *blame.Judgement) bool { return j.Likeliest().Remedy == cause.Move }
 
 // sameName compares two addresses without their modules and keys.
 func sameName(a, b plan.Address) bool {

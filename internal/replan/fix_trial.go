@@ -40,13 +40,13 @@ func (s *search) try(ctx context.Context, batch []*Fix) (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	key := fmt.Sprint(files)
+	key := fmt.Sprint(files, stateMoves(batch))
 	if known := s.trials[key]; known != nil {
 		return known, nil
 	}
 	t := &trial{files: files}
 	s.trials[key] = t
-	in, result, err := s.bench.Run(ctx, s.experiment(batch, files), s.roundsLeft())
+	in, result, err := s.run(ctx, batch, files)
 	if failure, ok := errors.AsType[*scratch.Failure](err); ok && ctx.Err() == nil {
 		t.failure, t.diagnostics = failure.Error(), failure.Diagnostics
 		return t, nil

@@ -4,8 +4,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/planblame/planblame/internal/words"
 )
 
 // FixReport is the outcome of `fix` as it is published, with every text redacted.
@@ -45,6 +43,8 @@ type FixOutcome struct {
 	Rejected []FixRejection `json:"rejected,omitempty"`
 	// Advice is the next step when there is no fix.
 	Advice string `json:"advice,omitempty"`
+	// Commands holds what to type next. With a Summary and no Diff, they are the fix.
+	Commands []string `json:"commands,omitempty"`
 }
 
 // FixChange is one change of a plan.
@@ -94,8 +94,11 @@ func (t fixText) fix(f FixOutcome) {
 	}
 	switch f.Status {
 	case FixNone:
-		t.paragraph(bodyIndent, yellow, "No fix was proved. "+f.Advice)
-		t.gap()
+		if len(f.Rejected) > 0 {
+			f.Advice = "No fix was proved. " + f.Advice
+		}
+		t.paragraph(bodyIndent, yellow, f.Advice)
+		t.commands(inner, f.Commands)
 		return
 	case FixUnproved:
 		t.wrapped(bodyIndent, inner, yellow, "Unproved: "+f.Summary)
@@ -112,13 +115,16 @@ func (t fixText) fix(f FixOutcome) {
 	if f.Status == FixChoice {
 		t.paragraph(bodyIndent, plain, "This is your choice: "+f.Choice+".")
 	}
-	if f.Status != FixProved {
-		command := "planblame fix --write"
-		for _, c := range f.Changes {
-			command += " " + words.Shell(c.Address)
-		}
+	if f.Status != FixProved && f.Diff != "" && f.Commands != nil {
 		t.paragraph(bodyIndent, plain, "It is written only when named:")
-		t.line(inner, Printable(command))
+	}
+	t.commands(inner, f.Commands)
+}
+
+// commands leaves each on one line, to be copied.
+func (t fixText) commands(indent int, commands []string) {
+	for _, command := range commands {
+		t.line(indent, Printable(command))
 	}
 	t.gap()
 }

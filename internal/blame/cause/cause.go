@@ -21,6 +21,8 @@ type Cause struct {
 	Advice string
 	ByHand bool
 	Remedy Remedy
+	// Settles means that one apply ends it, where that gives an object a value that it lacked.
+	Settles bool
 	// Choice says why only the user may decide on a fix, or is empty.
 	Choice string
 	Owner  Owner
@@ -49,6 +51,12 @@ const (
 	Ignore
 	Move
 	ReadEarly
+	// Adopt is Pin for a value that an import has read, and Ignore for one that it could not.
+	Adopt
+	// PinDefault writes the provider's new default where the object has no value.
+	PinDefault
+	// Wait is for what no edit of the argument reaches.
+	Wait
 )
 
 // Owner is whose tracker a cause belongs in. The zero Owner is the user's own team.

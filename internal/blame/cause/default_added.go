@@ -12,6 +12,7 @@ import (
 // DefaultAdded means that an upgrade added a defaulted argument which the old object lacks.
 var DefaultAdded = &Cause{
 	Name: "default-added", Because: "a provider upgrade added a default that this object predates", Owner: Provider, ByUpgrade: true,
+	Remedy: PinDefault, Settles: true,
 	weigh: weighDefaultAdded, explain: explainDefaultAdded,
 }
 

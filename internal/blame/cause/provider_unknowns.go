@@ -9,7 +9,7 @@ import (
 
 // ProviderUnknowns means that only computed attributes turn unknown.
 var ProviderUnknowns = &Cause{
-	Name: "provider-unknowns", Owner: Provider, ByHand: true,
+	Name: "provider-unknowns", Remedy: Wait, Owner: Provider, ByHand: true,
 	Advice: "Report it to the provider with `planblame bug-report`, and keep the earlier version meanwhile.",
 	weigh:  weighProviderUnknowns, explain: explainProviderUnknowns,
 }

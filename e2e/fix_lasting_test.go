@@ -1,0 +1,121 @@
+package e2e_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/planblame/planblame/e2e/toolchain"
+	"github.com/planblame/planblame/internal/report"
+)
+
+// onlyFix requires one problem, with that status.
+func onlyFix(t *testing.T, got report.FixReport, status string) report.FixOutcome {
+	t.Helper()
+	if len(got.Fixes) != 1 || got.Fixes[0].Status != status {
+		t.Fatalf("want one fix that is %s: %+v", status, got.Fixes)
+	}
+	return got.Fixes[0]
+}
+
+// typed runs a printed command, whose words hold no spaces.
+func (s *stack) typed(command string) {
+	s.t.Helper()
+	words := strings.Fields(strings.ReplaceAll(command, "'", ""))
+	s.must(words[0], words[1:]...)
+}
+
+// publish makes a tagged version of a module in a repository of its own, and returns its source.
+func (s *stack) publish(repository, tag, text string) string {
+	s.t.Helper()
+	other := *s
+	other.dir = repository
+	other.must("git", "init", "--quiet")
+	other.write("main.tf", text)
+	other.commit(tag)
+	other.must("git", "tag", tag)
+	return fmt.Sprintf(`source = "git::file://%s?ref=%s"`, filepath.ToSlash(repository), tag)
+}
+
+func TestFixProvesStateMovesForAShiftInADownloadedModule(t *testing.T) {
+	t.Parallel()
+	s := localFixStack(t, func(s *stack) {
+		source := s.publish(t.TempDir(), "v1", `variable "names" {}
+locals { n = length(var.names) }
+resource "random_id" "subnet" {
+  count       = local.n
+  prefix      = var.names[count.index]
+  byte_length = 4
+}
+resource "random_pet" "route" {
+  count   = local.n
+  keepers = { subnet = random_id.subnet[count.index].hex }
+}
+`)
+		s.write("main.tf", hclBlock(`module "net"`, source, `names = ["north", "east", "south"]`))
+	}, func(s *stack) { s.edit("main.tf", `"north", `, "") })
+	for _, command := range onlyFix(t, s.wantUntouched(2, "--write"), report.FixChoice).Commands {
+		s.typed(command)
+	}
+	s.wantPlan(map[string]string{"module.net.random_id.subnet[3]": "delete", "module.net.random_pet.route[3]": "delete"})
+}
+
+func TestFixKeepsTheEarlierModuleVersion(t *testing.T) {
+	t.Parallel()
+	repository := t.TempDir()
+	s := localFixStack(t, func(s *stack) {
+		s.write("main.tf", hclBlock(`module "names"`, s.publish(repository, "v1.0.0", petBlock("a", "length = 2")+petBlock("b", "length = 3"))))
+	}, func(s *stack) {
+		s.write("main.tf", hclBlock(`module "names"`, s.publish(repository, "v2.0.0", petBlock("a", "length = 2"))))
+	})
+	got, _ := s.fix("--write")
+	onlyFix(t, got, report.FixProved)
+	s.wantText("main.tf", "ref=v1.0.0")
+	s.init()
+	s.wantPlan(nil)
+}
+
+func TestFixHandsAnObjectToAnotherStackByTheCommandItPrints(t *testing.T) {
+	t.Parallel()
+	key := hclBlock(`resource "random_id" "key"`, `prefix = "ledger-signing-"`, "byte_length = 4")
+	s := localFixStack(t, func(s *stack) {
+		s.dir = filepath.Join(s.root, "app")
+		s.write("main.tf", `variable "size" {}`+"\n"+petBlock("stays", "length = var.size")+key)
+		s.write("prod.tfvars", "size = 2\n")
+		s.env = append(s.env, "TF_VAR_size=2")
+	}, func(s *stack) {
+		s.edit("main.tf", key, "")
+		s.write("../keys/main.tf", key)
+	})
+	env, dir := s.env, s.dir
+	s.env, s.dir = env[:len(env)-1], s.root
+	got := onlyFix(t, s.wantUntouched(2, "--write", "--dir", "app", "--var-file", "app/prod.tfvars"), report.FixChoice)
+	if !strings.Contains(got.Caveat, "import block with id = ") {
+		t.Errorf("the other stack's part is not told: %+v", got)
+	}
+	s.typed(got.Commands[0])
+	s.env, s.dir = env, dir
+	s.wantPlan(map[string]string{"random_id.key": "forget"})
+}
+
+func TestFixKeepsAnAWSObjectUnderItsSuccessorType(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, tofu)
+	s.env = append(s.env, toolchain.AWSEnv(toolchain.Moto(t))...)
+	toolchain.AddProviders(t, s.mirror, "aws=5.100.0")
+	s.write("main.tf", toolchain.AWSProvider+hclBlock(`resource "aws_alb_target_group" "web"`, `name = "storefront-web"`, `target_type = "lambda"`))
+	s.init()
+	s.apply()
+	s.commit("Build the stack")
+	s.edit("main.tf", "aws_alb_target_group", "aws_lb_target_group")
+	s.commit("Follow the new name")
+
+	got, _ := s.fix("--write")
+	onlyFix(t, got, report.FixProved)
+	for address, action := range s.plan() {
+		if action != "forget" && action != "update" {
+			t.Errorf("the plan would %s %s", action, address)
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package fix
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/plan"
+)
+
+var (
+	errEdited = errors.New("it would hide an edit that is not applied yet")
+	errWide   = errors.New("it covers more than what differs, and would hide later edits of the rest")
+)
+
+// ignores proposes ever wider entries for the differences at paths, without repeats.
+func (s *Situation) ignores(targets []Target, paths []plan.Path) (candidates []*Candidate) {
+	instance := s.instance(targets[0].Change.Address)
+	var tried []plan.Path
+	for _, entries := range [][]plan.Path{s.finest(targets, paths), narrowest(instance, paths), topLevel(paths)} {
+		if !slices.EqualFunc(entries, tried, slices.Equal) {
+			candidates, tried = append(candidates, s.ignoreCandidate(targets, entries)), entries
+		}
+	}
+	return candidates
+}
+
+// finest reaches into one of several blocks, which the engine takes for a list and not for a set.
+func (s *Situation) finest(targets []Target, paths []plan.Path) (found []plan.Path) {
+	if !s.Shows.Unchanged {
+		return narrowest(s.instance(targets[0].Change.Address), paths)
+	}
+	for _, t := range targets {
+		instance := s.instance(t.Change.Address)
+		for _, a := range t.Unwanted {
+			if !slices.ContainsFunc(paths, a.Path.HasPrefix) {
+				continue
+			}
+			for _, leaf := range leaves(a.Path, instance.Argument(a.Path).Value, a.Before, a.After) {
+				found = append(found, cutAtIndex(instance, leaf.Path, func(index, written int) bool { return index >= written }))
+			}
+		}
+	}
+	return outermost(found)
+}
+
+// narrowest cuts each path to where ignore_changes is sure to take effect: it does
+// not reach into a block that the configuration lacks, nor one of several in a set.
+func narrowest(instance *config.Instance, paths []plan.Path) (cut []plan.Path) {
+	for _, path := range paths {
+		cut = append(cut, cutAtIndex(instance, path, func(_, written int) bool { return written != 1 }))
+	}
+	return outermost(cut)
+}
+
+func cutAtIndex(instance *config.Instance, path plan.Path, stops func(index, written int) bool) plan.Path {
+	for i, step := range path {
+		if step.IsIndex && stops(step.Index, len(instance.Argument(path[:i]).Value.Items())) {
+			return path[:i]
+		}
+	}
+	return path
+}
+
+// weighIgnore refuses an entry that would hide a request, and leaves to the user
+// one that gives up more than a single plain value.
+func (s *Situation) weighIgnore(targets []Target, path plan.Path) (choice string, err error) {
+	if s.hasPendingEdit(s.instance(targets[0].Change.Address), path) {
+		return "", errEdited
+	}
+	for _, t := range targets {
+		wider := slices.ContainsFunc(t.Unwanted, func(a blame.Attribute) bool { return len(a.Path) > len(path) && a.Path.HasPrefix(path) })
+		switch {
+		case wider && s.instance(t.Change.Address).Block == nil:
+			// Nothing tells what else is written there.
+			return "", errWide
+		case !s.holdsMore(t, path):
+		case wider:
+			return "", errWide
+		default:
+			choice = cmp.Or(choice, fmt.Sprintf("no later edit of anything in %s would be applied", entry(path)))
+		}
+	}
+	return choice, nil
+}

@@ -1,0 +1,223 @@
+package fix_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/verdict"
+	"github.com/planblame/planblame/internal/fix"
+	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/plan/planjson"
+)
+
+func block(body string) string { return "resource \"t\" \"r\" {\n" + body + "\n}\n" }
+
+func parsed(text string) plan.Value {
+	value, _ := planjson.ParseValue([]byte(text))
+	return value
+}
+
+// offers lists the candidates that can be tried, and marks those that are a choice.
+func offers(candidates []*fix.Candidate) (summaries []string) {
+	for _, c := range candidates {
+		switch {
+		case c.Impossible != "":
+		case c.Choice != "":
+			summaries = append(summaries, c.Summary+"?")
+		default:
+			summaries = append(summaries, c.Summary)
+		}
+	}
+	return summaries
+}
+
+func TestWhatIsOffered(t *testing.T) {
+	const document = "data \"t_document\" \"d\" { action = \"read\" }\n"
+	policy := block("a = data.t_document.d.json")
+	none, v := plan.Value{}, plan.String("v")
+	for name, c := range map[string]struct {
+		base, now     string
+		why           *cause.Cause
+		path          plan.Path
+		before, after plan.Value
+		want          []string
+	}{
+		"a plain value is ignored":   {"", block(`a = "v"`), cause.DroppedOnRead, path("a"), none, v, []string{"ignore_changes = [a]"}},
+		"an edited one is not":       {block(`a = "u"`), block(`a = "v"`), cause.DroppedOnRead, path("a"), none, v, nil},
+		"nor an edited document":     {strings.Replace(document, "read", "list", 1) + policy, document + policy, cause.InputChanged, path("a"), v, plan.Unknown(), nil},
+		"a neighbour's edit is none": {block("a = \"v\"\nb = 1"), block("a = \"v\"\nb = 2"), cause.DroppedOnRead, path("a"), none, v, []string{"ignore_changes = [a]"}},
+		"a document is a choice":     {"", block(`a = "{}"`), cause.DroppedOnRead, path("a"), none, plan.String("{}"), []string{"ignore_changes = [a]?"}},
+		"a secret is a choice":       {"", block(`a = "v"`), cause.DroppedOnRead, path("a"), none, plan.Sensitive(v), []string{"ignore_changes = [a]?"}},
+		"a list's rest is a choice":  {"", block(`a = ["v", "w"]`), cause.DroppedOnRead, path("a"), parsed(`["v"]`), parsed(`["v","w"]`), []string{"ignore_changes = [a]?"}},
+		"one of several blocks":      {"", block("n { k = \"x\" }\nn {\nk = \"y\"\na = \"v\"\n}"), cause.DroppedOnRead, path("n"), parsed(`[{"k":"x"},{"k":"y","a":""}]`), parsed(`[{"k":"x"},{"k":"y","a":"v"}]`), []string{"ignore_changes = [n[1].a]", "ignore_changes = [n]?"}},
+		"a controller's time":        {"", block(""), cause.FilledOnRead, path("m", "at"), plan.String("2026-01-02T03:04:05Z"), none, []string{`ignore_changes = [m["at"]]`, "ignore_changes = [m]"}},
+		"a controller's hash":        {"", block(""), cause.FilledOnRead, path("a"), plan.String(strings.Repeat("ab", 32)), none, []string{"ignore_changes = [a]"}},
+		"a time that somebody wrote": {"", block(`a = "2026-01-02"`), cause.Normalized, path("a"), plan.String("2026-01-02T00:00:00Z"), plan.String("2026-01-02"), []string{`set a = "2026-01-02T00:00:00Z"`, "ignore_changes = [a]"}},
+		"an import's own value":      {"#", block(""), cause.ImportGap, path("a"), plan.String("made by hand"), none, []string{`set a = "made by hand"`, "ignore_changes = [a]"}},
+		"what an import cannot read": {"#", block("a = 2"), cause.ImportGap, path("a"), plan.Number("0"), plan.Number("2"), []string{"ignore_changes = [a]"}},
+	} {
+		if c.base == "" {
+			c.base = c.now
+		}
+		s := situationOf(t, files{"a.tf": c.base}, files{"a.tf": c.now}, c.why, plan.Replace, difference{"t.r", c.path, c.before, c.after})
+		if got := offers(candidatesIn(t, s)); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestAWholeBlockIsNotIgnoredForOneField(t *testing.T) {
+	f := files{"a.tf": block("spec {\nreplicas = 2\na = \"v\"\n}")}
+	s := situationOf(t, f, f, cause.DroppedOnRead, plan.Replace, difference{"t.r", path("spec", 0, "a"), plan.Value{}, plan.String("v")})
+	s.Plan.Changes[0].Before = parsed(`{"spec": [{"replicas": 2}]}`)
+	if got, want := offers(candidatesIn(t, s)), []string{"ignore_changes = [spec[0].a]"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAHarmlessUpdateIsAppliedOnce(t *testing.T) {
+	f := files{"a.tf": block("")}
+	for name, c := range map[string]struct {
+		why           *cause.Cause
+		action        plan.Action
+		before, after plan.Value
+		cameBack      bool
+		want          bool
+	}{
+		"from empty to null":  {cause.FilledOnRead, plan.Update, plan.List(), plan.Value{}, false, true},
+		"a new default":       {cause.DefaultAdded, plan.Update, plan.Value{}, plan.Bool(true), false, true},
+		"one that came back":  {cause.DefaultAdded, plan.Update, plan.Value{}, plan.Bool(true), true, false},
+		"one that replaces":   {cause.DefaultAdded, plan.Replace, plan.Value{}, plan.Bool(true), false, false},
+		"one that takes away": {cause.FilledOnRead, plan.Update, plan.String("v"), plan.Value{}, false, false},
+	} {
+		s := situationOf(t, f, f, c.why, c.action, difference{"t.r", path("a"), c.before, c.after})
+		s.Judgements[0].Recurring = c.cameBack
+		if advice := s.Advise(s.Judgements[0]); strings.HasPrefix(advice.Summary, "Apply it once") != c.want {
+			t.Errorf("%s: %+v", name, advice)
+		}
+	}
+}
+
+func TestAdviceIsTheFirstCandidateThatCanBeTried(t *testing.T) {
+	for body, want := range map[string]string{`a = "u"`: `a = "v"`, `a = t.other.id`: "lifecycle {   ignore_changes = [a] }"} {
+		f := files{"a.tf": block(body)}
+		s := situationOf(t, f, f, cause.Normalized, plan.Replace, difference{"t.r", path("a"), plan.String("v"), plan.String("u")})
+		if got := strings.Join(s.Advise(s.Judgements[0]).Lines, " "); got != want {
+			t.Errorf("%s: got %q, want %q", body, got, want)
+		}
+	}
+}
+
+func TestAListFromPlanTextIsNeverPinned(t *testing.T) {
+	f := files{"a.tf": block(`a = ["x", "b", "a"]`)}
+	s := situationOf(t, f, f, cause.Reordered, plan.Replace, difference{"t.r", path("a"), parsed(`["...","a","b"]`), parsed(`["...","b","a"]`)})
+	s.Shows.Unchanged = false
+	if first, advice := candidatesIn(t, s)[0], s.Advise(s.Judgements[0]); first.Edits != nil || advice.Lines != nil {
+		t.Errorf("got %+v and %+v", first, advice)
+	}
+}
+
+func TestASharedModuleGetsAnInputAndKeepsItsValue(t *testing.T) {
+	f := files{"a.tf": `module "s" { source = "../shared" }`, "../shared/a.tf": block(`a = "u"`)}
+	candidates := propose(t, f, cause.Normalized, nil, difference{"module.s.t.r", path("a"), plan.String("v"), plan.String("u")})
+	_, all := edited(t, f, candidates[0].Edits)
+	ours := instance(load(t, all), "module.s.t.r").Argument(path("a")).Value
+	all["a.tf"] = f["a.tf"]
+	if theirs := instance(load(t, all), "module.s.t.r").Argument(path("a")).Value; ours.Text() != "v" || theirs.Text() != "u" {
+		t.Errorf("this stack gets %s, and another %s", ours, theirs)
+	}
+	if got := offers(candidates)[1:]; slices.ContainsFunc(got, func(offer string) bool { return !strings.HasSuffix(offer, "?") }) {
+		t.Errorf("an edit that reaches other stacks is no choice: %q", got)
+	}
+}
+
+func TestAModuleWithAnAbsolutePathGetsNoOverride(t *testing.T) {
+	f := files{"a.tf": `module "m" { source = "/srv/modules/m" }`, "dl/a.tf": block("")}
+	if got := offers(propose(t, f, cause.FilledOnRead, nil, difference{"module.m.t.r", path("a"), plan.String("v"), plan.Value{}})); got != nil {
+		t.Errorf("got %q", got)
+	}
+}
+
+func moveOf(s *fix.Situation, action plan.Action, address, other plan.Address) {
+	change := &plan.Change{Address: address, Action: action}
+	if action != plan.Create {
+		change.Before = object("id", "i")
+	}
+	if action != plan.Delete {
+		change.After = object()
+	}
+	finding := blame.Finding{Ruling: verdict.Ruling{Verdict: verdict.Unrequested}, Cause: cause.AddressChanged, Other: other}
+	s.Plan.Changes, s.Judgements = append(s.Plan.Changes, change), append(s.Judgements, &blame.Judgement{Change: change, Finding: finding})
+}
+
+func TestWhereMovedBlocksGo(t *testing.T) {
+	const two = "resource \"t\" \"r\" {}\nresource \"t\" \"q\" {}\n"
+	call := func(source string) string { return `module "s" { source = "` + source + `" }` + "\n" }
+	for name, c := range map[string]struct {
+		now       files
+		renames   [][2]plan.Address
+		unchanged []plan.Address
+		// want holds each file's from and to lines.
+		want string
+	}{
+		"a renamed module":      {files{"a.tf": call("./s"), "s/a.tf": two}, [][2]plan.Address{{"module.old.t.r", "module.s.t.r"}, {"module.old.t.q", "module.s.t.q"}}, nil, "a.tf module.old module.s"},
+		"into a module in use":  {files{"a.tf": call("./s"), "s/a.tf": two}, [][2]plan.Address{{"module.old.t.r", "module.s.t.r"}}, []plan.Address{"module.s.t.q"}, "a.tf module.old.t.r module.s.t.r"},
+		"a renamed resource":    {files{"a.tf": block("count = 2")}, [][2]plan.Address{{"t.old[0]", "t.r[0]"}, {"t.old[1]", "t.r[1]"}}, nil, "a.tf t.old t.r"},
+		"a module's own rename": {files{"a.tf": call("./s"), "s/a.tf": two}, [][2]plan.Address{{"module.s.t.old", "module.s.t.r"}}, nil, "s/a.tf t.old t.r"},
+		"a caller's key":        {files{"a.tf": call("./s"), "s/a.tf": two}, [][2]plan.Address{{`module.s.t.r["a"]`, `module.s.t.r["b"]`}}, nil, `a.tf module.s.t.r["a"] module.s.t.r["b"]`},
+		"a caller's switch":     {files{"a.tf": call("./s"), "s/a.tf": two}, [][2]plan.Address{{"module.s.t.q[0]", "module.s.t.r[0]"}}, nil, "a.tf module.s.t.q[0] module.s.t.r[0]"},
+		"a shared module":       {files{"a.tf": call("../s"), "../s/a.tf": two}, [][2]plan.Address{{"module.s.t.old", "module.s.t.r"}}, nil, "a.tf module.s.t.old module.s.t.r"},
+	} {
+		s := situationOf(t, c.now, c.now, nil, "")
+		s.Plan.Unchanged = c.unchanged
+		for _, r := range c.renames {
+			moveOf(s, plan.Delete, r[0], r[1])
+			moveOf(s, plan.Create, r[1], r[0])
+		}
+		var got []string
+		for _, edit := range candidatesIn(t, s)[0].Edits {
+			words := strings.Fields(edit.Text)
+			got = append(got, edit.File, words[slices.Index(words, "from")+2], words[slices.Index(words, "to")+2])
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestStateMovesNeverOverwrite(t *testing.T) {
+	f := files{"a.tf": `module "m" { source = "git::https://example.com/m" }`, "dl/a.tf": block("count = 3")}
+	type change struct {
+		action       plan.Action
+		index, takes string
+	}
+	for name, c := range map[string]struct {
+		changes []change
+		want    []string
+	}{
+		"the first item goes": {[]change{{plan.Replace, "0", "1"}, {plan.Replace, "1", "2"}, {plan.Delete, "2", ""}}, []string{"0>3", "1>0", "2>1"}},
+		"one comes first":     {[]change{{plan.Replace, "0", ""}, {plan.Replace, "1", "0"}, {plan.Create, "2", "1"}}, []string{"1>2", "0>1"}},
+		"two swap":            {[]change{{plan.Replace, "0", "1"}, {plan.Replace, "1", "0"}}, []string{"1>2", "0>1", "2>0"}},
+	} {
+		s := situationOf(t, f, f, nil, "")
+		for _, one := range c.changes {
+			var other plan.Address
+			if one.takes != "" {
+				other = plan.Address("module.m.t.r[" + one.takes + "]")
+			}
+			moveOf(s, one.action, plan.Address("module.m.t.r["+one.index+"]"), other)
+		}
+		var got []string
+		for _, m := range candidatesIn(t, s)[0].Shift.Moves {
+			got = append(got, strings.NewReplacer("module.m.t.r[", "", "]", "").Replace(m.From+">"+m.To))
+		}
+		if diff := cmp.Diff(c.want, got); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", name, diff)
+		}
+	}
+}

@@ -17,6 +17,11 @@ func terragruntTeam(t *testing.T, root string) *team {
 	return m
 }
 
+func TestPlayTerragruntTree(t *testing.T) {
+	h := newHub(terragruntTeam(t, ""))
+	newStory(h.team, h.system("github/terragrunt.yml", "github/terragrunt.yml")).play()
+}
+
 // Each job names its plan in another way.
 func TestPlayTerragruntHooks(t *testing.T) {
 	m := terragruntTeam(t, read(t, "terragrunt-hooks.hcl"))

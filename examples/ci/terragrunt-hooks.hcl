@@ -1,8 +1,10 @@
 # For the root.hcl that units include. `terragrunt plan` saves and explains a
 # plan; `terragrunt apply` checks that plan, applies no other, and records it.
 # Use either these hooks or `planblame apply`, which makes a plan of its own.
-# With Terragrunt 0.79, give `terragrunt apply` no flags: it puts them after the
-# plan file, where the engine refuses them.
+#
+# Terragrunt 0.79 puts flags after the plan file, where the engine refuses them. So
+# give its `apply` none, and its `run --all` an --out-dir. It also saves the plan in
+# a unit that has no source, so have git ignore tfplan.tfplan.
 locals {
   unit = get_terragrunt_dir()
   args = get_terraform_cli_args()
@@ -11,7 +13,7 @@ locals {
   named = get_terraform_command() == "plan" ? flatten(regexall("\n--?out[=\n](.+)", join("\n", local.args))) : [
     for index, arg in local.args : arg if index > 0 && !startswith(arg, "-")
   ]
-  # A relative path is inside Terragrunt's cache, where hooks run too.
+  # A relative path starts where the engine runs, and hooks run there too.
   plan = length(local.named) > 0 ? reverse(local.named)[0] : "tfplan.tfplan"
 }
 

@@ -99,7 +99,7 @@ func (h *hub) start(event string) *workflowRunner {
 	})...)
 	return &workflowRunner{r, h.stored, ref, map[string]string{
 		"github.event_name": event, "github.event.pull_request.number": number, "github.event.pull_request.user.login": h.author,
-		"github.token": forgeToken, "secrets.PLANBLAME_TOKEN": forgeToken, "steps.check.outputs.report": "",
+		"runner.temp": temp, "github.token": forgeToken, "secrets.PLANBLAME_TOKEN": forgeToken, "steps.check.outputs.report": "",
 	}}
 }
 
@@ -129,7 +129,7 @@ func (w *workflowRunner) runSteps(steps []step) {
 func (w *workflowRunner) use(s step) {
 	path := w.expand(s.With["path"])
 	switch action, _, _ := strings.Cut(strings.TrimPrefix(s.Uses, "https://github.com/"), "@"); action {
-	case "hashicorp/setup-terraform", "actions/setup-go":
+	case "hashicorp/setup-terraform", "actions/setup-go", "gruntwork-io/terragrunt-action":
 	case "actions/checkout":
 		depth, err := strconv.Atoi(cmp.Or(s.With["fetch-depth"], "1"))
 		check(w.T, err)

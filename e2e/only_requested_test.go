@@ -111,5 +111,8 @@ func TestOnlyRequestedMakesNoRequestOfAStoredLookup(t *testing.T) {
 	s.must("planblame", "record")
 	s.publishImage("image-2")
 	s.edit("main.tf", "v1", "v2")
+	if got, _ := s.report("apply", "--auto-approve"); !strings.Contains(got.Exclude, "-exclude=data.terraform_remote_state.images") {
+		t.Errorf("the way to apply the rest is %q", got.Exclude)
+	}
 	s.holdsBack(2, nil, "random_pet.drifts")
 }

@@ -109,6 +109,37 @@ func TestATreeFollowsRequestedOutputs(t *testing.T) {
 	}
 }
 
+// The upstream unit passes its gate each time, and has a requested change beside the output's.
+func TestATreeStopsAtAnOutputThatNobodyMoved(t *testing.T) {
+	t.Parallel()
+	s := newStack(t, terragrunt)
+	toolchain.AddProviders(t, s.mirror, "random=3.9.0")
+	s.write("root.hcl", terragruntRoot)
+	s.write("net/terragrunt.hcl", unitFile("", ""))
+	s.write("net/main.tf", dataBlock("asked", `triggers_replace = "v1"`)+dataBlock("unasked", "triggers_replace = uuid()")+`
+output "edited"  { value = "v1" }
+output "unasked" { value = terraform_data.unasked.id }
+output "mixed"   { value = "${terraform_data.asked.id}-${terraform_data.unasked.id}" }
+output "emptied" { value = "full" }
+`)
+	var inputs, main string
+	for _, name := range []string{"edited", "unasked", "mixed", "emptied"} {
+		inputs += name + " = dependency.up.outputs." + name + "\n"
+		main += `variable "` + name + `" {}` + "\n" + petBlock(name, `prefix = "a${var.`+name+`}"`)
+	}
+	s.write("db/terragrunt.hcl", unitFile("../net", inputs))
+	s.write("db/main.tf", main)
+	s.commit("Add the tree")
+	s.reports(0, "apply", "--all", "--auto-approve")
+	s.write("net/main.tf", strings.NewReplacer("v1", "v2", "full", "").Replace(s.read("net/main.tf")))
+	s.commit("Edit")
+
+	plans, _ := s.reports(2, "apply", "--all", "--auto-approve")
+
+	s.wantRulings(plans["db"].Changes, "replace random_pet.edited requested cascade",
+		"replace random_pet.unasked unrequested", "replace random_pet.mixed unrequested", "replace random_pet.emptied unrequested")
+}
+
 // newStackTree has a unit of a stack file that depends on a plain one, and a unit without the provider.
 func newStackTree(t *testing.T) *stack {
 	t.Helper()

@@ -125,7 +125,7 @@ func (n *narrowing) tryTargets(ctx context.Context, targets []plan.Address) (*ju
 
 // try returns nil if the plan has a change that is held, or is new and was not asked for.
 func (n *narrowing) try(ctx context.Context, flags []string) (*judged, error) {
-	part, err := n.planAndJudge(ctx, flags, nil, n.session.Diagnose)
+	part, err := n.planAndJudge(ctx, flags, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/engine"
-	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/plan/planjson"
 	"github.com/planblame/planblame/internal/report"
@@ -58,9 +58,7 @@ func (j *judged) unlessIdle() *judged {
 	return nil
 }
 
-type judgeFunc func(context.Context, *input.Input) (*diagnose.Case, error)
-
-func (s *stackRun) planAndJudge(ctx context.Context, flags []string, output io.Writer, judge judgeFunc) (*judged, error) {
+func (s *stackRun) planAndJudge(ctx context.Context, flags []string, output io.Writer) (*judged, error) {
 	result, err := s.workspace.PlanToApply(ctx, flags, output)
 	in, err := s.fromEngine(ctx, s.workspace, result, err)
 	if err != nil {
@@ -73,7 +71,7 @@ func (s *stackRun) planAndJudge(ctx context.Context, flags []string, output io.W
 		j.outputs, err = planjson.ReadOutputs(shown)
 	}
 	if err == nil {
-		j.Case, err = judge(ctx, in)
+		j.Case, err = s.session.Diagnose(ctx, in)
 	}
 	if err == nil && s.tree != nil {
 		err = s.tree.follow(j.Case)
@@ -94,13 +92,14 @@ func (s *stackRun) apply(ctx context.Context, dir string) (err error) {
 	}
 	s.session = &diagnose.Session{Options: s.Options}
 	defer s.session.Close()
-	whole, err := s.planAndJudge(ctx, s.PlanFlags, s.engineOutput(), func(ctx context.Context, in *input.Input) (*diagnose.Case, error) {
-		return s.diagnose(ctx, &s.flags, s.session, in)
-	})
+	whole, err := s.planAndJudge(ctx, s.PlanFlags, s.engineOutput())
 	if err != nil {
 		return err
 	}
 	defer whole.close()
+	if _, err := s.proveIfCalledFor(ctx, &s.flags, s.session, whole.Case); err != nil {
+		return err
+	}
 
 	p, chosen := whole.Report(), whole
 	verdict := verdictOf(reportOf(p))
@@ -109,7 +108,7 @@ func (s *stackRun) apply(ctx context.Context, dir string) (err error) {
 		chosen, err = s.narrow(ctx, whole, &p)
 		defer chosen.close()
 	case verdict != nil:
-		p.Exclude, chosen = s.excludeLine(p), nil
+		p.Exclude, chosen = s.excludeLine(p, whole.Case), nil
 	}
 	if err := cmp.Or(s.show(p, true), err); err != nil {
 		return err
@@ -211,7 +210,7 @@ func (s *stackRun) verifySettled(ctx context.Context) error {
 
 // excludeLine returns the command that applies all but what is blocked, where
 // the engine can do that.
-func (s *stackRun) excludeLine(p report.Plan) string {
+func (s *stackRun) excludeLine(p report.Plan, c *diagnose.Case) string {
 	line := []string{"planblame", "apply"}
 	if dir := s.unitDir(s.unit); dir != "." {
 		line = append(line, "--dir", words.Shell(dir))
@@ -225,14 +224,21 @@ func (s *stackRun) excludeLine(p report.Plan) string {
 		}
 		line = append(line, words.Shell(flag.String()))
 	}
-	blocked := 0
+	blocked := map[plan.Address]bool{}
 	for _, change := range p.Changes {
 		if change.Blocked {
-			line, blocked = append(line, words.Shell("-exclude="+change.Address)), blocked+1
+			blocked[plan.Address(change.Address).Canonical()] = true
 		}
 	}
-	if !s.workspace.HasExclude() || blocked == 0 || blocked == len(p.Changes) || len(engine.Args(flags, "target")) > 0 {
+	leavesSome := slices.ContainsFunc(p.Changes, func(change report.Change) bool { return !change.Blocked })
+	if !s.workspace.HasExclude() || len(blocked) == 0 || !leavesSome || len(engine.Args(flags, "target")) > 0 {
 		return ""
+	}
+	for _, read := range c.MovedUnder(blocked) {
+		blocked[read.Address] = true
+	}
+	for _, flag := range addressFlags("exclude", slices.Sorted(maps.Keys(blocked))) {
+		line = append(line, words.Shell(flag))
 	}
 	return strings.Join(line, " ")
 }

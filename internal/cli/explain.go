@@ -197,6 +197,10 @@ func (a *app) diagnose(ctx context.Context, f *flags, session *diagnose.Session,
 	if err != nil {
 		return nil, err
 	}
+	return a.proveIfCalledFor(ctx, f, session, c)
+}
+
+func (a *app) proveIfCalledFor(ctx context.Context, f *flags, session *diagnose.Session, c *diagnose.Case) (*diagnose.Case, error) {
 	asked, wouldUnblock := f.prove && replan.NeedsProof(c), f.Planned && f.proveIfBlocked && replan.WouldUnblock(c)
 	if !asked && !wouldUnblock {
 		return c, nil

@@ -69,9 +69,9 @@ func (r Report) items(pick func(*Plan) []Change) []item {
 	var items []item
 	for i := range r.Plans {
 		p := &r.Plans[i]
-		changes := pick(p)
+		changes, stack := pick(p), r.stackName(p)
 		for j := range changes {
-			items = append(items, item{Change: &changes[j], plan: p, stack: r.stackName(p)})
+			items = append(items, item{Change: &changes[j], plan: p, stack: stack})
 		}
 	}
 	return items
@@ -81,7 +81,7 @@ func (r Report) stackName(p *Plan) string {
 	if len(r.Plans) == 1 {
 		return ""
 	}
-	return p.Name
+	return r.label(p)
 }
 
 func (c *Change) destroys() bool { return plan.Action(c.Action).Destroys() }

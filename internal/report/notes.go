@@ -17,7 +17,7 @@ func (r Report) gather(say func(*Plan) []string) []string {
 			if stacks[text] == nil {
 				texts = append(texts, text)
 			}
-			stacks[text] = append(stacks[text], r.Plans[i].Name)
+			stacks[text] = append(stacks[text], r.label(&r.Plans[i]))
 		}
 	}
 	for i, text := range texts {
@@ -52,8 +52,14 @@ func (r Report) notes() []string {
 		}
 		return []string{"The plan is partial: the objects that it leaves out were not checked."}
 	})
+	skipped := r.gather(func(p *Plan) []string {
+		if p.Skipped == "" {
+			return nil
+		}
+		return []string{"Skipped. " + p.Skipped}
+	})
 	notes := r.gather(func(p *Plan) []string { return slices.Concat(p.Notes, p.uncompared()) })
-	return slices.Concat(partial, capped(bases, shownNames), capped(notes, fewEntries), r.absent())
+	return slices.Concat(skipped, partial, capped(bases, shownNames), capped(notes, fewEntries), r.absent())
 }
 
 func (r Report) upgrades() []string {

@@ -16,7 +16,7 @@ func (r Report) problems() []problem {
 	for i := range r.Plans {
 		p := &r.Plans[i]
 		if p.Error != "" {
-			problems = append(problems, problem{"plan-error", inStack(p.Name, "cannot pass the check"), p.Error, p, nil})
+			problems = append(problems, problem{"plan-error", inStack(r.label(p), "cannot pass the check"), p.Error, p, nil})
 		}
 		if p.Upgrade == nil {
 			continue
@@ -35,7 +35,7 @@ func (r Report) errors() []string {
 		if p.Error != "" && strings.HasPrefix(p.Error, p.Name) {
 			texts = append(texts, p.Error)
 		} else if p.Error != "" {
-			texts = append(texts, inStack(p.Name, p.Error))
+			texts = append(texts, inStack(r.label(&p), p.Error))
 		}
 	}
 	return texts

@@ -17,19 +17,6 @@ import (
 	"github.com/planblame/planblame/e2e/toolchain"
 )
 
-const encryption = `terraform {
-  encryption {
-    key_provider "pbkdf2" "main" {
-      passphrase = "a passphrase for this test alone"
-      iterations = 200000
-    }
-    method "aes_gcm" "main" { keys = key_provider.pbkdf2.main }
-    state { method = method.aes_gcm.main }
-    plan { method = method.aes_gcm.main }
-  }
-}
-`
-
 func backendBlock(kind string, arguments ...string) string {
 	return hclBlock("terraform", hclBlock(fmt.Sprintf("backend %q", kind), arguments...))
 }

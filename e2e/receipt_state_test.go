@@ -158,15 +158,33 @@ func TestTheLaterOfTwoReceiptsCounts(t *testing.T) {
 	}
 }
 
+const encryption = `terraform {
+  encryption {
+    key_provider "pbkdf2" "main" {
+      passphrase = "a passphrase for this test alone"
+      iterations = 200000
+    }
+    method "aes_gcm" "main" { keys = key_provider.pbkdf2.main }
+    state { method = method.aes_gcm.main }
+    plan { method = method.aes_gcm.main }
+  }
+}
+`
+
 func TestAScratchCopySeesTheReceiptInTheState(t *testing.T) {
 	t.Parallel()
-	s := sizedStack(t, tofu, func(s *stack) string {
-		toolchain.AddProviders(t, s.mirror, "random=3.9.0")
-		return petBlock("sized", "prefix = var.size")
-	})
-	s.applyInState("--", "-var=size=small")
-	got, _ := s.report("upgrade", "random", "3.9.0", "--", "-var=size=large")
-	wantVerdict(t, report.Plan{Changes: got.Upgrade.Existing}, "random_pet.sized", "requested")
+	for name, settings := range map[string]string{"plain": "", "encrypted": encryption} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := sizedStack(t, tofu, func(s *stack) string {
+				toolchain.AddProviders(t, s.mirror, "random=3.9.0")
+				return settings + petBlock("sized", "prefix = var.size")
+			})
+			s.applyInState("--", "-var=size=small")
+			got, _ := s.report("upgrade", "random", "3.9.0", "--", "-var=size=large")
+			wantVerdict(t, report.Plan{Changes: got.Upgrade.Existing}, "random_pet.sized", "requested")
+		})
+	}
 }
 
 func TestOnlySecretsThatTheStateHoldsNeedNoKey(t *testing.T) {

@@ -11,10 +11,7 @@ import (
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/input"
-	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/plan/planfile"
-	"github.com/planblame/planblame/internal/plan/planjson"
-	"github.com/planblame/planblame/internal/receipt"
 	"github.com/planblame/planblame/internal/replan"
 )
 
@@ -66,19 +63,10 @@ func (f *flags) fromEngine(ctx context.Context, workspace *engine.Workspace, res
 		in.Failure = result.Failure.Error()
 	}
 	if in.Saved == nil && workspace.Dir != "" {
-		addStoredReceipt(ctx, workspace, in.Plan, f.PlanFlags)
+		pulled, _ := workspace.PullState(ctx, f.PlanFlags...) // A state out of reach has no receipt.
+		diagnose.LendReceipt(in.Plan, pulled)
 	}
 	return in, nil
-}
-
-// addStoredReceipt gives an encrypted or remote plan the receipt that is in the state
-// now, since its own copy of the state cannot be read. A state out of reach has none.
-func addStoredReceipt(ctx context.Context, workspace *engine.Workspace, p *plan.Plan, planFlags []string) {
-	pulled, _ := workspace.PullState(ctx, planFlags...)
-	state, _ := planjson.ReadState(pulled)
-	if entry := state.Object(receipt.EntryAddress); entry != nil && p.State != nil {
-		p.State.Objects[entry.Address], p.State.Lineage, p.State.Serial = entry, state.Lineage, state.Serial
-	}
 }
 
 // show has the engine that wrote a saved plan turn it into JSON.

@@ -11,6 +11,7 @@ import (
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/paths"
+	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/plan/planjson"
 	"github.com/planblame/planblame/internal/receipt"
 )
@@ -75,6 +76,15 @@ func (c *Case) matchingReceipt(workspace string) (*receipt.Receipt, error) {
 		c.Note("The receipt has digests of secrets, which need the same %s as when it was written.", KeyVariable)
 	}
 	return r, nil
+}
+
+// LendReceipt gives an encrypted or remote plan, whose own copy of the state cannot
+// be read, the receipt in a pulled state.
+func LendReceipt(p *plan.Plan, pulled []byte) {
+	state, _ := planjson.ReadState(pulled)
+	if entry := state.Object(receipt.EntryAddress); entry != nil && p.State != nil {
+		p.State.Objects[entry.Address], p.State.Lineage, p.State.Serial = entry, state.Lineage, state.Serial
+	}
 }
 
 // findEntry takes the receipt's entry out of the plan's state.

@@ -97,6 +97,9 @@ func (b *Bench) Control(ctx context.Context, left int) (*diagnose.Case, *scratch
 	if err != nil {
 		return nil, nil, fmt.Errorf("%w\nThe configuration has to plan as it is. Mend that, or give the plan's flags after --", err)
 	}
+	if in.Saved == nil {
+		diagnose.LendReceipt(in.Plan, b.State())
+	}
 	c, err := b.session.Diagnose(ctx, in)
 	if err == nil {
 		err = c.NeedFolder()

@@ -2,6 +2,7 @@ package blame_test
 
 import (
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/planblame/planblame/internal/blame/facts"
@@ -20,7 +21,10 @@ func TestVariablesAgainstAReceipt(t *testing.T) {
 		s.receipt.also = func(r *receipt.Receipt) { r.Version, r.Files = 1, nil }
 		return s
 	}
+	fallback := given("", `"a"`, `"b"`, receipt.ByFlag)
+	fallback.now = strings.Replace(fallback.base, "{}", `{ default = "b" }`, 1)
 	tell(t,
+		fallback.is("missing behind a new default", "unknown config-edit"),
 		given("", `"a"`, `"b"`, receipt.ByFlag).is("same route", "requested config-edit"),
 		given("", `"a"`, `"b"`, receipt.ByEnvironment).is("another route", "unknown config-edit"),
 		given(`default = "b"`, `"a"`, `"b"`, receipt.ByFlag).is("back to the default", "unknown config-edit"),

@@ -91,7 +91,8 @@ func (o *Object) routeWasEdited(name string, was, now receipt.Route, since *Revi
 	case closed:
 		return !newlyPassed
 	}
-	return opened
+	// A new default takes over only because the value went missing.
+	return opened && now.Way != receipt.ByDefault
 }
 
 // gives reports whether a version of the configuration has a written route for a variable.

@@ -119,6 +119,30 @@ func TestApprovalsTravelWithTheCode(t *testing.T) {
 			s.commit("Approve again")
 			s.regated(receipt)
 		}},
+		{name: "pushed alone after a blocked deploy", main: followsImage + petBlock("edited"), then: func(s *stack) {
+			s.publishImage("image-2")
+			s.edit("main.tf", `"edited" {`, `"edited" {`+"\n  length = 3")
+			s.commit("Lengthen the name")
+			s.approve(s.gated(nil, runner), runner)
+			s.env = append(s.env, "CI_COMMIT_BEFORE_SHA="+s.headCommit())
+			s.commit("Approve")
+			s.regated(nil)
+		}},
+		{name: "used up on a branch that is then squashed", main: followsImage, then: func(s *stack) {
+			receipt := []string{"--receipt", filepath.Join(s.t.TempDir(), "receipt.json")}
+			s.must("git", "switch", "--quiet", "--create", "topic")
+			s.publishImage("image-2")
+			s.approve(s.gated(nil, runner), runner)
+			s.commit("Approve")
+			s.publishImage("image-1")
+			s.must("planblame", slices.Concat([]string{"apply", "--auto-approve"}, receipt)...)
+			s.must("git", "switch", "--quiet", "main")
+			s.must("git", "merge", "--quiet", "--squash", "topic")
+			s.commit("Squash")
+			s.cloneElsewhere("--single-branch")
+			s.publishImage("image-2")
+			s.wantNoted(s.gated(receipt, runner), "went past it already")
+		}},
 		{name: "in a shallow clone", main: followsImage, then: func(s *stack) {
 			s.publishImage("image-2")
 			s.approve(s.gated(nil, runner), runner)

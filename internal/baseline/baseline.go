@@ -22,6 +22,8 @@ type Request struct {
 	Checkout *Checkout
 	// Scope returns what belongs to the configuration. It is called only when needed.
 	Scope func() Scope
+	// ApprovalsDir is the folder of the configuration's approvals.
+	ApprovalsDir string
 }
 
 // Kind is where a base comes from, as reports spell it.

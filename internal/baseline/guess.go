@@ -2,6 +2,8 @@ package baseline
 
 import (
 	"fmt"
+	"path"
+	"slices"
 
 	"github.com/planblame/planblame/internal/baseline/git"
 )
@@ -23,6 +25,9 @@ func (r Request) Guess() *Baseline {
 	}
 
 	base, what, named := fromCI(r.Getenv, repo)
+	if base != "" && r.onlyApprovesSince(base, commits) {
+		base, named = "", false
+	}
 	if base == "" {
 		if named {
 			b.Notes = append(b.Notes, "CI names a base that is not in this clone, so git's own guess is used. Fetch the whole history (fetch-depth: 0), or after a force push give --base.")
@@ -46,6 +51,15 @@ func (r Request) Guess() *Baseline {
 	}
 	r.lookAhead(b)
 	return b
+}
+
+// onlyApprovesSince reports whether an approval came after a commit, and no edit. The
+// edit that it answers was blocked then, so that commit was not applied.
+func (r Request) onlyApprovesSince(base string, commits []git.Commit) bool {
+	if len(commits) == 0 || r.Checkout.Repo.IsAfter(commits[0].Hash, base) {
+		return false
+	}
+	return slices.ContainsFunc(r.Checkout.ChangedSince(base), func(name string) bool { return path.Dir(name) == r.ApprovalsDir })
 }
 
 // fromGit takes a branch's commits for pending, or on the default branch the

@@ -11,6 +11,7 @@ import (
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/fix"
+	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/receipt"
 )
 
@@ -47,7 +48,7 @@ func (c *Case) findBase(ctx context.Context) (err error) {
 func (c *Case) baseRequest() baseline.Request {
 	request := baseline.Request{
 		Revision: c.session.Base, Dir: c.session.BaseDir, Receipt: c.Receipt,
-		Getenv: c.session.Env.Getenv, Checkout: c.Checkout, Scope: sync.OnceValue(c.Scope),
+		Getenv: c.session.Env.Getenv, Checkout: c.Checkout, Scope: sync.OnceValue(c.Scope), ApprovalsDir: gate.ApprovalsDir,
 	}
 	if request.Dir != "" && c.Unit != "" && c.Unit != "." {
 		request.Dir = config.Dir(request.Dir).Path(c.Unit)

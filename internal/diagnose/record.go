@@ -100,6 +100,7 @@ func (r *Recorder) receipt(state *plan.State, outcome func(*plan.Change) Outcome
 	rec.addHalfReplaced()
 	rec.addVariables()
 	rec.addFiles()
+	r.AddApprovals(out)
 	return out
 }
 

@@ -104,19 +104,19 @@ const (
 
 func (s Step) String() string {
 	return [...]string{
-		Review:        "Review it, and pass it with --approve if it is wanted.",
+		Review:        "Review it, and approve it if it is wanted.",
 		Prove:         "Run again with --prove, which plans the base configuration too.",
 		GiveBase:      "Run it in the configuration's git checkout, or give --dir and --base (the revision last applied).",
 		NameBase:      "Give --base with the revision that was last applied, or apply with `planblame apply`, which keeps a receipt.",
 		KeepReceipt:   "Apply with `planblame apply`, or run `planblame record` after an apply: the receipt knows what was applied.",
 		NameVarFile:   "Name the variable file with --var-file, or keep a receipt with `planblame apply` or `planblame record`.",
-		PassAsBefore:  "Plan with the variables and files that the last apply had, or pass it with --approve if the switch is wanted.",
+		PassAsBefore:  "Plan with the variables and files that the last apply had, or approve it if the switch is wanted.",
 		Fetch:         "Fetch the whole history (`git fetch --unshallow`, or fetch-depth: 0), or give --base.",
-		CatchUp:       "Bring in what was last applied (`git pull`, or merge the base) and plan again, or pass it with --approve if going back is wanted.",
+		CatchUp:       "Bring in what was last applied (`git pull`, or merge the base) and plan again, or approve it if going back is wanted.",
 		OwnBackend:    "Give this folder a backend of its own, or delete the other one if the stack has moved.",
 		CommitLock:    "Commit .terraform.lock.hcl, or keep a receipt with `planblame apply`.",
 		GiveSavedPlan: "Give the saved plan with --saved-plan, and the configuration with --dir.",
-		AddMoved:      "If it is the same object, add a moved block, or removed and import blocks. If not, pass it with --approve.",
+		AddMoved:      "If it is the same object, add a moved block, or removed and import blocks. If not, approve it.",
 		ApplyFirst:    "Apply what the data source waits for first (with -target), then plan again.",
 		NewerEngine:   "Plan with Terraform 0.15.3 or later, or run again with --prove.",
 	}[s]

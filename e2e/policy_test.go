@@ -57,6 +57,10 @@ func TestAPullRequestCannotLoosenThePolicy(t *testing.T) {
 					s.t.Errorf("--enforce %s: exit %d\n%s", inside, r.exit, r.stderr)
 				}
 			}
+			s.regated(append(slices.Clone(refusing), s.enforce(allowAll)...), runner)
+			if r := s.run("planblame", "check", "plan.json", "--enforce", ""); r.exit != 1 || !strings.Contains(r.stderr, "is empty") {
+				s.t.Errorf("an empty --enforce: exit %d\n%s", r.exit, r.stderr)
+			}
 			s.env = append(s.env, "PLANBLAME_ENFORCE="+refusing[1])
 			s.regated(s.enforce(allowAll), runner)
 		}},

@@ -48,6 +48,28 @@ var requestSituations = []situation{
 		},
 	},
 	{
+		name: "a new variable's file is forgotten", main: taggedVM + petBlock("db", "count = 1"),
+		files: map[string]string{"prod.tfvars": `tag = "latest"` + "\n"},
+		then: func(s *stack) {
+			s.applyWithReceipt("-var-file=prod.tfvars")
+			s.edit("main.tf", "count = 1", "count = var.has_db ? 1 : 0")
+			s.write("db.tf", hclBlock(`variable "has_db"`, "default = false"))
+			s.write("prod.tfvars", s.read("prod.tfvars")+"has_db = true\n")
+			s.wantMention(s.proposes("delete random_pet.db[0] unknown"), "prod.tfvars sets var.has_db")
+		},
+	},
+	{
+		name: "a variable file moves and is edited", main: taggedVM,
+		files: map[string]string{"prod.tfvars": `tag = "v1"`}, applyFlags: []string{"-var-file=prod.tfvars"},
+		then: func(s *stack) {
+			s.check(os.Remove(s.path("prod.tfvars")))
+			s.write("env/prod.tfvars", `tag = "v2"`)
+			s.commitOnBranch()
+			s.plan("-var-file=env/prod.tfvars")
+			s.checks("", "replace random_pet.vm requested config-edit env/prod.tfvars:1")
+		},
+	},
+	{
 		name: "a build output is new, then missing", main: petBlock("site", `for_each = fileset("dist", "*")`, `prefix = file("dist/${each.key}")`),
 		files: map[string]string{"dist/app": "one", "dist/.gitignore": "*\n", ".planblame.hcl": `build_outputs = ["dist/**"]`},
 		then: func(s *stack) {

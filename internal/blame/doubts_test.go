@@ -39,6 +39,10 @@ var doubtRows = []doubtRow{
 		r := s.withReceipt()
 		r.variables = strings.TrimPrefix(cmp.Or(r.variables, s.variables)+`,"on":{"value":"given"}`, ",")
 	}},
+	{"it newly reads", "empty or missing", "DDDDDDDD..DD", func(s *story) {
+		s.now = "variable \"off\" {}\n" + strings.ReplaceAll(cmp.Or(s.now, s.base), "GATE", `var.off == ""`)
+		s.variables = strings.TrimPrefix(s.variables+`,"off":{"value":""}`, ",")
+	}},
 	{"a look-up or another object", "has moved since", "xxDxDDDx..D.", func(s *story) {
 		s.gate(`data "x_env" "e" {}`, "data.x_env.e.on")
 		s.lookUp("data.x_env.e", `{"on":false}`, `{"on":true}`)

@@ -29,6 +29,9 @@ func TestVariablesAgainstAReceipt(t *testing.T) {
 		given("", `"a"`, `"b"`, receipt.ByEnvironment).is("another route", "unknown config-edit"),
 		given(`default = "b"`, `"a"`, `"b"`, receipt.ByFlag).is("back to the default", "unknown config-edit"),
 		given("", `{"a":"1","b":"2"}`, `{"a":"3"}`, receipt.ByFlag).is("a part went missing", "unknown config-edit"),
+		given("", `"a,b,c"`, `"a"`, receipt.ByFlag).is("a list in a text shrinks", "unknown config-edit"),
+		given("", `"[1]"`, `"[]"`, receipt.ByFlag).is("JSON in a text shrinks", "unknown config-edit"),
+		given("", `"a,b"`, `"a,c,d"`, receipt.ByFlag).is("look-alike that loses nothing", "requested config-edit"),
 		released(given("", `"a"`, `"b"`, receipt.ByEnvironment)).is("version 1 takes the route as unchanged", "requested config-edit"),
 		released(given(`default = "b"`, `"a"`, `"b"`, receipt.ByFlag)).is("version 1 and a file's value", "unknown config-edit"),
 	)

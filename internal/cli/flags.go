@@ -58,7 +58,7 @@ func (f *flags) add(cmd *cobra.Command, groups ...[]string) {
 		case "policy":
 			set.StringVar(&f.Policy, name, "", "the policy `file` (default: the nearest .planblame.hcl)")
 		case "enforce":
-			set.StringVar(&f.Enforce, name, "", "a policy `file` from outside the repository, which the repository's own cannot loosen (default: $PLANBLAME_ENFORCE)")
+			set.StringArrayVar(&f.Enforce, name, nil, "a policy `file` from outside the repository, which the repository's own cannot loosen; repeatable, and adds to $PLANBLAME_ENFORCE")
 		case "receipt-in-state":
 			set.BoolVar(&f.ReceiptInState, name, false, "keep the receipt in the state, where every check of a saved plan finds it")
 		case "fail-on":

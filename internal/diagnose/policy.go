@@ -3,6 +3,7 @@ package diagnose
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -26,10 +27,14 @@ func (s *Session) Gate(dir string) (g gate.Gate, file string, err error) {
 		}
 	}
 	g.Policy.FailOn = cmp.Or(s.FailOn, g.Policy.FailOn)
-	// Both count, since a pull request may be able to edit the command line.
-	for _, enforced := range slices.Compact([]string{s.Enforce, s.Env.Get(EnforceVariable)}) {
+	// All count, since a pull request may be able to edit the command line.
+	files := slices.Clone(s.Enforce)
+	if inherited := s.Env.Get(EnforceVariable); inherited != "" {
+		files = append(files, inherited)
+	}
+	for _, enforced := range slices.Compact(files) {
 		if enforced == "" {
-			continue
+			return g, file, errors.New("--enforce is empty, as when a variable is not set; name the policy's file, or leave the flag out")
 		}
 		policy, err := readEnforced(enforced, dir)
 		if err != nil {

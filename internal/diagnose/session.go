@@ -33,8 +33,8 @@ type Options struct {
 	Receipt            string
 	Policy, FailOn     string
 	Approve            []string
-	// Enforce names a policy that the repository cannot loosen.
-	Enforce string
+	// Enforce names the policies that the repository cannot loosen.
+	Enforce []string
 	// ReceiptInState asks apply and record to keep the receipt in the state.
 	ReceiptInState bool
 	// PlanFlags are the engine's flags. Planned means that this run made the plan with them.

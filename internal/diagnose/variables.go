@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -65,13 +66,13 @@ func (c *Case) varFileName(given string) (string, error) {
 
 // inputsOf evaluates an earlier version's variables with today's variable files.
 func (c *Case) inputsOf(version *config.Config) (config.Inputs, error) {
-	with := func(names []string) (config.Inputs, error) {
-		return version.Inputs(slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-			_, err := version.Files.ReadFile(name)
-			return err != nil
-		}))
+	var names []string
+	for _, name := range c.VarFiles {
+		if earlier := c.earlierName(version.Files, name); earlier != "" {
+			names = append(names, earlier)
+		}
 	}
-	inputs, err := with(c.VarFiles)
+	inputs, err := version.Inputs(names)
 	if err != nil || len(inputs) == 0 {
 		return inputs, err
 	}
@@ -86,4 +87,23 @@ func (c *Case) inputsOf(version *config.Config) (config.Inputs, error) {
 		}
 	}
 	return inputs, nil
+}
+
+// earlierName returns the name that a version has a variable file under, or "". One
+// that is new there is the only file of that name which has left another folder.
+func (c *Case) earlierName(version config.Files, name string) string {
+	if _, err := version.ReadFile(name); err == nil {
+		return name
+	}
+	moved := slices.DeleteFunc(config.Walk(version, "."), func(other string) bool {
+		if path.Base(other) != path.Base(name) {
+			return true
+		}
+		_, err := c.Config().Files.ReadFile(other)
+		return err == nil
+	})
+	if len(moved) != 1 {
+		return ""
+	}
+	return moved[0]
 }

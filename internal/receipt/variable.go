@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/plan/planjson"
 )
 
 // Variable is a root variable as it was applied.
@@ -96,6 +97,7 @@ func (r *Receipt) AddVariable(name string, value, given plan.Value, route Route)
 
 // parts lists the places inside a value that hold something.
 func (r *Receipt) parts(secret bool, place string, value plan.Value) (digests []string) {
+	value = unpacked(value)
 	for i, item := range value.Items() {
 		inner := place + "[" + strconv.Itoa(i) + "]"
 		if value.Kind() == plan.KindObject {
@@ -106,6 +108,25 @@ func (r *Receipt) parts(secret bool, place string, value plan.Value) (digests []
 		}
 	}
 	return digests
+}
+
+// unpacked returns the collection in a text, since pipelines pass those as JSON or
+// with commas. Any other value is returned as it is.
+func unpacked(value plan.Value) plan.Value {
+	if value.Kind() != plan.KindString {
+		return value
+	}
+	if decoded, ok := planjson.ParseValue([]byte(value.Text())); ok && !decoded.IsScalar() {
+		return decoded
+	}
+	var items []plan.Value
+	for item := range strings.SplitSeq(value.Text(), ",") {
+		items = append(items, plan.String(item))
+	}
+	if len(items) == 1 {
+		return value
+	}
+	return plan.List(items...)
 }
 
 // VariableChanged reports whether a variable's value differs from the applied

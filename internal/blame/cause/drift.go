@@ -50,7 +50,7 @@ func (a Hearing) variableHint() string {
 	}
 	for _, source := range a.Argument.Sources() {
 		route := a.Scene.Arrivals[source.Name].Route
-		automatic := route.File != "" && !config.NeedsNaming(route.File)
+		automatic := route.File != "" && route.Fallbacks == 0 && !config.NeedsNaming(route.File)
 		if source.Kind == config.ReadsVariable && !automatic {
 			return " " + source.Story
 		}

@@ -130,6 +130,45 @@ func (o *Object) fileCourse(name string, since *Revision) (Course, string) {
 	return Moved, fmt.Sprintf("Nobody edited %s, but this checkout has it otherwise than the last apply did.", name)
 }
 
+// NewlyEmpty names something from outside the files that has nothing in it, and that
+// the base did not find so, or returns "". The base's value cannot vouch for that one.
+func (s *Setting) NewlyEmpty() string {
+	revisions, now := s.Footing().Since, s.Object.Scene.Now
+	if len(revisions) == 0 {
+		return ""
+	}
+	since := revisions[len(revisions)-1]
+	for _, read := range s.Now().Reads {
+		if !s.isFromOutside(read) || !isEmpty(read, now) {
+			continue
+		}
+		if slices.Contains(s.At(since).Reads, read) && isEmpty(read, since.Config) {
+			continue
+		}
+		if read.Kind == config.ReadsVariable {
+			return "var." + read.Name
+		}
+		return read.Name
+	}
+	return ""
+}
+
+func (s *Setting) isFromOutside(read config.Read) bool {
+	if read.Kind == config.ReadsVariable && s.Object.Scene.Arrivals[read.Name].Route.Fallbacks > 0 {
+		return true
+	}
+	return slices.ContainsFunc(s.Sources(), func(source Source) bool { return source.Read == read && source.Course != Presumed })
+}
+
+func isEmpty(read config.Read, version *config.Evaluator) bool {
+	if read.Kind == config.ReadsVariable {
+		return version.Inputs[read.Name].Value().IsEmpty()
+	}
+	content, _ := version.Config.Files.ReadFile(read.Name)
+	listed, _ := version.Config.Files.ReadDir(read.Name)
+	return len(content) == 0 && len(listed) == 0
+}
+
 // MovedInputs lists the attributes among reads that differ from what the last apply left.
 func (s *Scene) MovedInputs(reads config.Reads) (moved config.Reads) {
 	refreshed := s.Worlds.At(config.Refreshed)

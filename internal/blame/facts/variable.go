@@ -19,6 +19,9 @@ func (o *Object) variableCourse(name string, since *Revision) (Course, string) {
 	if r == nil {
 		return unrecordedCourse(name, route)
 	}
+	if file := o.forgottenFile(name); file != "" {
+		return Moved, fmt.Sprintf("%s sets var.%s and was passed to the last apply, but the value now comes from %s.", file, name, route)
+	}
 	applied, recorded := r.Variables[name]
 	changed, known := r.VariableChanged(name, o.Scene.Now.Inputs[name].Value())
 	was := applied.Route
@@ -54,10 +57,27 @@ func (h *Handed) startsFromApplied(r *receipt.Receipt, name string) bool {
 	return known && !changed
 }
 
+// forgottenFile returns a variable file of the last apply that this plan was not given,
+// and that today has a value for a variable which it did not have then.
+func (o *Object) forgottenFile(name string) string {
+	r, now := o.Receipt(), o.Scene.Now
+	for _, file := range r.VarFiles {
+		if slices.Contains(o.Scene.VarFiles, file) || r.Variables[name].Route.File == file || r.Variables[name].Outside {
+			continue
+		}
+		if assigned, _ := now.Config.ReadVarFile(file); assigned[name].Expr != nil && Differs(assigned[name].Value(), now.Inputs[name].Value()) != No {
+			return file
+		}
+	}
+	return ""
+}
+
 func unrecordedCourse(name string, route receipt.Route) (Course, string) {
 	switch {
 	case !route.IsWritten():
 		return Unseen, fmt.Sprintf("It depends on var.%s, which comes from %s, so its earlier value is not known.", name, route)
+	case route.Fallbacks > 0:
+		return Presumed, fmt.Sprintf("It reads var.%s from %s. Is an environment variable missing?", name, route)
 	case route.Way == receipt.ByDefault:
 		return Presumed, fmt.Sprintf("It reads var.%s, which is at its default. Was a -var or -var-file forgotten?", name)
 	}

@@ -76,6 +76,15 @@ func movedSource(c *claim) *objection {
 	return nil
 }
 
+func missingSource(c *claim) *objection {
+	for _, setting := range c.settings() {
+		if name := setting.NewlyEmpty(); name != "" {
+			return object(Review, "It now depends on %s, which comes from outside the repository and is empty or missing in this run.", name)
+		}
+	}
+	return nil
+}
+
 // movedInput holds the value against what the request alone would have made of it.
 func movedInput(c *claim) *objection {
 	for _, setting := range c.settings() {

@@ -103,9 +103,10 @@ func unseenPast(q Question) *objection {
 		}
 		for _, source := range setting.Sources() {
 			isVariable := source.Kind == config.ReadsVariable
-			isGiven := isVariable && q.Object.Scene.Arrivals[source.Name].Route.Way != receipt.ByLookup
+			route := q.Object.Scene.Arrivals[source.Name].Route
+			isGiven := isVariable && route.Way != receipt.ByLookup
 			switch {
-			case source.Course == facts.Unseen && isGiven && q.Object.Receipt() == nil:
+			case source.Course == facts.Unseen && isGiven && q.Object.Receipt() == nil && route.File == "":
 				return object(NameVarFile, "%s", source.Story)
 			case source.Course == facts.Unseen:
 				return object(KeepReceipt, "%s", source.Story)

@@ -99,15 +99,34 @@ func TestFixHandsAnObjectToAnotherStackByTheCommandItPrints(t *testing.T) {
 	s.wantPlan(map[string]string{"random_id.key": "forget"})
 }
 
-func TestFixKeepsAnAWSObjectUnderItsSuccessorType(t *testing.T) {
-	t.Parallel()
+// awsFixStack applies resources on moto.
+func awsFixStack(t *testing.T, resources string) *stack {
+	t.Helper()
 	s := newStack(t, tofu)
 	s.env = append(s.env, toolchain.AWSEnv(toolchain.Moto(t))...)
 	toolchain.AddProviders(t, s.mirror, "aws=5.100.0")
-	s.write("main.tf", toolchain.AWSProvider+hclBlock(`resource "aws_alb_target_group" "web"`, `name = "storefront-web"`, `target_type = "lambda"`))
+	s.write("main.tf", toolchain.AWSProvider+resources)
 	s.init()
 	s.apply()
 	s.commit("Build the stack")
+	return s
+}
+
+func TestFixGivesSecurityGroupRulesOneOwner(t *testing.T) {
+	t.Parallel()
+	rule := func(port string) string {
+		return "from_port = " + port + "\nto_port = " + port + "\nprotocol = \"tcp\"\ncidr_blocks = [\"10.0.0.0/8\"]"
+	}
+	s := awsFixStack(t, hclBlock(`resource "aws_security_group" "web"`, `name = "storefront-web"`, hclBlock("ingress", rule("443")))+
+		hclBlock(`resource "aws_security_group_rule" "metrics"`, `type = "ingress"`, "security_group_id = aws_security_group.web.id", rule("9100")))
+	s.commit("Carry on")
+	s.wantFixed(map[string]string{"aws_security_group_rule.metrics": "forget"}, 2, "aws_security_group.web")
+	s.wantText("main.tf", "9100")
+}
+
+func TestFixKeepsAnAWSObjectUnderItsSuccessorType(t *testing.T) {
+	t.Parallel()
+	s := awsFixStack(t, hclBlock(`resource "aws_alb_target_group" "web"`, `name = "storefront-web"`, `target_type = "lambda"`))
 	s.edit("main.tf", "aws_alb_target_group", "aws_lb_target_group")
 	s.commit("Follow the new name")
 
@@ -117,5 +136,32 @@ func TestFixKeepsAnAWSObjectUnderItsSuccessorType(t *testing.T) {
 		if action != "forget" && action != "update" {
 			t.Errorf("the plan would %s %s", action, address)
 		}
+	}
+}
+
+func TestFixLeavesAModuleWithAnAbsolutePathAlone(t *testing.T) {
+	t.Parallel()
+	module := *newStack(t, tofu)
+	module.write("main.tf", dataBlock("run", "triggers_replace = uuid()"))
+	s := localFixStack(t, func(s *stack) {
+		s.write("main.tf", hclBlock(`module "job"`, fmt.Sprintf("source = %q", filepath.ToSlash(module.dir))))
+	}, func(*stack) {})
+	for _, command := range onlyFix(t, s.wantUntouched(2, "--write", "module.job.terraform_data.run"), report.FixNone).Commands {
+		if strings.Contains(command, "bisect") {
+			t.Errorf("no provider moved, and it advises %s", command)
+		}
+		s.typed(command)
+	}
+	s.must("planblame", "patch")
+}
+
+func TestFixDoesNotProveAMoveThatStillReplaces(t *testing.T) {
+	t.Parallel()
+	s := localFixStack(t, func(s *stack) {
+		s.write("main.tf", petBlock("old", `prefix = "ledger-primary"`, "length = 2"))
+	}, func(s *stack) { s.write("main.tf", petBlock("new", `prefix = "ledger-primary"`, "length = 3")) })
+	got := onlyFix(t, s.wantUntouched(2, "--write", "random_pet.old", "random_pet.new"), report.FixNone)
+	if len(got.Rejected) != 1 || got.Rejected[0].Why != "random_pet.new is still replaced" {
+		t.Errorf("got %+v", got.Rejected)
 	}
 }

@@ -29,6 +29,8 @@ type Candidate struct {
 	Touches []plan.Path
 	// Moves means that it changes addresses and no value.
 	Moves bool
+	// Forgets is the other owner that it lets go of, if any.
+	Forgets plan.Address
 	// KeepsIndexes means that values are still computed from the indexes that shifted.
 	KeepsIndexes bool
 	// Provider and Version are set when it locks a provider.

@@ -34,8 +34,8 @@ func (s *Situation) leavesStack(t Target) bool {
 	return err == nil && !isOwn && path.Dir(t.Location.File) != "."
 }
 
-func removedBlock(instance *config.Instance) string {
-	return fmt.Sprintf("removed {\n  from = %s\n\n  lifecycle {\n    destroy = false\n  }\n}", instance.Address.Block())
+func removedBlock(instance plan.Instance) string {
+	return fmt.Sprintf("removed {\n  from = %s\n\n  lifecycle {\n    destroy = false\n  }\n}", instance.Block())
 }
 
 // importID returns the object's id as HCL.
@@ -60,7 +60,7 @@ func (s *Situation) importAnew(renames []rename) *Candidate {
 		if err != nil {
 			return c.attempt(nil, err)
 		}
-		removed, imported := removedBlock(r.from), fmt.Sprintf("import {\n  to = %s\n  id = %s\n}", r.to.Address.Address(), id)
+		removed, imported := removedBlock(r.from.Address), fmt.Sprintf("import {\n  to = %s\n  id = %s\n}", r.to.Address.Address(), id)
 		c.blocks[r.from.Address.Address()], c.blocks[r.to.Address.Address()] = removed+"\n"+imported, removed+"\n"+imported
 		if s.hasSources() {
 			edits = append(edits, s.beside(r.to, 0, "The object lives on under another type (planblame)", removed), s.beside(r.to, 0, movedWhy, imported))
@@ -79,7 +79,7 @@ func (s *Situation) letGo(targets []Target) *Candidate {
 	var edits []Edit
 	for _, t := range targets {
 		instance := s.instance(t.Change.Address)
-		edits = append(edits, s.appendBlock(nil, nil, "Another stack takes the object over (planblame)", removedBlock(instance)))
+		edits = append(edits, s.appendBlock(nil, nil, "Another stack takes the object over (planblame)", removedBlock(instance.Address)))
 		if id, err := s.importID(instance); err == nil {
 			c.Caveat = strings.TrimSpace(fmt.Sprintf("%s Add an import block with id = %s for the resource at %s.", c.Caveat, id, t.Location))
 		}

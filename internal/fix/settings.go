@@ -65,7 +65,7 @@ func (s *Situation) settings(targets []Target) (pins, ignores []*Candidate) {
 func (s *Situation) settingsFor(t Target, a blame.Attribute) (found []setting) {
 	instance, reason := s.instance(t.Change.Address), a.Likeliest()
 	switch remedy := reason.Remedy; {
-	case remedy == cause.Ignore, remedy == cause.ReadEarly:
+	case remedy == cause.Ignore, remedy == cause.OneOwner, remedy == cause.ReadEarly:
 		return nil
 	case remedy == cause.Adopt && a.Before.IsZero(), remedy == cause.Adopt && s.Object(t.Change).HasNoAPI():
 		// That is what the import filled in, and nothing that it read.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 
 	"github.com/planblame/planblame/internal/atomicfile"
 	"github.com/planblame/planblame/internal/blame"
@@ -103,8 +104,15 @@ func (b *Bench) Fix(ctx context.Context, kept map[string][]byte, names []plan.Ad
 		return nil, err
 	}
 	result := &Fixes{Case: control, Fixes: s.fixes, Proved: true, Files: written.files, After: written.judged, Plans: b.Plans(), originals: s.files}
-	result.Remaining = s.unwantedIn(written.judged)
+	result.Remaining = slices.DeleteFunc(s.unwantedIn(written.judged), s.isForgottenByFix)
 	return result, nil
+}
+
+// isForgottenByFix reports whether a change is no more than a candidate's own removed block.
+func (s *search) isForgottenByFix(j *blame.Judgement) bool {
+	return j.Change.Action == plan.Forget && slices.ContainsFunc(s.fixes, func(f *Fix) bool {
+		return f.current() != nil && f.current().Forgets == j.Change.Address.Canonical()
+	})
 }
 
 // Unproved takes the first candidate for each problem, where no plan can be made.

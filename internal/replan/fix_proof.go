@@ -300,6 +300,7 @@ func (p *proof) checkNotNew(j *blame.Judgement) {
 		culprits = p.owners(j.Root, p.batch)
 	}
 	switch root := p.now[j.Root.Canonical()]; {
+	case p.isForgottenByFix(j):
 	case was != nil && p.targeted(was) != nil && (!j.Change.Action.Destroys() || was.Change.Action.Destroys()):
 	case was == nil || was.Change.Action != j.Change.Action && j.Change.Action != plan.Update:
 		if !j.Verdict.Requested() || !p.mayBeHidden(j) {

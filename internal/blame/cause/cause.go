@@ -55,6 +55,8 @@ const (
 	Adopt
 	// PinDefault writes the provider's new default where the object has no value.
 	PinDefault
+	// OneOwner is Ignore, or else has one resource manage all of the setting.
+	OneOwner
 	// Wait is for what no edit of the argument reaches.
 	Wait
 )

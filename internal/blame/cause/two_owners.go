@@ -15,7 +15,7 @@ import (
 
 // TwoOwners means that two resources manage one setting and undo each other.
 var TwoOwners = &Cause{
-	Name: "two-owners", Because: "another resource manages this too", Remedy: Ignore, ByHand: true,
+	Name: "two-owners", Because: "another resource manages this too", Remedy: OneOwner, ByHand: true,
 	Advice: "Manage the setting in one place only.",
 	weigh:  weighTwoOwners, explain: explainTwoOwners, involves: Hearing.otherOwner,
 }

@@ -32,7 +32,7 @@ linters:
             - { pkg: "github.com/planblame/planblame/internal/paths", desc: takes values and returns values }
             - { pkg: "github.com/planblame/planblame/internal/report", desc: takes values and returns values }
         evidence:
-          files: ["**/internal/plan/**", "**/internal/config/**", "**/internal/secret/**", "**/internal/receipt/**", "**/internal/baseline/**", "**/internal/apilog/**", "**/internal/engine/**", "**/internal/provider/**", "**/internal/report/**", "**/internal/forge/**", "**/internal/input/**", "!$test"]
+          files: ["**/internal/plan/**", "**/internal/config/**", "**/internal/secret/**", "**/internal/receipt/**", "**/internal/baseline/**", "**/internal/apilog/**", "**/internal/auditlog/**", "**/internal/engine/**", "**/internal/provider/**", "**/internal/report/**", "**/internal/forge/**", "**/internal/input/**", "!$test"]
           deny:
             - { pkg: "github.com/planblame/planblame/internal/blame", desc: comes before judging or after it }
             - { pkg: "github.com/planblame/planblame/internal/gate", desc: comes before judging or after it }

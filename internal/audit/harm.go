@@ -2,7 +2,6 @@ package audit
 
 import (
 	"math/bits"
-	"regexp"
 	"slices"
 
 	"github.com/planblame/planblame/internal/config"
@@ -38,12 +37,8 @@ func (h Harm) weight() int {
 	return weight
 }
 
-var (
-	storeType = regexp.MustCompile(`_(bucket|disk|volume|snapshot|database|db|table|dataset|instance|cluster|server|cache|queue|topic|subscription|stream|` +
-		`secret|key|vault|repository|registry|file_system|share|storage_account|storage_container|log_group|user_pool|virtual_machine|replication_group)$`)
-	// guards are arguments that providers give to what holds data.
-	guards = []string{"deletion_protection", "deletion_protection_enabled", "force_destroy", "skip_final_snapshot"}
-)
+// guards are arguments that providers give to what holds data.
+var guards = []string{"deletion_protection", "deletion_protection_enabled", "force_destroy", "skip_final_snapshot"}
 
 func harmOf(instance *config.Instance, known facts.Resource, dependents int) Harm {
 	isOn := func(name string) bool {
@@ -51,7 +46,7 @@ func harmOf(instance *config.Instance, known facts.Resource, dependents int) Har
 		return expr != nil && (expr.Text() == "true" || expr.Text() == `"true"`)
 	}
 	return Harm{
-		HoldsData:   storeType.MatchString(instance.Address.Type) || slices.ContainsFunc(guards, func(name string) bool { return known[name].Optional }),
+		HoldsData:   plan.LikelyHoldsData(instance.Address.Type) || slices.ContainsFunc(guards, func(name string) bool { return known[name].Optional }),
 		CreateFirst: isOn("create_before_destroy"), Protected: isOn("prevent_destroy"), Dependents: dependents,
 		routine: gate.IsRoutine(instance.Address.Type, instance.Block.RunsOnDestroy()),
 	}

@@ -205,6 +205,7 @@ func (a *app) proveIfCalledFor(ctx context.Context, f *flags, session *diagnose.
 	if !asked && !wouldUnblock {
 		return c, nil
 	}
+	c.ProofAsked = true
 	if c.Dir == "" {
 		c.Note("--prove needs the configuration's folder. Give --dir.")
 		return c, nil

@@ -28,6 +28,7 @@ func (c *Case) Report() report.Plan {
 	if c.Baseline != nil {
 		p.Base = &report.Base{Kind: string(c.Baseline.Kind), Description: c.Baseline.Description, Commit: c.Baseline.Oldest().Commit}
 	}
+	p.CloudAsked = c.session.AskCloud
 	p.Notes, p.Enforced = c.redactAll(c.Notes), c.Gate.EnforcedDigest()
 	if workspace := c.workspace(); workspace != defaultWorkspace {
 		p.Workspace = workspace
@@ -98,13 +99,13 @@ func (c *Case) ReportChange(j *blame.Judgement) report.Change {
 	if j.Location.File != "" {
 		change.Location = &report.Location{File: j.Location.File, Line: j.Location.Line}
 	}
-	if j.Verdict == verdict.Unknown {
-		change.NextStep = j.Step.String()
-	}
 	if advice := c.Situation().Advise(j); advice != nil {
 		change.Fix = &report.Fix{Summary: c.Secrets.RedactSentence(advice.Summary), Lines: c.redactAll(advice.Lines), ByHand: advice.ByHand}
 	}
 	c.decide(j, &change)
+	if j.Verdict == verdict.Unknown {
+		change.NextStep = c.nextStep(j.Step, change.Blocked)
+	}
 	return change
 }
 
@@ -113,7 +114,7 @@ func (c *Case) reportAttribute(a blame.Attribute) report.Attribute {
 	return report.Attribute{
 		Path: c.Secrets.RedactPath(a.Path).String(), ForcesReplacement: a.Forces, Verdict: a.Verdict.String(), Cause: a.Cause.Name,
 		Before: c.Secrets.Redact(a.Before.String()), After: c.Secrets.Redact(a.After.String()),
-		BriefBefore: c.Secrets.Redact(before), BriefAfter: c.Secrets.Redact(after),
+		BriefBefore: c.Secrets.Redact(before), BriefAfter: c.Secrets.Redact(after), Parts: differingParts(a.Before, a.After, c.Secrets),
 	}
 }
 

@@ -87,6 +87,8 @@ type Case struct {
 	Judgements []*blame.Judgement
 	// Notes say what limited the evidence.
 	Notes []string
+	// ProofAsked means that this run tried the experiments, whatever came of them.
+	ProofAsked bool
 
 	// entry is the receipt that the plan's state held, usable or not.
 	entry   receipt.Packed

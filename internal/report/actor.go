@@ -24,7 +24,12 @@ type Actor struct {
 	OtherRun bool `json:"other_run,omitzero"`
 }
 
-const queryLead = "To find out who, add --ask-cloud, or give this command's output to --audit-log:"
+func (p *Plan) queryLead() string {
+	if p.CloudAsked {
+		return "To find out who, give this command's output to --audit-log:"
+	}
+	return "To find out who, add --ask-cloud, or give this command's output to --audit-log:"
+}
 
 // Moment spells a time for people.
 func Moment(when time.Time) string { return when.UTC().Format("2006-01-02 15:04 UTC") }

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -39,7 +40,7 @@ func (e *entry) title() string {
 // membersLead introduces the members, and says if they differ in what was shown.
 func (e *entry) membersLead() string {
 	differs := func(it item) bool {
-		return !slices.Equal(it.reasons(), e.reasons()) || !slices.Equal(it.telling(), e.telling()) || it.Query != e.Query
+		return !slices.Equal(it.reasons(), e.reasons()) || !reflect.DeepEqual(it.telling(), e.telling()) || it.Query != e.Query
 	}
 	if slices.ContainsFunc(e.members, differs) {
 		return "The same for each of these (the details are the first one's):"
@@ -138,6 +139,10 @@ func (e *entry) account() []string {
 	sentences := []string{e.symbol() + " " + e.title() + ": " + e.judgement() + "."}
 	shown, _ := head(e.telling(), shownAttributes)
 	for _, a := range shown {
+		if len(a.Parts) > 0 {
+			sentences = append(sentences, a.diff(e.remark(a))...)
+			continue
+		}
 		before, after := a.clipped()
 		sentences = append(sentences, a.Path+" = "+before+" -> "+after+e.remark(a))
 	}
@@ -148,11 +153,11 @@ func (e *entry) account() []string {
 	if affected := e.affected(); len(affected) > 0 {
 		sentences = append(sentences, affectedLead+" "+someOf(affected)+".")
 	}
-	if e.NextStep != "" {
-		sentences = append(sentences, nextStepLead+e.NextStep)
+	if e.step() != "" {
+		sentences = append(sentences, nextStepLead+e.step())
 	}
 	if e.Query != "" {
-		sentences = append(sentences, queryLead, e.Query)
+		sentences = append(sentences, e.plan.queryLead(), e.Query)
 	}
 	if e.Fix != nil {
 		sentences = append(append(sentences, e.Fix.lead()+" "+e.Fix.Summary), e.fixLines()...)

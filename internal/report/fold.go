@@ -16,6 +16,7 @@ const (
 	unknown     = "unknown"
 
 	addressChanged = "address-changed"
+	drift          = "drift"
 )
 
 // fewEntries is the most entries that a reader takes in. Beyond it, blocks of
@@ -50,16 +51,6 @@ func (it item) alone() *entry { return &entry{item: it, members: []item{it}} }
 
 func (e *entry) isBlocked() bool {
 	return slices.ContainsFunc(all(e), func(it item) bool { return it.Blocked })
-}
-
-// sharedStep returns the step that settles all open findings, if there are
-// several and one does.
-func (o outline) sharedStep() string {
-	open := filter(o.findings, func(e *entry) bool { return e.NextStep != "" })
-	if steps := distinct(open, func(e *entry) string { return e.NextStep }); len(open) > 1 && len(steps) == 1 {
-		return steps[0]
-	}
-	return ""
 }
 
 func changesOf(p *Plan) []Change { return p.Changes }
@@ -103,18 +94,6 @@ func (c *Change) unasked() []Attribute {
 func (c *Change) isNoise(a Attribute) bool {
 	return !a.ForcesReplacement && a.After == plan.Unknown().String() && a.Verdict != requested &&
 		(c.destroys() || a.Cause == "provider-unknowns" && c.Cause != a.Cause)
-}
-
-// severity orders changes: blocked, then not asked for, then destructive.
-func (c *Change) severity() int {
-	severity := 0
-	for _, holds := range []bool{c.Blocked, c.Verdict != requested, c.destroys(), c.Verdict == unrequested, len(c.unasked()) > 0} {
-		severity *= 2
-		if holds {
-			severity++
-		}
-	}
-	return severity
 }
 
 func newOutline(items []item) outline {

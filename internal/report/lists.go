@@ -12,6 +12,8 @@ const (
 	shownAttributes = 6
 	shownNames      = 3
 	shownValue      = 100
+	shownParts      = 8
+	shownCauses     = 2
 	// longestSentence keeps one huge text from crowding out the rest.
 	longestSentence = 2000
 )

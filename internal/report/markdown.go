@@ -48,14 +48,16 @@ func writeMarkdown(w io.Writer, r Report, o Options) error {
 	p.add(messageBlock("Errors", r.errors(), p.room/4))
 	p.add(messageBlock("Rejected by the new version", r.rejections(), p.room/4))
 	outline := newOutline(s.items)
-	sharedStep := outline.sharedStep()
-	if sharedStep != "" {
-		p.add(sharedStepLead + sentence(sharedStep) + "\n")
-	}
 	fresh, others := byNovelty(outline.findings)
-	p.table("More new findings", p.findings(fresh, sharedStep), causeColumns, causeCells)
+	explained, _ := head(slices.Concat(fresh, others), fewEntries)
+	shared := newSharedAdvice(explained)
+	p.table("More new findings", p.findings(fresh, shared), causeColumns, causeCells)
 	p.totals(r)
-	p.table(moreFindings, p.findings(others, sharedStep), causeColumns, causeCells)
+	listed := p.findings(others, shared)
+	for _, a := range shared {
+		p.add(paragraph(a.lead + a.text))
+	}
+	p.table(moreFindings, listed, causeColumns, causeCells)
 	p.add(messageBlock(goneLead, r.gone(), p.room/4))
 	p.add(messageBlock(unreadLead, r.unread(), p.room/4))
 	p.table("Asked for", outline.asked, editColumns, editCells)
@@ -166,11 +168,11 @@ func messageBlock(heading string, messages []string, room int) string {
 
 // findings explains the first few in full, and returns the others. They get
 // half the room at most, so that the others can still be named.
-func (p *page) findings(entries []*entry, sharedStep string) (rest []*entry) {
+func (p *page) findings(entries []*entry, shared sharedAdvice) (rest []*entry) {
 	spare := p.room / 2
 	for i, e := range entries {
-		body := findingBody(e, sharedStep)
-		pressing := e.destroys() || e.isBlocked() || e.isNew() || len(e.Actors) > 0
+		body := findingBody(e, shared)
+		pressing := e.harm() > respelling || e.isBlocked() || e.isNew() || len(e.Actors) > 0
 		if i >= openFindings || !pressing {
 			body = folded(evidenceSummary(e), body)
 		}

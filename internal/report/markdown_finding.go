@@ -8,7 +8,7 @@ import (
 	"github.com/planblame/planblame/internal/words"
 )
 
-func findingBody(e *entry, sharedStep string) string {
+func findingBody(e *entry, shared sharedAdvice) string {
 	parts := []string{diffBlock(e.Change, e.telling()), bullets(e.reasons(), sentence)}
 	if len(e.members) > 1 {
 		parts = append(parts, e.membersLead()+"\n", membersBlock(e))
@@ -25,13 +25,13 @@ func findingBody(e *entry, sharedStep string) string {
 		shown, rest := sample(affected)
 		parts = append(parts, affectedLead+"\n", bullets(shown, CodeSpan)+moreBullet(len(rest)))
 	}
-	if e.NextStep != "" && sharedStep == "" {
-		parts = append(parts, nextStepLead+sentence(e.NextStep)+"\n")
+	if shared.leaves(e.step()) {
+		parts = append(parts, nextStepLead+sentence(e.step())+"\n")
 	}
 	if e.Query != "" {
-		parts = append(parts, sentence(queryLead)+"\n", CodeBlock("text", clip(e.Query, longestSentence)))
+		parts = append(parts, sentence(e.plan.queryLead())+"\n", CodeBlock("text", clip(e.Query, longestSentence)))
 	}
-	if e.Fix != nil {
+	if shared.leavesFix(e) {
 		parts = append(parts, e.Fix.lead()+" "+sentence(e.Fix.Summary)+"\n")
 		if lines := e.fixLines(); len(lines) > 0 {
 			parts = append(parts, CodeBlock("hcl", lines...))
@@ -55,6 +55,10 @@ func diffBlock(c *Change, attributes []Attribute) string {
 	shown, rest := head(attributes, shownAttributes)
 	var lines []string
 	for _, a := range shown {
+		if len(a.Parts) > 0 {
+			lines = append(lines, a.diff(c.remark(a))...)
+			continue
+		}
 		before, after := a.clipped()
 		lines = append(lines, "- "+a.Path+" = "+before, "+ "+a.Path+" = "+after+c.remark(a))
 	}

@@ -94,20 +94,24 @@ func inStack(stack, text string) string {
 
 func (it item) label() string { return inStack(it.stack, it.name()) }
 
-// telling returns the attributes worth a line, those that force first.
+// telling returns the attributes worth a line, those that force first and respellings last.
 func (c *Change) telling() []Attribute {
-	var forcing, others []Attribute
+	var forcing, others, respelled []Attribute
 	for _, a := range c.Attributes {
-		if a.ForcesReplacement {
+		switch {
+		case a.ForcesReplacement:
 			forcing = append(forcing, a)
-		} else if !c.isNoise(a) {
+		case c.isNoise(a):
+		case keepsMeaning(a.Cause):
+			respelled = append(respelled, a)
+		default:
 			others = append(others, a)
 		}
 	}
-	if len(forcing)+len(others) == 0 {
+	if len(forcing)+len(others)+len(respelled) == 0 {
 		return c.Attributes
 	}
-	return append(forcing, others...)
+	return slices.Concat(forcing, others, respelled)
 }
 
 // subject names in a word or two what a change is about.
@@ -155,15 +159,10 @@ func (c *Change) reasons() []string {
 	if c.Recurring {
 		sentences = append(sentences, "Recurring: this was applied before, and came back.")
 	}
-	if len(c.Candidates) > 0 && (c.Verdict == unknown || c.Cause == unknown) {
-		lead := "Could be, likeliest first: "
-		if len(c.Candidates) == 1 {
-			lead = "Could be "
+	for _, sentence := range []string{c.suspicion(), c.fate()} {
+		if sentence != "" {
+			sentences = append(sentences, sentence)
 		}
-		sentences = append(sentences, lead+strings.Join(c.Candidates, ", ")+".")
-	}
-	if harm := c.harm(); harm != "" {
-		sentences = append(sentences, harm)
 	}
 	if c.Gate != "" {
 		sentences = append(sentences, "Gate: "+strings.TrimSuffix(c.Gate, ".")+".")
@@ -171,7 +170,8 @@ func (c *Change) reasons() []string {
 	return sentences
 }
 
-func (c *Change) harm() string {
+// fate says what becomes of the object, where its symbol does not.
+func (c *Change) fate() string {
 	switch action := plan.Action(c.Action); {
 	case action == plan.Replace && c.CreateFirst:
 		return "The new object is created before the old one is destroyed."

@@ -46,6 +46,8 @@ type Plan struct {
 	Enforced string `json:"enforced,omitzero"`
 	// Loosened is set when a pending edit of the policy lets changes through.
 	Loosened *Loosening `json:"loosened,omitzero"`
+	// CloudAsked means that the run had --ask-cloud.
+	CloudAsked bool `json:"cloud_asked,omitzero"`
 	// Since is set when the plan was compared with an earlier report.
 	Since *Since `json:"since,omitzero"`
 	// Stack names the configuration and, unless it is the default one, the workspace.
@@ -158,6 +160,8 @@ type Attribute struct {
 	// blocks that both sides have, and empty fields.
 	BriefBefore string `json:"brief_before,omitempty"`
 	BriefAfter  string `json:"brief_after,omitempty"`
+	// Parts is set for long values that have any. People are shown these in their place.
+	Parts []Part `json:"parts,omitempty"`
 }
 
 // sides returns the two values as people are shown them.

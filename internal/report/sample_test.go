@@ -148,6 +148,9 @@ func largeReport(types int) Report {
 func driftReport() Report {
 	network, data := stackOf("network", "firewall=1", "router=2"), stackOf("data", "table=3")
 	network.Changes[0].Attributes = []Attribute{{Path: "port", Verdict: unrequested, Cause: "drift", Before: "22", After: "443"}}
+	network.Changes[1].Attributes = []Attribute{{Path: "routes", Verdict: unrequested, Cause: "drift", Before: `[{ metric = 10, name = "vpn" }]`, After: `[{ cidr = "0.0.0.0/0", gateway = "internet" }, { metric = 20, name = "vpn" }]`, Parts: []Part{
+		{After: `{ cidr = "0.0.0.0/0", gateway = "internet" }`}, {Path: "[1].metric", Where: `name = "vpn"`, Before: "10", After: "20"},
+	}}}
 	network.Changes[0].Actors = []Actor{
 		{Who: "role/backup", When: "2031-03-02T01:00:00Z", Operation: "CreateTags", Client: "other", Effect: "touched"},
 		{Who: "role/oncall", Session: "pager", When: "2031-03-01T23:14:05Z", Operation: "AuthorizeIngress", Client: "console", Effect: "set", Attributes: []string{"port"}},

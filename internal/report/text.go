@@ -19,13 +19,13 @@ func writeText(w io.Writer, r Report, o Options) error {
 	outline := newOutline(s.items)
 	fresh, others := byNovelty(outline.findings)
 	explained, listed := head(slices.Concat(fresh, others), fewEntries)
-	sharedStep := outline.sharedStep()
+	shared := newSharedAdvice(explained)
 	for _, e := range explained {
-		t.finding(e, sharedStep)
+		t.finding(e, shared)
 	}
 	t.table(moreFindings, listed, causeCells)
-	if sharedStep != "" {
-		t.hanging(plain, sharedStepLead+sharedStep)
+	for _, a := range shared {
+		t.hanging(plain, a.lead+a.text)
 		t.gap()
 	}
 	t.table("Asked for", outline.asked, editCells)
@@ -84,7 +84,7 @@ func (t *terminal) list(s style, heading string, lines []string) {
 	t.gap()
 }
 
-func (t *terminal) finding(e *entry, sharedStep string) {
+func (t *terminal) finding(e *entry, shared sharedAdvice) {
 	title, judgement := Printable(e.title())+":", t.paint(e.style(), Printable(e.judgement()))
 	lead := t.symbol(e.Change) + t.paint(bold, title)
 	if bodyIndent+columns(title)+1+columns(e.judgement()) <= t.width {
@@ -107,15 +107,17 @@ func (t *terminal) finding(e *entry, sharedStep string) {
 	}
 	t.consequences(e)
 	t.gap()
-	if e.NextStep != "" && sharedStep == "" {
-		t.paragraph(bodyIndent, plain, nextStepLead+e.NextStep)
+	if shared.leaves(e.step()) {
+		t.paragraph(bodyIndent, plain, nextStepLead+e.step())
 	}
 	if e.Query != "" {
-		t.paragraph(bodyIndent, plain, queryLead)
+		t.paragraph(bodyIndent, plain, e.plan.queryLead())
 		t.line(listIndent, Printable(e.Query)) // Wrapped, it could not be pasted.
 		t.gap()
 	}
-	t.fix(e)
+	if shared.leavesFix(e) {
+		t.fix(e)
+	}
 	t.gap()
 }
 
@@ -155,9 +157,6 @@ func (t *terminal) consequences(e *entry) {
 }
 
 func (t *terminal) fix(e *entry) {
-	if e.Fix == nil {
-		return
-	}
 	t.paragraph(bodyIndent, plain, e.Fix.lead())
 	t.paragraph(listIndent, plain, e.Fix.Summary)
 	for _, line := range e.fixLines() {
@@ -175,7 +174,7 @@ func (t *terminal) attributes(indent int, c *Change, attributes []Attribute) {
 		before, after := a.sides()
 		before, after = Printable(before), Printable(after)
 		lead := path + " = " + before + " -> " + after
-		split := columns(lead) > room
+		split := columns(lead) > room || len(a.Parts) > 0
 		if split {
 			lead = path
 		}
@@ -185,7 +184,9 @@ func (t *terminal) attributes(indent int, c *Change, attributes []Attribute) {
 			t.line(indent, lead)
 			t.paragraph(indent+2, yellow, remark)
 		}
-		if split {
+		if len(a.Parts) > 0 {
+			t.parts(indent+2, a)
+		} else if split {
 			before, after = clipPair(before, after, room-4)
 			t.line(indent+2, t.paint(red, "- ")+before)
 			t.line(indent+2, t.paint(green, "+ ")+after)

@@ -81,8 +81,8 @@ func relateScalars(from, to plan.Value) Relation {
 	if spelling, alike := Spelling(from.Text(), to.Text()); alike {
 		return Relation{Shape: Respelled, From: from, To: to, Spelling: spelling}
 	}
-	if first, ok := document(from); ok {
-		if second, ok := document(to); ok {
+	if first, ok := Document(from); ok {
+		if second, ok := Document(to); ok {
 			r := Relate(first, second)
 			if r.InDocument = true; r.Shape == Same {
 				return Relation{Shape: Respelled, From: from, To: to, Spelling: "how the JSON or YAML is laid out"}

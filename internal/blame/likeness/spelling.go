@@ -175,8 +175,8 @@ func sameProject(numbered, named string) bool {
 // maxYAML bounds the text given to the YAML parser, whose aliases can multiply it.
 const maxYAML = 64 << 10
 
-// document parses a string that holds a JSON or YAML object or list.
-func document(value plan.Value) (plan.Value, bool) {
+// Document parses a string that holds a JSON or YAML object or list.
+func Document(value plan.Value) (plan.Value, bool) {
 	text := strings.TrimSpace(value.Text())
 	if strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
 		return planjson.ParseValue([]byte(text))

@@ -1,0 +1,37 @@
+package diagnose
+
+import "github.com/planblame/planblame/internal/blame/verdict"
+
+// nextStep words the step that would settle a verdict, less what this run has done already.
+func (c *Case) nextStep(step verdict.Step, blocked bool) string {
+	if c.hasTaken(step) {
+		step = verdict.Review
+	}
+	switch {
+	case step == verdict.Review && !blocked:
+		return "Review it: the gate lets it through."
+	case step == verdict.GiveBase && c.Baseline != nil && c.Dir != "":
+		return "Run it in the configuration's git checkout."
+	case step == verdict.GiveBase && c.Checkout == nil && c.Dir != "":
+		return "Run it in the configuration's git checkout, or give --base-dir with the configuration as last applied."
+	case step == verdict.GiveSavedPlan && c.Dir != "":
+		return "Give the saved plan with --saved-plan."
+	case step == verdict.GiveSavedPlan && c.Saved != nil:
+		return "Give the configuration with --dir."
+	}
+	return step.String()
+}
+
+func (c *Case) hasTaken(step verdict.Step) bool {
+	switch step { //nolint:exhaustive // the others are no flag of this run
+	case verdict.Prove:
+		return c.ProofAsked
+	case verdict.NameBase:
+		return c.session.Base != "" || c.session.BaseDir != ""
+	case verdict.GiveBase:
+		return c.Checkout != nil && c.Baseline != nil
+	case verdict.GiveSavedPlan:
+		return c.Saved != nil && c.Dir != ""
+	}
+	return false
+}

@@ -1,0 +1,93 @@
+package report
+
+import (
+	"slices"
+	"strings"
+)
+
+// This file keeps a report from saying the same thing for each finding. What it returns is hostile.
+
+// advice is a sentence that several findings share.
+type advice struct{ lead, text string }
+
+// sharedAdvice is given once, and not with each finding.
+type sharedAdvice []advice
+
+func newSharedAdvice(findings []*entry) (shared sharedAdvice) {
+	steps := distinct(findings, (*entry).step)
+	for _, step := range steps {
+		if names := titlesOf(findings, (*entry).step, step); len(names) > 1 && len(steps) == 1 {
+			shared = append(shared, advice{sharedStepLead, step})
+		} else if len(names) > 1 {
+			shared = append(shared, advice{"To settle " + someOf(names) + ": ", step})
+		}
+	}
+	for _, remedy := range distinct(findings, (*entry).remedy) {
+		if names := titlesOf(findings, (*entry).remedy, remedy); len(names) > 1 {
+			shared = append(shared, advice{"What to do about " + someOf(names) + ": ", remedy})
+		}
+	}
+	return shared
+}
+
+func titlesOf(findings []*entry, say func(*entry) string, text string) (titles []string) {
+	for _, e := range findings {
+		if say(e) == text {
+			titles = append(titles, e.title())
+		}
+	}
+	return titles
+}
+
+// leaves reports whether a finding has to give the sentence itself.
+func (s sharedAdvice) leaves(text string) bool {
+	return text != "" && !slices.ContainsFunc(s, func(a advice) bool { return a.text == text })
+}
+
+// leavesFix reports whether the finding has a fix to show itself.
+func (s sharedAdvice) leavesFix(e *entry) bool {
+	if e.remedy() == "" {
+		return e.Fix != nil
+	}
+	return s.leaves(e.remedy())
+}
+
+// step is what would settle the finding. A committed approval has done that.
+func (e *entry) step() string {
+	if e.Approval != nil {
+		return ""
+	}
+	return e.NextStep
+}
+
+// remedy is a fix that is only a sentence, and so may fit other findings too.
+func (e *entry) remedy() string {
+	if e.Fix == nil || len(e.Fix.Lines) > 0 {
+		return ""
+	}
+	return e.Fix.Summary
+}
+
+// suspicion names the likeliest causes that are left open, or is empty. Hardly any
+// evidence rules out an edit or drift, so it leaves out the one, and stops at the other unless that leads.
+func (c *Change) suspicion() string {
+	var causes []string
+	for i, cause := range c.Candidates {
+		if cause == drift && i > 0 {
+			break
+		}
+		if cause != "config-edit" && cause != c.Cause {
+			causes = append(causes, cause)
+		}
+	}
+	likeliest := strings.Join(causes[:min(len(causes), shownCauses)], ", then ") + "."
+	switch {
+	case len(causes) == 0:
+		return ""
+	case c.Verdict == unknown:
+		return "If nobody asked, the likeliest cause is " + likeliest
+	case c.Cause == unknown:
+		return "The likeliest cause is " + likeliest
+	}
+	return ""
+}

@@ -115,6 +115,18 @@ var requestSituations = []situation{
 		},
 	},
 	{
+		name: "a refresh stores a look-up that an edit then meets", main: petBlock("db", `prefix = local.image == "image-1" ? "small" : "other"`),
+		then: func(s *stack) {
+			s.applyWithReceipt()
+			s.publishImage("image-2")
+			s.must(s.engine, "apply", "-refresh-only", "-auto-approve")
+			s.edit("main.tf", "other", "large")
+			s.commitOnBranch()
+			s.plan()
+			s.checks("--saved-plan tfplan", dbInDoubt)
+		},
+	},
+	{
 		name: "a block moves to another stack", dir: "app", main: smallDB + petBlock("vm", `prefix = "one"`),
 		then: func(s *stack) {
 			s.write("main.tf", petBlock("vm", `prefix = "one"`))

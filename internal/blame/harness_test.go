@@ -293,7 +293,7 @@ func (s story) record(t *testing.T, e facts.Evidence) *receipt.Receipt {
 	for address, object := range e.Plan.State.Objects {
 		parsed, _ := address.Parse()
 		if arguments := evaluator.Instance(parsed).Arguments().Value; object.Data {
-			r.AddLookup(address, arguments)
+			r.AddLookup(address, e.Plan.StoredValues(address), arguments)
 		} else {
 			r.AddObject(address, e.Plan.StoredValues(address), arguments)
 		}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/planblame/planblame/internal/baseline"
-	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/receipt"
 )
@@ -13,15 +12,15 @@ import (
 // This file tells whether an apply has gone past an approval, which uses it up.
 
 // AddApprovals notes in a receipt which approvals were committed, so that a clone
-// that lacks the receipt's commit can tell. The folder's own entry says that the list is whole.
+// that lacks the receipt's commit can tell.
 func (c *Case) AddApprovals(out *receipt.Receipt) {
 	if c.Checkout == nil {
 		return
 	}
-	out.Files[gate.ApprovalsDir] = receipt.File{}
+	out.Approvals = map[string]string{}
 	for _, a := range c.keptApprovals() {
 		if a.IsFor(c.Checkout.Dir, c.workspace()) && !a.Expired(c.Gate.Now) && a.isCommittedAt(c.Checkout.Repo, "HEAD") {
-			out.Files[gate.ApprovalFile(a.Fingerprint)] = receipt.File{Digest: a.ID()}
+			out.Approvals[a.Fingerprint] = a.ID()
 		}
 	}
 }
@@ -81,8 +80,8 @@ func (c *Case) wasCommittedAt(apply *receipt.Receipt, a *keptApproval) (has, kno
 	if apply == nil {
 		return false, false
 	}
-	if _, listed := apply.Files[gate.ApprovalsDir]; listed {
-		return apply.Files[gate.ApprovalFile(a.Fingerprint)].Digest == a.ID(), true
+	if apply.Approvals != nil {
+		return apply.Approvals[a.Fingerprint] == a.ID(), true
 	}
 	base := c.baseRequest().OfReceipt(apply)
 	if len(base.Versions) > 0 {

@@ -120,7 +120,7 @@ func (r *recording) addObjects() {
 		parsed, _ := address.Parse()
 		switch instance := r.evaluator.Instance(parsed); {
 		case object.Data && instance.Block != nil:
-			r.out.AddLookup(address, r.arguments(object, instance))
+			r.out.AddLookup(address, r.values(object), r.arguments(object, instance))
 		case object.Data:
 		case written[address]:
 			left[address] = nil

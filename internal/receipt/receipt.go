@@ -55,8 +55,10 @@ type Receipt struct {
 	VarFiles  []string                 `json:"var_files,omitzero"`
 	Variables map[string]Variable      `json:"variables"`
 	Objects   map[plan.Address]*Object `json:"objects"`
-	// Lookups holds what the data sources were asked.
+	// Lookups holds what the data sources were asked, and what they answered.
 	Lookups map[plan.Address]*Object `json:"lookups,omitzero"`
+	// Approvals holds the ids of the committed approvals by fingerprint. It is nil outside git.
+	Approvals map[string]string `json:"approvals,omitzero"`
 
 	// Unfinished holds what requests have yet to do to objects, and no edit will show.
 	Unfinished map[plan.Address]*Unfinished `json:"unfinished,omitzero"`

@@ -34,9 +34,14 @@ func (r *Receipt) AddObject(address plan.Address, state, arguments plan.Value) *
 	return object
 }
 
-// AddLookup records a data source's arguments, whose secret parts must be marked sensitive.
-func (r *Receipt) AddLookup(address plan.Address, arguments plan.Value) {
-	r.Lookups[address] = r.objectOf(arguments)
+// AddLookup records a data source's arguments, and its result unless a secret has a
+// part in that. In both, the secret parts must be marked sensitive.
+func (r *Receipt) AddLookup(address plan.Address, result, arguments plan.Value) {
+	lookup := r.objectOf(arguments)
+	if !result.Has(plan.KindSensitive) && !arguments.Has(plan.KindSensitive) {
+		lookup.State = r.stateDigest(lookup, result)
+	}
+	r.Lookups[address] = lookup
 }
 
 func (r *Receipt) objectOf(arguments plan.Value) *Object {

@@ -107,6 +107,16 @@ func (r *Receipt) LeftAs(address plan.Address, values plan.Value) bool {
 	return object != nil && !values.IsNull() && object.State == r.stateDigest(object, values)
 }
 
+// WentBy reports whether a data source's stored result is the one that this apply had.
+// A partial apply or a refresh stores a new one, and leaves its readers as they are.
+func (r *Receipt) WentBy(address plan.Address, stored plan.Value) bool {
+	if r.current || !r.KnowsContent() {
+		return true
+	}
+	lookup := r.Lookups[address]
+	return lookup != nil && lookup.State == r.stateDigest(lookup, stored)
+}
+
 // stateDigest leaves out zero values and the order of lists, which a refresh
 // and a new provider version change with no change of the object.
 func (r *Receipt) stateDigest(object *Object, values plan.Value) string {

@@ -73,7 +73,7 @@ func (s *Setting) findSources() Sources {
 			add(read, Presumed, fmt.Sprintf("It reads %s, which depends on the machine.", read.Name))
 		case read.Kind == config.ReadsOpaque:
 			add(read, Presumed, "Part of what it reads cannot be followed.")
-		case read.Kind == config.ReadsObject && IsData(read.Address) && o.Scene.Plan.Stored.Object(read.Address) == nil:
+		case read.Kind == config.ReadsObject && IsData(read.Address) && !o.hasEarlierResult(read.Address):
 			add(read, Presumed, fmt.Sprintf("It reads %s, whose earlier result is not at hand.", read.Address))
 		}
 	}
@@ -88,6 +88,15 @@ func (s *Setting) findSources() Sources {
 		add(config.Read{Kind: config.ReadsFile, Name: name}, course, story)
 	}
 	return sources
+}
+
+// hasEarlierResult reports whether the state has what a data source gave the object's last apply.
+func (o *Object) hasEarlierResult(address plan.Address) bool {
+	stored := o.Scene.Plan.Stored.Object(address)
+	if stored == nil || o.Receipt() == nil {
+		return stored != nil
+	}
+	return o.Receipt().WentBy(address, stored.Source.Values())
 }
 
 // filesWithOverrides adds the override files that only the last apply may have had.

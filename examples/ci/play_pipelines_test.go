@@ -183,7 +183,17 @@ func TestPlayAtlantis(t *testing.T) {
 		appliesFirst: true,
 	})
 	s.play()
-	s.driftStopsTheDeploy()
+
+	// One pull request is applied and left open. Another, from main, would undo it.
+	s.git(s.laptop, "reset", "--hard", "origin/main")
+	write(t, s.file("main.tf"), strings.Replace(read(t, s.file("main.tf")), "= file(", `= "zone-c" # file(`, 1))
+	s.push("Move the disk")
+	s.mustPass("the open pull request's apply", s.deploy())
+	s.git(s.laptop, "reset", "--hard", "origin/main")
+	s.removeModule()
+	if log := s.mustBlock("the other pull request's apply", s.deploy); strings.Contains(log, "Asked for:") {
+		t.Error("a checkout that lacks what was applied is taken to ask for something")
+	}
 }
 
 func TestPlaySpacelift(t *testing.T) {

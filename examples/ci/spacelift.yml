@@ -2,7 +2,7 @@
 # edit that file; to rule that out, put the same hooks in a context.
 #
 # Not run on Spacelift. The tests play these hooks around a real engine, on an http
-# backend, in a clone with the whole history. In a shallow one no approval counts.
+# backend, in a clone with the whole history. In a shallow one more is unknown.
 version: "2"
 
 stack_defaults:

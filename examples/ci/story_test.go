@@ -78,7 +78,12 @@ func (s story) play() {
 	s.mustHold(`"database"`, `"db"`)
 
 	s.removeModule()
-	s.mustPass("the next pull request", s.propose())
+	next := s.propose()
+	s.mustPass("the next pull request", next)
+	// A job that only explains passes whatever it finds.
+	if !strings.Contains(next.log.String(), "2 changes: 2 asked for.") {
+		s.Fatal("want the new tag and the module's removal, both asked for")
+	}
 }
 
 func (s story) adopt() {

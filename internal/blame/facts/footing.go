@@ -1,8 +1,10 @@
 package facts
 
 import (
+	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
@@ -63,12 +65,21 @@ func (s *Setting) hasAppliedValue(revision *Revision, dirty bool) bool {
 func (s *Setting) hasAppliedFiles(revision *Revision) bool {
 	r, version := s.Object.Receipt(), revision.Config
 	instance := s.Object.In(version)
-	if !r.KnowsContent() || instance.Block == nil {
+	if !r.KnowsContent() {
 		return false
 	}
-	names := append(s.files(version), instance.Block.Location.File)
-	for depth, call := range instance.Address.Module {
-		names = append(names, version.Config.Module(instance.Address.Module[:depth].Key()).Calls[call.Name].Location.File)
+	var names []string
+	switch {
+	case instance.Block != nil:
+		names = append(s.files(version), instance.Block.Location.File)
+		for depth, call := range instance.Address.Module {
+			names = append(names, version.Config.Module(instance.Address.Module[:depth].Key()).Calls[call.Name].Location.File)
+		}
+	case instance.Presence == config.Undecided:
+		// Its module is no longer downloaded, so any file may have a say.
+		names = append(slices.Collect(maps.Keys(r.Files)), instance.Location.File)
+	default:
+		return false
 	}
 	for name := range r.Files {
 		// These can have a say without being named.
@@ -76,6 +87,7 @@ func (s *Setting) hasAppliedFiles(revision *Revision) bool {
 			names = append(names, name)
 		}
 	}
+	names = slices.DeleteFunc(names, isApproval)
 	return !slices.ContainsFunc(names, func(name string) bool {
 		file, recorded := r.Files[name]
 		if !recorded {
@@ -87,6 +99,9 @@ func (s *Setting) hasAppliedFiles(revision *Revision) bool {
 		return differs && !file.Unheld
 	})
 }
+
+// isApproval tells the receipt's list of approvals, whose entries are no digests of content.
+func isApproval(name string) bool { return strings.HasPrefix(name, ".planblame/approvals") }
 
 func isOverride(name string) bool { return config.IsSource(name) && config.IsOverride(name) }
 

@@ -37,7 +37,7 @@ func Aliases(j *blame.Judgement) (aliases []string) {
 	if slices.ContainsFunc(j.Differences, blank) {
 		aliases = append(aliases, fingerprint(j.Change, j.Differences, leftOut))
 	}
-	if guessable := j.Change.WithDigests; guessable != nil {
+	for _, guessable := range j.Change.Barer {
 		aliases = append(aliases, fingerprint(guessable, guessable.Differences(), leftOut))
 	}
 	return aliases
@@ -60,11 +60,24 @@ func fingerprint(c *plan.Change, differences []plan.Difference, leftOut func(pla
 		if incidental && !d.Forces {
 			continue
 		}
-		if fmt.Fprintf(sum, "%s %t %s ", d.Path, d.Forces, d.Before); !leftOut(d) {
-			fmt.Fprintf(sum, "%s %x\n", d.After, secretPart(d, sum.Sum(nil)))
+		if fmt.Fprintf(sum, "%s %t %s ", d.Path, d.Forces, withoutElided(d.Before)); !leftOut(d) {
+			fmt.Fprintf(sum, "%s %x\n", withoutElided(d.After), secretPart(d, sum.Sum(nil)))
 		}
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:fingerprintBytes])
+}
+
+// withoutElided drops what only stands for elements that are not shown.
+func withoutElided(value plan.Value) plan.Value {
+	if value.Kind() == plan.KindList {
+		value = plan.List(slices.DeleteFunc(slices.Clone(value.Items()), func(item plan.Value) bool {
+			return item.Kind() == plan.KindString && item.Equal(plan.Elided)
+		})...)
+	}
+	if len(value.Items()) == 0 {
+		return value
+	}
+	return value.Map(func(_ plan.Step, item plan.Value) plan.Value { return withoutElided(item) })
 }
 
 // secretPart tells one change of a secret from another. The old and the new

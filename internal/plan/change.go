@@ -43,9 +43,21 @@ type Change struct {
 	// Remarked holds the paths at which only the engine's sensitive marks
 	// differed, for when more has been hidden since.
 	Remarked []Path
-	// WithDigests is the change before the digests of secrets in it were hidden, or
-	// nil if it has none. Never show it.
-	WithDigests *Change
+	// Barer holds the change as it was before each step that hid more of it, for
+	// the fingerprints that the first release gave it. Never show them.
+	Barer []*Change
+}
+
+// Elided stands in a list for the unchanged elements that plan text leaves out.
+var Elided = String("...")
+
+// Hide replaces both sides with what hide makes of them.
+func (c *Change) Hide(hide func(Value) Value) {
+	barer := *c
+	c.Before, c.After = hide(c.Before), hide(c.After)
+	if !sameMarks(barer.Before, c.Before) || !sameMarks(barer.After, c.After) {
+		c.Barer = append(c.Barer, new(barer))
+	}
 }
 
 // Key tells a change from every other of its plan, and finds the same object's

@@ -27,24 +27,23 @@ func (s *Set) Conceal(p *plan.Plan) {
 	for _, change := range changes {
 		change.NoteMarks()
 		change.Before, change.After = ByName(change.Before, named), ByName(change.After, named)
-		change.Before, change.After = hidePayloads(change.Before, p.Text == nil), hidePayloads(change.After, p.Text == nil)
+		change.Hide(func(side plan.Value) plan.Value { return hidePayloads(side, p.Text == nil) })
 		s.addMarked(change.Before)
 		s.addMarked(change.After)
 	}
 	s.gather(p)
 	grown := false
 	for _, change := range changes {
-		change.Before, change.After = hide(change.Before, s.isOrEmbeds), hide(change.After, s.isOrEmbeds)
+		change.Hide(func(side plan.Value) plan.Value { return hide(side, s.isOrEmbeds) })
 		grown = s.addCounterparts(change.Before, change.After) || grown
 		grown = s.addCounterparts(change.After, change.Before) || grown
 	}
 	for _, change := range changes {
 		if grown {
-			change.Before, change.After = hide(change.Before, s.Holds), hide(change.After, s.Holds)
+			change.Hide(func(side plan.Value) plan.Value { return hide(side, s.Holds) })
 		}
 		if s.hasDigest(change.Before) || s.hasDigest(change.After) {
-			change.WithDigests = new(*change)
-			change.Before, change.After = hide(change.Before, s.isDigest), hide(change.After, s.isDigest)
+			change.Hide(func(side plan.Value) plan.Value { return hide(side, s.isDigest) })
 		}
 	}
 }

@@ -30,7 +30,7 @@ func (s *Set) addCounterparts(one, other plan.Value) (found bool) {
 // HideAt marks a place as sensitive on both sides of a change.
 func HideAt(change *plan.Change, path plan.Path) {
 	change.NoteMarks()
-	change.Before, change.After = markAt(change.Before, path), markAt(change.After, path)
+	change.Hide(func(side plan.Value) plan.Value { return markAt(side, path) })
 }
 
 func markAt(value plan.Value, path plan.Path) plan.Value {

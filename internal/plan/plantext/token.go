@@ -93,7 +93,7 @@ func lex(l line) (tokens []*token, rest string) {
 			if len(tokens) > 0 {
 				tokens[len(tokens)-1].takeComment(skip)
 			} else if strings.Contains(skip, "unchanged element") && skip == rest {
-				tokens = append(tokens, &token{kind: element, elided: true, value: &term{value: plan.String("...")}, source: l, column: -1})
+				tokens = append(tokens, &token{kind: element, elided: true, value: &term{value: plan.Elided}, source: l, column: -1})
 			}
 			rest = rest[len(skip):]
 			continue

@@ -3,8 +3,11 @@ package cli_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/planblame/planblame/internal/report"
 )
 
 // The files in testdata/v1 are as the first release stored them. Never change them.
@@ -29,6 +32,25 @@ func TestStoredFilesStillOpen(t *testing.T) {
 	out := run(t, "", "patch")
 	if installed, _ := filepath.Glob(".terraform/modules/cache/*_override.tf"); len(installed) != 1 || !strings.Contains(read(t, installed[0]), "ignore_changes") {
 		t.Errorf("the kept override is not installed: %+v", out)
+	}
+}
+
+func TestReleasedFingerprintsStillApprove(t *testing.T) {
+	for _, c := range []struct {
+		name, plan, address, released string
+		// shown means that reports still give it.
+		shown bool
+	}{
+		{"vpc-connector", "plan.json", "google_vpc_access_connector.egress", "26d7305c29c2", true},
+		{"edge-firewall-and-address", "plan.txt", "google_compute_firewall.ssh", "ef7c2979f0b5", true},
+		{"local-smtp-credentials", "plan.json", "local_sensitive_file.smtp", "faf16388d6f5", false},
+	} {
+		arguments := []string{"explain", casePath(c.name, c.plan), "--format", "json", "--fail-on", "change", "--approve", c.released}
+		changes := run(t, "", arguments...).report(t).Plans[0].Changes
+		got := changes[slices.IndexFunc(changes, func(change report.Change) bool { return change.Address == c.address })]
+		if got.Blocked || (got.Fingerprint == c.released) != c.shown {
+			t.Errorf("%s: blocked %t, with the fingerprint %s", c.name, got.Blocked, got.Fingerprint)
+		}
 	}
 }
 

@@ -75,6 +75,8 @@ func (s *Situation) ByHand(t Target) string {
 		return "Apply it once: the object is updated in place and loses no value. If the plan was made with -refresh=false, a refresh may do."
 	case t.Verdict == verdict.Unknown:
 		return ""
+	case t.Reason().Remedy == cause.ReadEarly && t.Change.Action == plan.Create:
+		return "Apply what the provider's settings wait for first (with -target), then plan again."
 	case t.Reason().Remedy != cause.Move:
 		return t.Reason().Advice
 	case t.Change.Action == plan.Delete && t.Other == "" && t.Basis == verdict.OnBase && s.instance(t.Change.Address).Block == nil:

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
@@ -87,7 +86,6 @@ func (s *Setting) hasAppliedFiles(revision *Revision) bool {
 			names = append(names, name)
 		}
 	}
-	names = slices.DeleteFunc(names, isApproval)
 	return !slices.ContainsFunc(names, func(name string) bool {
 		file, recorded := r.Files[name]
 		if !recorded {
@@ -99,9 +97,6 @@ func (s *Setting) hasAppliedFiles(revision *Revision) bool {
 		return differs && !file.Unheld
 	})
 }
-
-// isApproval tells the receipt's list of approvals, whose entries are no digests of content.
-func isApproval(name string) bool { return strings.HasPrefix(name, ".planblame/approvals") }
 
 func isOverride(name string) bool { return config.IsSource(name) && config.IsOverride(name) }
 

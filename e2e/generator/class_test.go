@@ -142,7 +142,7 @@ func (o *outcome) classify(address string, m mode) class {
 	lineage := o.lineage(address)
 	requests := o.requestsOn(lineage...)
 	unseen := func(e event) bool { return e.actor == pipeline || !o.gitSees(e) }
-	movesVariable := slices.ContainsFunc(requests, by(pipeline)) || lineage[0].losesOutsideCount()
+	movesVariable := slices.ContainsFunc(requests, by(pipeline)) || slices.ContainsFunc(o.requestsOn(lineage[0]), event.losesOutsideCount)
 	switch {
 	case !destroyed:
 		return notByEdit
@@ -168,9 +168,9 @@ func (o *outcome) lacksDeploy() bool {
 	return !o.fetched && slices.ContainsFunc(o.events, by(colleague))
 }
 
-// losesOutsideCount tells whether the block is deleted, and with it an outside variable that gave its instances.
-func (b *block) losesOutsideCount() bool {
-	return b.absent && slices.ContainsFunc(b.instances.inputs, func(in *input) bool { return in.source.in(outsideVariables) })
+// losesOutsideCount tells whether a block is deleted, and with it an outside variable that gave its instances.
+func (e event) losesOutsideCount() bool {
+	return e.removes && slices.ContainsFunc(e.block.instances.inputs, func(in *input) bool { return in.source.in(outsideVariables) })
 }
 
 func sharesForcing(a, b destruction) bool {

@@ -46,7 +46,7 @@ func (s *story) request(b *block, d draft) {
 	if s.dirty {
 		places++
 	}
-	e := event{actor: editor, block: b, intent: d.intent, commit: s.rng.IntN(places), text: d.text, do: d.do}
+	e := event{actor: editor, block: b, intent: d.intent, commit: s.rng.IntN(places), text: d.text, do: d.do, removes: d.removes}
 	if d.byPipeline {
 		e.actor = pipeline
 	}

@@ -32,12 +32,13 @@ const (
 
 // An event changes a story's blocks when do is called.
 type event struct {
-	actor  actor
-	block  *block
-	intent intent
-	commit int // of an edit: its place among the story's commits, or one past them when it is not committed
-	text   string
-	do     func()
+	actor   actor
+	block   *block
+	intent  intent
+	commit  int // of an edit: its place among the story's commits, or one past them when it is not committed
+	text    string
+	do      func()
+	removes bool // the block and its inputs go
 }
 
 func (e event) isRequest() bool { return e.actor == editor || e.actor == pipeline }

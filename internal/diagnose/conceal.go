@@ -31,9 +31,6 @@ func (c *Case) conceal() {
 	}
 	c.Secrets.Conceal(c.Plan)
 	for i, change := range changes {
-		if !c.readsSecret(instances[i].Reads()) {
-			continue
-		}
 		for _, d := range change.Differences() {
 			if c.isMadeOfSecret(instances[i], d.Path) {
 				secret.HideAt(change, d.Path)

@@ -23,9 +23,11 @@ type Situation struct {
 
 	// The rest are caches. instances holds all the plan's instances by the place of their block.
 	instances map[string][]*config.Instance
-	changes   map[plan.Address]*plan.Change
-	problemOf map[*blame.Judgement]*Problem
-	shifted   map[string]bool
+	// unevaluated holds, by resource name, the addresses that are not in instances yet.
+	unevaluated map[string][]plan.Address
+	changes     map[plan.Address]*plan.Change
+	problemOf   map[*blame.Judgement]*Problem
+	shifted     map[string]bool
 }
 
 // Problem is the changes that one edit has to settle, as those of one block are.
@@ -142,7 +144,7 @@ func (s *Situation) SameBlock(a, b plan.Address) bool {
 // sharing returns every instance of the block of this one.
 func (s *Situation) sharing(instance *config.Instance) []*config.Instance {
 	if s.instances == nil {
-		s.instances = map[string][]*config.Instance{}
+		s.instances, s.unevaluated = map[string][]*config.Instance{}, map[string][]plan.Address{}
 		addresses := slices.Clone(s.Plan.Unchanged)
 		for _, change := range s.Plan.Changes {
 			if !change.After.IsNull() {
@@ -150,10 +152,15 @@ func (s *Situation) sharing(instance *config.Instance) []*config.Instance {
 			}
 		}
 		for _, address := range addresses {
-			one := s.instance(address)
-			s.instances[placeOf(one)] = append(s.instances[placeOf(one)], one)
+			parsed, _ := address.Parse()
+			s.unevaluated[parsed.Name] = append(s.unevaluated[parsed.Name], address)
 		}
 	}
+	for _, address := range s.unevaluated[instance.Address.Name] {
+		one := s.instance(address)
+		s.instances[placeOf(one)] = append(s.instances[placeOf(one)], one)
+	}
+	delete(s.unevaluated, instance.Address.Name)
 	return s.instances[placeOf(instance)]
 }
 

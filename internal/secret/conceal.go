@@ -114,7 +114,9 @@ func embedsSecret(text string) bool {
 	return strings.Contains(text, "PRIVATE KEY-----") || strings.Contains(text, "@") && urlPassword.MatchString(text) || assignsSecret(text)
 }
 
-var pairName = regexp.MustCompile(`"(?i:name|key)"\s*:\s*"([\w.-]+)"\s*,\s*"(?i:value)"`)
+var pairName = regexp.MustCompile(
+	`"(?i:name|key)"\s*:\s*"([\w.-]+)"\s*,\s*"(?i:value)"|"(?i:value)"\s*:\s*"(?:[^"\\]|\\.)*"\s*,\s*"(?i:name|key)"\s*:\s*"([\w.-]+)"`,
+)
 
 func assignsSecret(text string) bool {
 	for _, at := range assignment.FindAllStringSubmatchIndex(text, -1) {
@@ -124,7 +126,7 @@ func assignsSecret(text string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(pairName.FindAllStringSubmatch(text, -1), func(match []string) bool { return SureName(match[1]) })
+	return slices.ContainsFunc(pairName.FindAllStringSubmatch(text, -1), func(match []string) bool { return SureName(match[1] + match[2]) })
 }
 
 // keyName spots names such as AccountKey in a connection string.

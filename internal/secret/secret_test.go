@@ -27,6 +27,7 @@ func TestConcealFollowsASecretPastItsMarks(t *testing.T) {
 		"encoded": plan.String(base64.StdEncoding.EncodeToString([]byte("x" + hidden))), "variable": plan.String("from-a-variable"),
 		"url": plan.String("postgres://app:other-one@db/x"), "script": plan.String("export TOKEN=third-one\n"),
 		"env":  plan.List(plan.Object(map[string]plan.Value{"name": plan.String("DB_PASSWORD"), "value": plan.String("fourth-one")})),
+		"json": plan.String(`[{"value":"fifth-one","name":"DB_PASSWORD"}]`),
 		"zone": plan.String("europe-west4"), "arn": plan.String("arn:aws:secretsmanager:eu:1:secret:app"),
 	}
 	p := &plan.Plan{

@@ -172,7 +172,9 @@ func (s *Setting) ReadsRenamedLookup(revision *Revision) bool {
 		asked := withoutPlumbing(revision.Config.Instance(gone).Arguments().Value)
 		for _, now := range s.Now().Reads.Of(config.ReadsObject) {
 			fresh, _ := now.Address.Parse()
-			if fresh.Data && fresh.Type == gone.Type && Differs(asked, withoutPlumbing(scene.Now.Instance(fresh).Arguments().Value)) != Yes {
+			// One that is read only at apply has no result yet.
+			answered := fresh.Data && scene.Worlds.Change(now.Address) == nil
+			if answered && fresh.Type == gone.Type && Differs(asked, withoutPlumbing(scene.Now.Instance(fresh).Arguments().Value)) != Yes {
 				return true
 			}
 		}

@@ -40,9 +40,9 @@ type tally struct {
 	places  map[string]int
 }
 
-func (t *tally) add(values plan.Value) {
+func (t *tally) add(has map[mark]plan.Value) {
 	places := map[string]bool{}
-	for m := range leaves(values) {
+	for m := range has {
 		t.marks[m]++
 		places[m.place] = true
 	}
@@ -74,20 +74,20 @@ func (c census) count(resourceType string) {
 			continue
 		}
 		if !change.Before.IsNull() {
-			old.add(change.Before)
+			old.add(leaves(change.Before))
 		}
 		if !change.After.IsNull() {
-			fresh.add(change.After)
+			fresh.add(leaves(change.After))
 		}
 	}
 	if c.scene.Plan.State == nil {
 		return
 	}
-	for address, object := range c.scene.Plan.State.Objects {
-		if object.Type == resourceType && !object.Data && c.scene.Worlds.Change(address) == nil {
-			values := object.Source.Values()
-			old.add(values)
-			fresh.add(values)
+	for _, object := range c.scene.ByType()[resourceType] {
+		if c.scene.Worlds.Change(object.Address) == nil {
+			has := leaves(object.Source.Values())
+			old.add(has)
+			fresh.add(has)
 		}
 	}
 }

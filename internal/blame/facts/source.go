@@ -133,7 +133,7 @@ func (o *Object) fileCourse(name string, since *Revision) (Course, string) {
 		return Asked, fmt.Sprintf("The build output %s has new content.", name)
 	case unheld:
 		return Moved, fmt.Sprintf("%s, which git does not hold, is not as it was at the last apply.", name)
-	case since == nil, !receipt.SameContent(since.Config.Config.Files, o.Scene.Now.Config.Files, name), config.IsSource(name):
+	case since == nil, since == o.Scene.today, !receipt.SameContent(since.Config.Config.Files, o.Scene.Now.Config.Files, name), config.IsSource(name):
 		return 0, ""
 	}
 	return Moved, fmt.Sprintf("Nobody edited %s, but this checkout has it otherwise than the last apply did.", name)

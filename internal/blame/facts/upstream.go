@@ -91,11 +91,25 @@ func (u *Upstream) follow(scene *Scene, reads config.Reads, pending Answer, seen
 		}
 		seen[read.Address] = true
 		instance, _ := read.Address.Parse()
-		if !u.follow(scene, scene.Now.Instance(instance).Reads(), Maybe, seen) {
+		gone := scene.Object(deferred).Arguments().DeletedReads()
+		u.Roots = append(u.Roots, gone...)
+		if !u.follow(scene, scene.Now.Instance(instance).Reads(), Maybe, seen) && len(gone) == 0 {
 			u.Waiting = append(u.Waiting, deferred)
 		}
 	}
 	return reached
+}
+
+// DeletedReads returns what the setting read at the base, of objects that the plan deletes.
+func (s *Setting) DeletedReads() config.Reads {
+	revisions := s.Footing().Since
+	if len(revisions) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(s.At(revisions[len(revisions)-1]).Reads.Of(config.ReadsObject), func(read config.Read) bool {
+		change := s.Object.Scene.Worlds.Change(read.Address)
+		return change == nil || change.Action != plan.Delete
+	})
 }
 
 // upstreamOfLookups finds the changes whose new values a look-up was asked about.

@@ -82,7 +82,7 @@ func (f *finder) findAstray(objects []*facts.Object) {
 		}
 		for _, old := range deleted {
 			sure := mayMean(handover.From, old)
-			if sure == nearest && sure > f.of[old.Change].sure() && isNewAndDangling(handover, old.Base) {
+			if sure == nearest && sure > f.of[old.Change].sure() && isNewAndDangling(handover, old) {
 				sentence := fmt.Sprintf("The %s block at %s names %s, which never was in the state, and was probably meant to keep this object.", handover.Block.Type, handover.Block.Location, handover.From)
 				f.of[old.Change] = &Move{Sure: sure, Sentence: sentence, Location: handover.Block.Location, ByBase: true}
 			}
@@ -104,8 +104,12 @@ func (f *finder) isInPlan(from plan.Address) bool {
 	return slices.ContainsFunc(p.Changes, func(change *plan.Change) bool { return !change.Before.IsNull() && names(from, change.Address) })
 }
 
-func isNewAndDangling(handover config.Handover, base *facts.Base) bool {
-	revisions := base.Readable()
+func isNewAndDangling(handover config.Handover, o *facts.Object) bool {
+	revisions := o.Base.Readable()
+	if len(revisions) == 0 {
+		// The applied commit is not in the clone.
+		revisions = o.Presence().Footing().Since
+	}
 	if len(revisions) == 0 {
 		return false
 	}

@@ -43,6 +43,10 @@ func (q Question) arguments() []*claim {
 	if a == nil {
 		return nil
 	}
+	if q.Root != nil && !q.Root.Verdict.Requested() && len(a.Argument.DeletedReads()) > 0 {
+		// It differs from the base by an instance that nobody meant to lose.
+		return nil
+	}
 	return q.editsOfAttribute(Argument, a.Argument, func(since *facts.Revision) *claim {
 		c := &claim{was: a.Argument.At(since).Value, necessary: a.Argument.Explains(since), sentence: fmt.Sprintf("%s was edited.", a.Path)}
 		if c.necessary == facts.No || a.OnlyLineEndingsSince(since) {

@@ -211,7 +211,7 @@ variable "unused" { sensitive = true }
 }
 
 // Two applies that differ only in a secret, to states of one lineage, must leave the same
-// receipt: then no guess can be tried against it. The same goes for the fingerprint of its object.
+// receipt: then no guess can be tried against it. The same goes for the fingerprints.
 func TestNothingInAReceiptOrFingerprintComesFromASecret(t *testing.T) {
 	t.Parallel()
 	s := newStack(t, terraform)
@@ -248,7 +248,11 @@ resource "local_file" "third" {
 		}
 		receipts = append(receipts, s.read(receiptFile))
 		destroyed := s.explained("-var=pin="+pin, "-destroy")
-		fingerprints = append(fingerprints, changeAt(t, destroyed, "local_sensitive_file.pin").Fingerprint)
+		all := ""
+		for _, change := range destroyed.Changes {
+			all += change.Address + " " + change.Fingerprint + "\n"
+		}
+		fingerprints = append(fingerprints, all)
 	}
 	if diff := cmp.Diff(receipts[0], receipts[1]) + cmp.Diff(fingerprints[0], fingerprints[1]); diff != "" {
 		t.Error(diff)

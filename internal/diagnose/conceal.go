@@ -30,6 +30,9 @@ func (c *Case) conceal() {
 		}
 	}
 	c.Secrets.Conceal(c.Plan)
+	if c.noteDerivedSecrets() {
+		c.Secrets.Conceal(c.Plan)
+	}
 	for i, change := range changes {
 		for _, d := range change.Differences() {
 			if c.isMadeOfSecret(instances[i], d.Path) {

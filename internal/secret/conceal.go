@@ -43,7 +43,7 @@ func (s *Set) Conceal(p *plan.Plan) {
 			change.Hide(func(side plan.Value) plan.Value { return hide(side, s.Holds) })
 		}
 		if s.hasDigest(change.Before) || s.hasDigest(change.After) {
-			change.Hide(func(side plan.Value) plan.Value { return hide(side, s.isDigest) })
+			change.Hide(func(side plan.Value) plan.Value { return hide(side, s.IsDigest) })
 		}
 	}
 }
@@ -63,7 +63,11 @@ func (s *Set) gather(p *plan.Plan) {
 		return
 	}
 	for _, object := range p.State.Objects {
-		for _, value := range object.Source.Secrets() {
+		secrets := object.Source.Secrets()
+		if len(secrets) > 0 {
+			s.holders = append(s.holders, object)
+		}
+		for _, value := range secrets {
 			s.AddValue(value)
 		}
 	}
@@ -92,7 +96,7 @@ func ByName(value plan.Value, named func(string) bool) plan.Value {
 }
 
 // Hide marks as sensitive each part of value that holds a secret, or is the digest of one.
-func (s *Set) Hide(value plan.Value) plan.Value { return hide(hide(value, s.isOrEmbeds), s.isDigest) }
+func (s *Set) Hide(value plan.Value) plan.Value { return hide(hide(value, s.isOrEmbeds), s.IsDigest) }
 
 func (s *Set) isOrEmbeds(text string) bool { return s.Holds(text) || embedsSecret(text) }
 

@@ -16,9 +16,9 @@ import (
 // digestLengths holds the lengths of the usual digests, in base64 and in hex.
 var digestLengths = []int{24, 28, 32, 40, 44, 64, 88, 128}
 
-// isDigest reports whether text is a plain digest of a secret, from which a short
+// IsDigest reports whether text is a plain digest of a secret, from which a short
 // one can be guessed. Providers use such digests as ids, and do not mark them.
-func (s *Set) isDigest(text string) bool {
+func (s *Set) IsDigest(text string) bool {
 	if len(s.whole) == 0 || !slices.Contains(digestLengths, len(text)) {
 		return false
 	}
@@ -36,9 +36,14 @@ func (s *Set) isDigest(text string) bool {
 	return s.digests[text]
 }
 
+// HasDigestBesideSecret reports whether an object that holds a secret also has the digest of one.
+func (s *Set) HasDigestBesideSecret() bool {
+	return slices.ContainsFunc(s.holders, func(object *plan.StateObject) bool { return s.hasDigest(object.Source.Values()) })
+}
+
 func (s *Set) hasDigest(value plan.Value) bool {
 	for scalar := range value.Scalars() {
-		if s.isDigest(scalar.Text()) {
+		if s.IsDigest(scalar.Text()) {
 			return true
 		}
 	}

@@ -30,6 +30,8 @@ type Set struct {
 	// unhashed holds the secrets whose digests are not yet among digests.
 	unhashed []string
 	digests  map[string]bool
+	// holders are the objects in which a state marks a secret.
+	holders []*plan.StateObject
 }
 
 func startBit(text string) (word int, bit uint64) {

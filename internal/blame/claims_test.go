@@ -8,6 +8,7 @@ import (
 
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/blame/verdict"
+	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/receipt"
 )
@@ -30,6 +31,9 @@ func plainClaims() map[verdict.Kind]story {
 	}
 	follower := func(name string) string {
 		return fmt.Sprintf("resource \"x_root\" \"r\" { name = %q }\n", name) + thing(gated("x_root.r.name"))
+	}
+	output := func(value string) string {
+		return "output \"a\" {\nvalue" + strings.TrimPrefix(gated(value), "v") + "\n}\n"
 	}
 	return map[verdict.Kind]story{
 		verdict.Argument: {base: thing(gated(`"old-1"`)), now: thing(gated(`"new-2"`)), changes: changed},
@@ -69,7 +73,24 @@ func plainClaims() map[verdict.Kind]story {
 			base: follower("old-1"), now: follower("new-2"),
 			changes: []change{update(`{"name":"old-1"}`, `{"name":"new-2"}`).at("x_root.r"), changed[0]},
 		},
+		verdict.Handed: {base: "variable \"v\" {}\n" + thing(gated("var.v")), changes: changed, variables: `"v":{"value":"new-2"}`, also: handOver},
+		verdict.Output: {
+			base: output(`"old-1"`), now: output(`"new-2"`),
+			changes: []change{update(`{"value":"old-1"}`, `{"value":"new-2"}`).at("_output.a")},
+		},
 	}
+}
+
+// handOver has var.v come from another unit, where a request moved it from "old-1".
+func handOver(e *facts.Evidence) {
+	written, _ := e.Now.Config.Inputs(nil)
+	variables := maps.Clone(e.Plan.Variables)
+	variables["v"] = plan.Variable{Value: plan.String("old-1")}
+	earlier := config.NewEvaluator(e.Now.Config, e.Now.Config.Planned(written, variables), e.Worlds.At(config.Refreshed))
+	e.Arrivals["v"] = facts.Arrival{Route: receipt.Route{Way: receipt.ByLookup}, Handed: &facts.Handed{
+		Request: &receipt.Request{Kind: verdict.ByUncommitted}, Output: "the output v",
+		Earlier: &facts.Revision{Config: earlier}, Plan: &plan.Plan{Unchanged: slices.Collect(maps.Keys(e.Plan.State.Objects))},
+	}}
 }
 
 // rewrite replaces text throughout the story's files and values, old and new in pairs.

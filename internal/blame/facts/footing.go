@@ -17,6 +17,14 @@ type Footing struct {
 	Behind bool
 }
 
+// Oldest returns the revision since which the most is pending, or nil.
+func (f Footing) Oldest() *Revision {
+	if len(f.Since) == 0 {
+		return nil
+	}
+	return f.Since[len(f.Since)-1]
+}
+
 // Footing compares content and not commits, so that a squash and a rebase count.
 func (s *Setting) Footing() Footing {
 	if s.footing == nil {

@@ -53,11 +53,7 @@ func (s *Setting) Sources() Sources {
 }
 
 func (s *Setting) findSources() Sources {
-	o, sources := s.Object, Sources{}
-	var since *Revision
-	if revisions := s.Footing().Since; len(revisions) > 0 {
-		since = revisions[len(revisions)-1]
-	}
+	o, since, sources := s.Object, s.Footing().Oldest(), Sources{}
 	add := func(read config.Read, course Course, story string) {
 		if course != 0 {
 			sources = append(sources, Source{read, course, story})
@@ -142,11 +138,10 @@ func (o *Object) fileCourse(name string, since *Revision) (Course, string) {
 // NewlyEmpty names something from outside the files that has nothing in it, and that
 // the base did not find so, or returns "". The base's value cannot vouch for that one.
 func (s *Setting) NewlyEmpty() string {
-	revisions, now := s.Footing().Since, s.Object.Scene.Now
-	if len(revisions) == 0 {
+	since, now := s.Footing().Oldest(), s.Object.Scene.Now
+	if since == nil {
 		return ""
 	}
-	since := revisions[len(revisions)-1]
 	for _, read := range s.Now().Reads {
 		if !s.isFromOutside(read) || !isEmpty(read, now) {
 			continue

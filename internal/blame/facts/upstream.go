@@ -102,11 +102,11 @@ func (u *Upstream) follow(scene *Scene, reads config.Reads, pending Answer, seen
 
 // DeletedReads returns what the setting read at the base, of objects that the plan deletes.
 func (s *Setting) DeletedReads() config.Reads {
-	revisions := s.Footing().Since
-	if len(revisions) == 0 {
+	since := s.Footing().Oldest()
+	if since == nil {
 		return nil
 	}
-	return slices.DeleteFunc(s.At(revisions[len(revisions)-1]).Reads.Of(config.ReadsObject), func(read config.Read) bool {
+	return slices.DeleteFunc(s.At(since).Reads.Of(config.ReadsObject), func(read config.Read) bool {
 		change := s.Object.Scene.Worlds.Change(read.Address)
 		return change == nil || change.Action != plan.Delete
 	})

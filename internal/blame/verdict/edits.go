@@ -217,9 +217,7 @@ func (q Question) ownModule() []*claim {
 		return nil
 	}
 	c := &claim{kind: OwnModule, setting: q.Object.ModuleVersion(move.Source), necessary: reader.ModuleMakes(), location: move.Source.Location}
-	if since := c.setting.Footing().Since; len(since) > 0 {
-		c.since = since[len(since)-1]
-	}
+	c.since = c.setting.Footing().Oldest()
 	c.sentence = move.String() + ", and the new version makes this change. The policy names it as your own."
 	return []*claim{c}
 }

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"sync"
 	"testing"
+
+	"github.com/planblame/planblame/e2e/toolchain"
 )
 
 var buildDir string
@@ -22,6 +24,7 @@ func TestMain(m *testing.M) {
 		os.Exit(1)
 	}
 	defer os.RemoveAll(buildDir)
+	defer toolchain.StopKubernetes()
 	m.Run()
 }
 

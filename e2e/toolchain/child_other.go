@@ -1,0 +1,7 @@
+//go:build !linux
+
+package toolchain
+
+import "syscall"
+
+var endsWithParent *syscall.SysProcAttr

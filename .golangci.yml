@@ -47,7 +47,7 @@ linters:
             - { pkg: "github.com/planblame/planblame/internal/gate", desc: blame comes first }
             - { pkg: "github.com/planblame/planblame/internal/fix", desc: blame comes first }
         inner:
-          files: ["**/internal/**", "!**/internal/cli/**", "!**/internal/replan/**", "!**/internal/bugreport/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/cli/**", "!**/internal/replan/**", "!**/internal/bugreport/**", "!**/internal/diagnose/**", "!**/internal/apply/**", "!**/internal/record/**", "!$test"]
           deny:
             - { pkg: "github.com/planblame/planblame/internal/diagnose", desc: only commands and experiments drive a diagnosis }
             - { pkg: "github.com/planblame/planblame/internal/replan", desc: only commands and experiments drive a diagnosis }

@@ -12,19 +12,20 @@ import (
 
 	"github.com/planblame/planblame/internal/bugreport"
 	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/diagnose/gather"
 	"github.com/planblame/planblame/internal/input"
 )
 
 // reports returns the report on each change of a plan.
-func reports(t *testing.T, file string, options diagnose.Options) (all []string) {
+func reports(t *testing.T, file string, options gather.Options) (all []string) {
 	t.Helper()
 	inputs, err := input.Read(input.Source{Name: file, Path: file}, nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	session := &diagnose.Session{Options: options}
+	session := &gather.Session{Options: options}
 	defer session.Close()
-	c, err := session.Diagnose(t.Context(), inputs[0])
+	c, err := diagnose.Plan(t.Context(), session, inputs[0])
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -62,9 +63,9 @@ func TestEveryStoredPlanGivesCleanReports(t *testing.T) {
 		t.Fatal("the stored plans are missing")
 	}
 	for _, file := range append(append(texts, pastes...), cases...) {
-		all := reports(t, file, diagnose.Options{})
+		all := reports(t, file, gather.Options{})
 		if now := filepath.Join(file, "../now"); !strings.Contains(file, "pastes") {
-			all = append(all, reports(t, file, diagnose.Options{Dir: now, BaseDir: filepath.Join(file, "../base")})...)
+			all = append(all, reports(t, file, gather.Options{Dir: now, BaseDir: filepath.Join(file, "../base")})...)
 		}
 		for _, report := range all {
 			checkReport(t, report)
@@ -79,9 +80,9 @@ func TestTheTrackerFollowsTheCause(t *testing.T) {
 		"local-worker-list": "own team",
 	} {
 		dir := filepath.Join("../../testdata/cases", name)
-		checkReport(t, reports(t, dir+"/plan.json", diagnose.Options{Dir: dir + "/now", BaseDir: dir + "/base"})[0], want)
+		checkReport(t, reports(t, dir+"/plan.json", gather.Options{Dir: dir + "/now", BaseDir: dir + "/base"})[0], want)
 	}
-	checkReport(t, reports(t, "../../testdata/cases/alloydb/plan.json", diagnose.Options{})[0], "Not settled yet")
+	checkReport(t, reports(t, "../../testdata/cases/alloydb/plan.json", gather.Options{})[0], "Not settled yet")
 }
 
 const privateModule = `module "globex" {
@@ -133,7 +134,7 @@ func TestAPrivateModulesUpgrade(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	report := reports(t, "plan.json", diagnose.Options{Dir: "now", BaseDir: "base"})[0]
+	report := reports(t, "plan.json", gather.Options{Dir: "now", BaseDir: "base"})[0]
 	checkReport(t, report, "belongs:** the module's tracker", "| `v2.0.0` | `v1.4.0` |", "delay_seconds = 5 -> 9", "rule {", "pin  = var.pin_", "= var.secrets_", "= var.api_token_")
 	if strings.Contains(report, "731") {
 		t.Errorf("the report shows a marked number:\n%s", report)
@@ -142,7 +143,7 @@ func TestAPrivateModulesUpgrade(t *testing.T) {
 
 func TestARemovedObjectsBlockComesFromTheBase(t *testing.T) {
 	const dir = "../../testdata/cases/local-tenant-keys"
-	for _, report := range reports(t, dir+"/plan.json", diagnose.Options{Dir: dir + "/now", BaseDir: dir + "/base"}) {
+	for _, report := range reports(t, dir+"/plan.json", gather.Options{Dir: dir + "/now", BaseDir: dir + "/base"}) {
 		if checkReport(t, report, "byte_length"); strings.Contains(report, "b64_std") {
 			t.Errorf("the block sets a computed attribute:\n%s", report)
 		}

@@ -6,18 +6,22 @@ import (
 	"runtime/debug"
 
 	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/diagnose/actors"
+	"github.com/planblame/planblame/internal/diagnose/gather"
+	"github.com/planblame/planblame/internal/diagnose/publish"
+	"github.com/planblame/planblame/internal/report"
 )
 
 // findActors reads the audit logs once for all plans, and adds what it finds to their reports.
-func findActors(ctx context.Context, session *diagnose.Session, outcomes []outcome) error {
-	var inquiries []*diagnose.Inquiry
+func findActors(ctx context.Context, session *gather.Session, outcomes []outcome) error {
+	var inquiries []*actors.Inquiry
 	for _, o := range outcomes {
 		inquiries = append(inquiries, o.inquiries...)
 	}
 	if len(session.AuditLogs) > 0 {
 		defer debug.SetMemoryLimit(limitGarbage())
 	}
-	if err := session.Inquire(ctx, inquiries...); err != nil {
+	if err := actors.Inquire(ctx, session.Options, inquiries...); err != nil {
 		return err
 	}
 	for _, o := range outcomes {
@@ -36,4 +40,12 @@ func limitGarbage() (usual int64) {
 	runtime.ReadMemStats(&stats)
 	usual = debug.SetMemoryLimit(-1)
 	return debug.SetMemoryLimit(min(usual, 2*int64(stats.HeapAlloc)+heapFloor/2))
+}
+
+// reportWithActors publishes a single case, with who made its drift.
+func reportWithActors(ctx context.Context, c *diagnose.Case) (report.Plan, error) {
+	p, inquiry := publish.For(c).Report(), actors.InquiryOn(c)
+	err := actors.Inquire(ctx, c.Options, inquiry)
+	inquiry.Annotate(&p)
+	return p, err
 }

@@ -7,8 +7,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/planblame/planblame/internal/apply"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/diagnose/publish"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/report"
@@ -31,11 +33,11 @@ type narrowing struct {
 // narrow returns the plan of what was requested or approved, or nil if that is nothing.
 // It marks the rest in the whole plan's report.
 func (s *stackRun) narrow(ctx context.Context, whole *judged, p *report.Plan) (*judged, error) {
-	n := &narrowing{stackRun: s, whole: whole, held: whole.Unasked(), passed: map[string]bool{}}
+	n := &narrowing{stackRun: s, whole: whole, held: apply.Unasked(whole.Case), passed: map[string]bool{}}
 	if len(n.held) == 0 {
 		return whole, nil
 	}
-	n.moved = whole.MovedUnder(n.held)
+	n.moved = apply.MovedUnder(whole.Case, n.held)
 	for _, read := range n.moved {
 		n.held[read.Address] = true
 	}
@@ -66,7 +68,7 @@ func (s *stackRun) narrow(ctx context.Context, whole *judged, p *report.Plan) (*
 }
 
 func (n *narrowing) plan(ctx context.Context) (*judged, error) {
-	targets := n.whole.Independent(n.held)
+	targets := apply.Independent(n.whole.Case, n.held)
 	if len(targets) == 0 {
 		return nil, nil
 	}
@@ -129,7 +131,7 @@ func (n *narrowing) try(ctx context.Context, flags []string) (*judged, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, unasked := part.Report(), part.Unasked()
+	p, unasked := publish.For(part.Case).Report(), apply.Unasked(part.Case)
 	if p.Error != "" {
 		part.close()
 		return nil, errors.New(p.Error)
@@ -139,7 +141,7 @@ func (n *narrowing) try(ctx context.Context, flags []string) (*judged, error) {
 		newlyUnasked := unasked[address] && !n.passed[change.Fingerprint]
 		return n.held[address] || newlyUnasked
 	}
-	if slices.ContainsFunc(p.Changes, mustWait) || part.Stores(n.moved) {
+	if slices.ContainsFunc(p.Changes, mustWait) || apply.Stores(part.Case, n.moved) {
 		part.close()
 		return nil, nil
 	}
@@ -155,7 +157,7 @@ func addressFlags(name string, addresses []plan.Address) (args []string) {
 
 // sayHeldBack lists what waits for another run.
 func (s *stackRun) sayHeldBack(p report.Plan, whole *diagnose.Case) {
-	unasked := whole.Unasked()
+	unasked := apply.Unasked(whole)
 	var lines []string
 	for _, change := range p.Changes {
 		switch {

@@ -12,10 +12,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planblame/planblame/internal/apply"
 	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/diagnose/actors"
+	"github.com/planblame/planblame/internal/diagnose/gather"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/plan/planjson"
+	"github.com/planblame/planblame/internal/record"
 	"github.com/planblame/planblame/internal/report"
 	"github.com/planblame/planblame/internal/words"
 )
@@ -27,7 +31,7 @@ type stackRun struct {
 	tree      *treeRun
 	unit      string
 	workspace *engine.Workspace
-	session   *diagnose.Session
+	session   *gather.Session
 }
 
 // judged is a plan on disk with its case. A nil one is closed.
@@ -71,10 +75,10 @@ func (s *stackRun) planAndJudge(ctx context.Context, flags []string, output io.W
 		j.outputs, err = planjson.ReadOutputs(shown)
 	}
 	if err == nil {
-		j.Case, err = s.session.Diagnose(ctx, in)
+		j.Case, err = diagnose.Plan(ctx, s.session, in)
 	}
 	if err == nil && s.tree != nil {
-		err = s.tree.follow(j.Case)
+		j.Case, err = s.tree.follow(j.Case)
 	}
 	if err != nil {
 		j.close()
@@ -90,19 +94,22 @@ func (s *stackRun) apply(ctx context.Context, dir string) (err error) {
 	if err := s.patch(dir); err != nil {
 		return err
 	}
-	s.session = &diagnose.Session{Options: s.Options}
+	s.session = &gather.Session{Options: s.Options}
 	defer s.session.Close()
 	whole, err := s.planAndJudge(ctx, s.PlanFlags, s.engineOutput())
 	if err != nil {
 		return err
 	}
 	defer whole.close()
-	if _, err := s.proveIfCalledFor(ctx, &s.flags, s.session, whole.Case); err != nil {
+	if whole.Case, err = s.proveIfCalledFor(ctx, &s.flags, s.session, whole.Case); err != nil {
+		return err
+	}
+	p, err := reportWithActors(ctx, whole.Case)
+	if err != nil {
 		return err
 	}
 
-	p, chosen := whole.Report(), whole
-	verdict := verdictOf(reportOf(p))
+	chosen, verdict := whole, verdictOf(reportOf(p))
 	switch {
 	case s.onlyRequested && p.Error == "":
 		chosen, err = s.narrow(ctx, whole, &p)
@@ -146,18 +153,18 @@ func (s *stackRun) confirm(ctx context.Context) bool {
 
 // carryOut applies the plan and records what was applied, also after a failure.
 func (s *stackRun) carryOut(ctx context.Context, j *judged) error {
-	recorder, recordErr := j.Recorder(s.workspace)
+	recorder, recordErr := record.Prepare(j.Case, s.workspace)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	s.workspace.AppendUserAgent(j.AgentTag())
+	s.workspace.AppendUserAgent(actors.AgentTag(j.Case))
 	completions, applyErr := s.workspace.Apply(ctx, j.result, s.engineOutput())
 	if recordErr == nil && (applyErr == nil || len(completions) > 0) {
-		recordErr = recorder.Keep(context.WithoutCancel(ctx), func(_ *plan.State, change *plan.Change) diagnose.Outcome {
+		recordErr = recorder.Keep(context.WithoutCancel(ctx), func(_ *plan.State, change *plan.Change) record.Outcome {
 			if applyErr == nil || completed(completions, change) {
-				return diagnose.Applied
+				return record.Applied
 			}
-			return diagnose.NotApplied
+			return record.NotApplied
 		}, s.progress)
 	}
 	if recordErr != nil {
@@ -193,10 +200,10 @@ func (s *stackRun) verifySettled(ctx context.Context) error {
 		return fmt.Errorf("the plan was applied, but planning again failed: %w", err)
 	}
 	defer func() { _ = result.Close() }()
-	session := &diagnose.Session{Options: s.Options}
+	session := &gather.Session{Options: s.Options}
 	defer session.Close()
 	session.Base, session.BaseDir, in.Name, in.Unit = "", "", "plan after the apply", s.unit
-	c, err := session.Diagnose(ctx, in)
+	c, err := diagnose.Plan(ctx, session, in)
 	if err != nil {
 		return err
 	}
@@ -205,7 +212,11 @@ func (s *stackRun) verifySettled(ctx context.Context) error {
 	} else {
 		s.progress("These did not settle:")
 	}
-	return s.show(c.Report(), false)
+	p, err := reportWithActors(ctx, c)
+	if err != nil {
+		return err
+	}
+	return s.show(p, false)
 }
 
 // excludeLine returns the command that applies all but what is blocked, where
@@ -234,7 +245,7 @@ func (s *stackRun) excludeLine(p report.Plan, c *diagnose.Case) string {
 	if !s.workspace.HasExclude() || len(blocked) == 0 || !leavesSome || len(engine.Args(flags, "target")) > 0 {
 		return ""
 	}
-	for _, read := range c.MovedUnder(blocked) {
+	for _, read := range apply.MovedUnder(c, blocked) {
 		blocked[read.Address] = true
 	}
 	for _, flag := range addressFlags("exclude", slices.Sorted(maps.Keys(blocked))) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planblame/planblame/internal/apply"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/engine"
@@ -23,7 +24,7 @@ type treeRun struct {
 	// destroying reverses the order: a unit then waits for those that depend on it.
 	destroying bool
 	outcomes   map[string]unitOutcome
-	moved      diagnose.Moved
+	moved      apply.Moved
 	// earlier holds each reader's plan from before an output moved, or nil if that failed.
 	earlier map[string]*plan.Plan
 }
@@ -42,7 +43,7 @@ func (o unitOutcome) String() string {
 }
 
 func (r *applyRun) applyTree(ctx context.Context) (err error) {
-	t := &treeRun{applyRun: r, outcomes: map[string]unitOutcome{}, moved: diagnose.Moved{}, earlier: map[string]*plan.Plan{}}
+	t := &treeRun{applyRun: r, outcomes: map[string]unitOutcome{}, moved: apply.Moved{}, earlier: map[string]*plan.Plan{}}
 	verb := "apply"
 	if t.destroying = engine.HasPlanFlag(r.env, r.PlanFlags, "destroy"); t.destroying {
 		verb = "destroy"
@@ -164,11 +165,11 @@ func (t *treeRun) planAhead(ctx context.Context, unit engine.Unit) *plan.Plan {
 }
 
 // follow lets a unit's case know of the outputs that this run has moved.
-func (t *treeRun) follow(c *diagnose.Case) error {
+func (t *treeRun) follow(c *diagnose.Case) (*diagnose.Case, error) {
 	if earlier := t.earlier[c.Unit]; earlier != nil {
-		return c.FollowOutputs(earlier, t.moved)
+		return t.moved.Follow(c, earlier)
 	}
-	return nil
+	return c, nil
 }
 
 func (t *treeRun) sumUp() error {

@@ -19,7 +19,7 @@ import (
 	"github.com/planblame/planblame/internal/atomicfile"
 	"github.com/planblame/planblame/internal/baseline"
 	"github.com/planblame/planblame/internal/config"
-	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/diagnose/clearance"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/paths"
@@ -72,7 +72,7 @@ func (r *approveRun) approve(ctx context.Context, fingerprints []string) error {
 	top := checkout.Repo.Top
 	approval.Stack = checkout.Dir
 	approval.Workspace = cmp.Or(r.workspaceName, engine.LayoutOf(paths.Resolve(top, checkout.Dir), r.env).Workspace)
-	home := diagnose.ApprovalsHome(checkout)
+	home := clearance.ApprovalsHome(checkout)
 	files := approvalFiles{dir: paths.Resolve(top, home)}
 	if err := files.read(fingerprints); err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/planblame/planblame/internal/audit"
 	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/diagnose/gather"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/paths"
@@ -84,7 +85,7 @@ func (a *app) audit(ctx context.Context, f *flags, open diagnose.OpenProber) (r 
 	if err != nil {
 		return r, err
 	}
-	session := &diagnose.Session{Options: f.Options}
+	session := &gather.Session{Options: f.Options}
 	defer session.Close()
 	state, err := a.stateForAudit(ctx, f, session, workspace)
 	if err != nil {
@@ -94,7 +95,7 @@ func (a *app) audit(ctx context.Context, f *flags, open diagnose.OpenProber) (r 
 	if err != nil {
 		return r, err
 	}
-	evidence, notes, err := c.AuditEvidence(ctx, workspace, state, open)
+	evidence, notes, err := diagnose.AuditEvidence(ctx, c, workspace, state, open)
 	if err != nil {
 		return r, err
 	}
@@ -103,7 +104,7 @@ func (a *app) audit(ctx context.Context, f *flags, open diagnose.OpenProber) (r 
 
 // stateForAudit pulls the state. Terragrunt rewrites its cache whatever it is
 // asked, so a unit's is pulled in a copy.
-func (a *app) stateForAudit(ctx context.Context, f *flags, session *diagnose.Session, workspace *engine.Workspace) ([]byte, error) {
+func (a *app) stateForAudit(ctx context.Context, f *flags, session *gather.Session, workspace *engine.Workspace) ([]byte, error) {
 	if workspace.IsTerragrunt() {
 		bench, err := replan.Open(ctx, session, workspace, replan.Options{PlanFlags: f.PlanFlags, Progress: a.progress})
 		if err != nil {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/bugreport"
-	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/diagnose/gather"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/plan"
@@ -51,13 +51,13 @@ func (a *app) bugReport(ctx context.Context, f *flags, address plan.Address, arg
 	if err != nil {
 		return err
 	}
-	session := &diagnose.Session{Options: f.Options}
+	session := &gather.Session{Options: f.Options}
 	defer session.Close()
 	c, err := a.diagnose(ctx, f, session, in)
 	if err != nil {
 		return err
 	}
-	for _, note := range c.Notes {
+	for _, note := range c.Notes() {
 		a.progress("%s", c.Secrets.Redact(note))
 	}
 	// Of a block's instances, take one that nobody asked for.

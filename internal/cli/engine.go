@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/planblame/planblame/internal/config"
-	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/diagnose/gather"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/plan/planfile"
@@ -28,7 +28,7 @@ func (a *app) withBench(ctx context.Context, f *flags, use func(*replan.Bench) e
 	if err != nil {
 		return err
 	}
-	session := &diagnose.Session{Options: f.Options}
+	session := &gather.Session{Options: f.Options}
 	defer session.Close()
 	bench, err := replan.Open(ctx, session, workspace, replan.Options{PlanFlags: f.PlanFlags, Progress: a.progress})
 	if err != nil {
@@ -48,7 +48,7 @@ func withInitHint(err error, workspace *engine.Workspace) error {
 // fromEngine reads the result of a plan. It closes the result only on an error.
 func (f *flags) fromEngine(ctx context.Context, workspace *engine.Workspace, result *engine.Result, err error) (*input.Input, error) {
 	if err != nil && workspace.Dir != "" {
-		session := &diagnose.Session{Options: f.Options}
+		session := &gather.Session{Options: f.Options}
 		defer session.Close()
 		err = session.RedactFailure(ctx, workspace, nil, f.PlanFlags, err)
 	}
@@ -64,7 +64,7 @@ func (f *flags) fromEngine(ctx context.Context, workspace *engine.Workspace, res
 	}
 	if in.Saved == nil && workspace.Dir != "" {
 		pulled, _ := workspace.PullState(ctx, f.PlanFlags...) // A state out of reach has no receipt.
-		diagnose.LendReceipt(in.Plan, pulled)
+		gather.LendReceipt(in.Plan, pulled)
 	}
 	return in, nil
 }

@@ -13,6 +13,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/diagnose/actors"
+	"github.com/planblame/planblame/internal/diagnose/gather"
+	"github.com/planblame/planblame/internal/diagnose/publish"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/replan"
@@ -75,7 +78,7 @@ func (a *app) reportCommand(enforcing bool, cmd *cobra.Command) *cobra.Command {
 type outcome struct {
 	plans []report.Plan
 	// inquiries has one for each of plans, unless those are from an earlier report.
-	inquiries []*diagnose.Inquiry
+	inquiries []*actors.Inquiry
 	failure   error
 }
 
@@ -130,7 +133,7 @@ func (a *app) explainSources(ctx context.Context, f *flags, args []string) ([]ou
 	if err != nil {
 		return nil, err
 	}
-	session := &diagnose.Session{Options: f.Options, InquiresLater: true}
+	session := &gather.Session{Options: f.Options}
 	defer session.Close()
 
 	outcomes := make([]outcome, len(sources))
@@ -173,42 +176,45 @@ func refuseFragments(r report.Report) {
 	}
 }
 
-func (a *app) explainSource(ctx context.Context, f *flags, session *diagnose.Session, source input.Source) (o outcome) {
+func (a *app) explainSource(ctx context.Context, f *flags, session *gather.Session, source input.Source) (o outcome) {
 	inputs, err := a.read(ctx, f, source)
 	if err != nil {
 		return outcome{failure: err}
 	}
 	for _, in := range inputs {
 		if in.Report != nil {
-			return outcome{plans: in.Report.Plans, failure: session.Regate(in.Report.Plans)}
+			g, _, err := session.Gate(session.Dir)
+			if err != nil {
+				return outcome{failure: err}
+			}
+			publish.Again(g, in.Report.Plans)
+			return outcome{plans: in.Report.Plans}
 		}
 		c, err := a.diagnose(ctx, f, session, in)
 		if err != nil {
 			return outcome{failure: err}
 		}
-		o.plans, o.inquiries = append(o.plans, c.Report()), append(o.inquiries, c.Inquiry())
+		o.plans, o.inquiries = append(o.plans, publish.For(c).Report()), append(o.inquiries, actors.InquiryOn(c))
 	}
 	return o
 }
 
 // diagnose judges one plan, by experiment too if that is called for.
-func (a *app) diagnose(ctx context.Context, f *flags, session *diagnose.Session, in *input.Input) (*diagnose.Case, error) {
-	c, err := session.Diagnose(ctx, in)
+func (a *app) diagnose(ctx context.Context, f *flags, session *gather.Session, in *input.Input) (*diagnose.Case, error) {
+	c, err := diagnose.Plan(ctx, session, in)
 	if err != nil {
 		return nil, err
 	}
 	return a.proveIfCalledFor(ctx, f, session, c)
 }
 
-func (a *app) proveIfCalledFor(ctx context.Context, f *flags, session *diagnose.Session, c *diagnose.Case) (*diagnose.Case, error) {
+func (a *app) proveIfCalledFor(ctx context.Context, f *flags, session *gather.Session, c *diagnose.Case) (*diagnose.Case, error) {
 	asked, wouldUnblock := f.prove && replan.NeedsProof(c), f.Planned && f.proveIfBlocked && replan.WouldUnblock(c)
 	if !asked && !wouldUnblock {
 		return c, nil
 	}
-	c.ProofAsked = true
 	if c.Dir == "" {
-		c.Note("--prove needs the configuration's folder. Give --dir.")
-		return c, nil
+		return c.WithProof(diagnose.Proof{Notes: []string{"--prove needs the configuration's folder. Give --dir."}}), nil
 	}
 	workspace, err := a.workspace(ctx, f, c.Dir, engine.Hint{Name: c.Plan.Engine})
 	var bench *replan.Bench
@@ -216,8 +222,8 @@ func (a *app) proveIfCalledFor(ctx context.Context, f *flags, session *diagnose.
 		bench, err = replan.Open(ctx, session, workspace, replan.Options{PlanFlags: f.PlanFlags, Case: c, Progress: a.progress})
 	}
 	if err != nil {
-		c.Note("--prove could not plan here, so nothing is proved: %v", err)
-		return c, ctx.Err()
+		return c.WithProof(diagnose.Proof{Notes: []string{"--prove could not plan here, so nothing is proved: " + err.Error()}}), ctx.Err()
 	}
-	return c, errors.Join(bench.Prove(ctx, c), bench.Close())
+	proved := c.WithProof(bench.Prove(ctx, c))
+	return proved, errors.Join(ctx.Err(), bench.Close())
 }

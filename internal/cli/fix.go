@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/diagnose/gather"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/overrides"
@@ -118,12 +119,11 @@ func (a *app) unprovedFixes(ctx context.Context, f *fixFlags, names []plan.Addre
 	if len(inputs) != 1 || inputs[0].Plan == nil {
 		return nil, errors.New("--plan takes one plan of this folder; give a saved plan or its JSON")
 	}
-	session := &diagnose.Session{Options: f.Options}
+	session := &gather.Session{Options: f.Options}
 	defer session.Close()
-	c, err := session.Diagnose(ctx, inputs[0])
+	c, err := diagnose.Plan(ctx, session, inputs[0])
 	if err != nil {
 		return nil, err
 	}
-	c.Note("Nothing is proved, since no plan can be made here: %v", why)
-	return replan.Unproved(c, names)
+	return replan.Unproved(c.WithProof(diagnose.Proof{Notes: []string{"Nothing is proved, since no plan can be made here: " + why.Error()}}), names)
 }

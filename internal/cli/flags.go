@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/diagnose/gather"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/paths"
@@ -20,7 +20,7 @@ import (
 // flags holds the shared flags. Each is defined once, in add, so it means the
 // same in every command that takes it.
 type flags struct {
-	diagnose.Options
+	gather.Options
 	engine, savedPlan string
 	run, prove        bool
 	// proveIfBlocked means that --prove was neither given nor declined.

@@ -9,9 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/diagnose/gather"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/record"
 )
 
 func (a *app) recordCommand() *cobra.Command {
@@ -36,7 +38,7 @@ apply.`,
 		if err != nil {
 			return err
 		}
-		session := &diagnose.Session{Options: f.Options}
+		session := &gather.Session{Options: f.Options}
 		defer session.Close()
 		if len(sources) == 1 {
 			return a.recordSource(cmd.Context(), &f, session, sources[0], map[string]string{})
@@ -47,7 +49,7 @@ apply.`,
 }
 
 // recordAll goes on after a failure, since every stack was applied by itself.
-func (a *app) recordAll(ctx context.Context, f *flags, session *diagnose.Session, sources []input.Source) error {
+func (a *app) recordAll(ctx context.Context, f *flags, session *gather.Session, sources []input.Source) error {
 	if err := f.checkReceiptFolder(); err != nil {
 		return err
 	}
@@ -68,7 +70,7 @@ func (a *app) recordAll(ctx context.Context, f *flags, session *diagnose.Session
 }
 
 // recordSource notes in recorded which plan each receipt's file was written for.
-func (a *app) recordSource(ctx context.Context, f *flags, session *diagnose.Session, source input.Source, recorded map[string]string) error {
+func (a *app) recordSource(ctx context.Context, f *flags, session *gather.Session, source input.Source, recorded map[string]string) error {
 	inputs, err := a.read(ctx, f, source)
 	if err != nil {
 		return fmt.Errorf("%s: %w", source.Name, err)
@@ -76,7 +78,7 @@ func (a *app) recordSource(ctx context.Context, f *flags, session *diagnose.Sess
 	if in := inputs[0]; len(inputs) > 1 || in.Plan == nil || in.Plan.Text != nil || in.Plan.Errored || in.Failure != "" {
 		return errors.New("record needs a plan that succeeded, saved or as JSON; give the plan that was applied, or none")
 	}
-	c, err := session.Diagnose(ctx, inputs[0])
+	c, err := diagnose.Plan(ctx, session, inputs[0])
 	if err != nil {
 		return err
 	}
@@ -92,18 +94,18 @@ func (a *app) recordCase(ctx context.Context, f *flags, c *diagnose.Case) error 
 	if err != nil {
 		return err
 	}
-	recorder, err := c.Recorder(workspace)
+	recorder, err := record.Prepare(c, workspace)
 	if err != nil {
 		return err
 	}
-	return recorder.Keep(ctx, func(state *plan.State, change *plan.Change) diagnose.Outcome {
+	return recorder.Keep(ctx, func(state *plan.State, change *plan.Change) record.Outcome {
 		switch {
 		case f.run:
-			return diagnose.Lingers
+			return record.Lingers
 		case showsApplied(state, change):
-			return diagnose.Applied
+			return record.Applied
 		}
-		return diagnose.NotApplied
+		return record.NotApplied
 	}, a.progress)
 }
 

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/audit"
+	"github.com/planblame/planblame/internal/diagnose/gather"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/plan"
@@ -25,7 +26,7 @@ type OpenProber func(address, binary string) (*provider.Prober, error)
 
 // AuditEvidence probes the installed providers for the types in a pulled state.
 // A provider that cannot be probed leaves a note, unless that goes for all.
-func (c *Case) AuditEvidence(ctx context.Context, workspace *engine.Workspace, state []byte, open OpenProber) (e audit.Evidence, notes []string, err error) {
+func AuditEvidence(ctx context.Context, c *gather.Dossier, workspace *engine.Workspace, state []byte, open OpenProber) (e audit.Evidence, notes []string, err error) {
 	e = audit.Evidence{Now: c.Evidence.Now, State: c.Plan.State, Secrets: c.Secrets, Facts: map[plan.Address]facts.Resource{}}
 	blocks := map[string][]plan.Address{}
 	for block, address := range planjson.StateProviders(state) {
@@ -55,12 +56,12 @@ func (c *Case) AuditEvidence(ctx context.Context, workspace *engine.Workspace, s
 	if len(blocks) > 0 && len(e.Facts) == 0 {
 		return e, nil, errors.New("nothing could be audited.\n" + strings.Join(notes, "\n"))
 	}
-	e.Unlocked = c.unlocked(slices.Collect(maps.Keys(blocks)))
+	e.Unlocked = unlocked(c, slices.Collect(maps.Keys(blocks)))
 	return e, notes, ctx.Err()
 }
 
 // unlocked returns the providers that no committed lock file holds.
-func (c *Case) unlocked(inState []string) []string {
+func unlocked(c *gather.Dossier, inState []string) []string {
 	locked := c.Config().Providers
 	providers := slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(inState, maps.Keys(locked)))))
 	if c.Checkout != nil && !c.Checkout.Repo.Tracks(c.Checkout.FromTop(lockfile.Name)) {

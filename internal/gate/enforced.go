@@ -62,7 +62,7 @@ func (g Gate) EnforcedDigest() string {
 // Distrust gates a change from a report that was not made under the enforced
 // policies. Its verdict and cause may rest on the repository's policy, so neither counts.
 func (g Gate) Distrust(c Change) Decision {
-	c.Requested, c.Cause = false, ""
+	c.Requested, c.Cause = false, nil
 	d := g.byPolicies(c)
 	if d.Blocked {
 		d.Why = "the earlier report was not made under this enforced policy, so its verdicts do not count; check the plan itself"

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/plan"
 )
 
@@ -28,7 +29,8 @@ type Change struct {
 	Addresses []plan.Address
 	Action    plan.Action
 	Requested bool
-	Cause     string
+	// Cause is nil where it is not to count.
+	Cause *cause.Cause
 	// Fingerprints holds the change's fingerprint, then its aliases.
 	Fingerprints []string
 	// Mixed means that some of a requested update was not requested.
@@ -151,7 +153,8 @@ func (p Policy) decide(c Change, name string, now time.Time) Decision {
 }
 
 func (c Change) isNamedBy(allow Allow) bool {
-	causeFits := allow.Cause == "" || allow.Cause == c.Cause
+	sameCause := c.Cause != nil && c.Cause.Name == allow.Cause
+	causeFits := allow.Cause == "" || sameCause
 	return causeFits && allow.Address.Matches(c.Addresses[0])
 }
 

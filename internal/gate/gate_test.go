@@ -13,7 +13,7 @@ import (
 
 func TestDecide(t *testing.T) {
 	const allow = "allow {\n address = \"module.app\"\n cause = \"drift\"\n reason = \"known\"\n expires = \"2031-06-30\"\n}\n"
-	unasked := gate.Change{Addresses: []plan.Address{`module.app["eu"].db.main[0]`}, Action: plan.Replace, Cause: cause.Drift.Name, Fingerprints: []string{"abc"}}
+	unasked := gate.Change{Addresses: []plan.Address{`module.app["eu"].db.main[0]`}, Action: plan.Replace, Cause: cause.Drift, Fingerprints: []string{"abc"}}
 	with := func(edit func(*gate.Change)) gate.Change {
 		c := unasked
 		edit(&c)
@@ -40,7 +40,7 @@ func TestDecide(t *testing.T) {
 		"another is protected":  {policy: `protect = ["module.ap"]`, change: asked},
 		"allowed to the last":   {policy: allow, today: "2031-06-30", change: unasked},
 		"allow expired":         {policy: allow, today: "2031-07-01", change: unasked, blocked: true},
-		"another cause allowed": {policy: allow, change: with(func(c *gate.Change) { c.Cause = cause.Normalized.Name }), blocked: true},
+		"another cause allowed": {policy: allow, change: with(func(c *gate.Change) { c.Cause = cause.Normalized }), blocked: true},
 	} {
 		policy, err := gate.ParsePolicy("p.hcl", []byte(c.policy))
 		if err != nil {

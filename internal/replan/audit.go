@@ -26,7 +26,7 @@ func (b *Bench) PinDefaults(ctx context.Context, open diagnose.OpenProber) (r au
 	case control.Failure != "", control.Plan.Partial, control.Plan.Destroy:
 		return r, errors.New("today's plan is not a whole one (prevent_destroy, -target, -exclude or -destroy), so it can prove nothing; get a whole plan first")
 	}
-	evidence, notes, err := control.AuditEvidence(ctx, b.Workspace, b.State(), open)
+	evidence, notes, err := diagnose.AuditEvidence(ctx, control.Dossier, b.Workspace, b.State(), open)
 	if err != nil {
 		return r, err
 	}

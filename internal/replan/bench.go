@@ -11,6 +11,7 @@ import (
 
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/diagnose/gather"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/plan"
@@ -33,7 +34,7 @@ type Bench struct {
 	*scratch.Lab
 	Workspace *engine.Workspace
 
-	session   *diagnose.Session
+	session   *gather.Session
 	planFlags []string
 	progress  func(format string, arguments ...any)
 	started   time.Time
@@ -41,7 +42,7 @@ type Bench struct {
 }
 
 // Open makes the scratch copy.
-func Open(ctx context.Context, session *diagnose.Session, workspace *engine.Workspace, options Options) (*Bench, error) {
+func Open(ctx context.Context, session *gather.Session, workspace *engine.Workspace, options Options) (*Bench, error) {
 	b := &Bench{Workspace: workspace, session: session, planFlags: options.PlanFlags, progress: options.Progress, started: time.Now(), probed: map[string]facts.Resource{}}
 	labOptions := scratch.Options{PlanFlags: options.PlanFlags, Include: session.Surroundings(workspace.Dir)}
 	if c := options.Case; c != nil {
@@ -98,9 +99,9 @@ func (b *Bench) Control(ctx context.Context, left int) (*diagnose.Case, *scratch
 		return nil, nil, fmt.Errorf("%w\nThe configuration has to plan as it is. Mend that, or give the plan's flags after --", err)
 	}
 	if in.Saved == nil {
-		diagnose.LendReceipt(in.Plan, b.State())
+		gather.LendReceipt(in.Plan, b.State())
 	}
-	c, err := b.session.Diagnose(ctx, in)
+	c, err := diagnose.Plan(ctx, b.session, in)
 	if err == nil {
 		err = c.NeedFolder()
 	}

@@ -52,6 +52,7 @@ type Fixes struct {
 
 	originals *originals
 	veil      *fix.Veil
+	notes     []string
 }
 
 // Write saves all of Files or none: none if any has changed since the fixes were
@@ -79,7 +80,7 @@ func (b *Bench) Fix(ctx context.Context, kept map[string][]byte, names []plan.Ad
 	if err != nil {
 		return nil, err
 	}
-	control, err := b.session.Diagnose(ctx, in)
+	control, err := diagnose.Plan(ctx, b.session, in)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +104,7 @@ func (b *Bench) Fix(ctx context.Context, kept map[string][]byte, names []plan.Ad
 	if _, err := s.settle(ctx, func(f *Fix) bool { return f.Held }); err != nil {
 		return nil, err
 	}
-	result := &Fixes{Case: control, Fixes: s.fixes, Proved: true, Files: written.files, After: written.judged, Plans: b.Plans(), originals: s.files}
+	result := &Fixes{Case: control, Fixes: s.fixes, Proved: true, Files: written.files, After: written.judged, Plans: b.Plans(), originals: s.files, notes: s.notes}
 	result.Remaining = slices.DeleteFunc(s.unwantedIn(written.judged), s.isForgottenByFix)
 	return result, nil
 }

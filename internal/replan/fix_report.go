@@ -35,7 +35,7 @@ type Commands interface {
 func (r *Fixes) Report(commands Commands) report.FixReport {
 	secrets := r.Case.Secrets
 	out := report.FixReport{FormatVersion: report.FormatVersion, Files: slices.Sorted(maps.Keys(r.Files)), Plans: r.Plans, Error: secrets.Redact(r.After.Failure)}
-	for _, note := range r.Case.Notes {
+	for _, note := range slices.Concat(r.Case.Notes(), r.notes) {
 		out.Notes = append(out.Notes, secrets.RedactSentence(note))
 	}
 	for _, f := range r.Fixes {

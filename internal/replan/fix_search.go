@@ -18,6 +18,7 @@ import (
 type search struct {
 	bench     *Bench
 	control   *diagnose.Case
+	notes     []string
 	situation *fix.Situation
 	files     *originals
 	// kept holds the repository's overrides for downloaded modules, by key.
@@ -69,7 +70,7 @@ func (s *search) dropSolved(t *trial) {
 	s.fixes = slices.DeleteFunc(s.fixes, func(f *Fix) bool {
 		solved := f.Found == nil && !slices.ContainsFunc(f.Targets, func(target fix.Target) bool { return left[target.Change.Key()] != nil })
 		if solved {
-			s.control.Note("The change to %s goes away with the other fixes.", f.Targets[0].Change.Address)
+			s.notes = append(s.notes, fmt.Sprintf("The change to %s goes away with the other fixes.", f.Targets[0].Change.Address))
 		}
 		return solved
 	})

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/diagnose/clearance"
 	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/plan"
@@ -29,7 +31,8 @@ func NeedsProof(c *diagnose.Case) bool {
 
 // WouldUnblock reports whether an experiment could settle a change that is blocked.
 func WouldUnblock(c *diagnose.Case) bool {
-	return slices.ContainsFunc(c.Judgements, func(j *blame.Judgement) bool { return j.Step == verdict.Prove && c.ReportChange(j).Blocked })
+	cleared := clearance.Of(c)
+	return slices.ContainsFunc(c.Judgements, func(j *blame.Judgement) bool { return j.Step == verdict.Prove && cleared.Decide(j).Blocked })
 }
 
 // baseToProve returns the base that the first provable change rests on. After a
@@ -43,55 +46,56 @@ func baseToProve(c *diagnose.Case) *evidence.Base {
 	return c.Evidence.Base
 }
 
-// Prove plans the base configuration and the base's providers, as far as they
-// differ from today's, and judges the case again with that evidence. An experiment
-// that fails leaves a note and the verdicts as they were.
-func (b *Bench) Prove(ctx context.Context, c *diagnose.Case) error {
+// Prove plans the base configuration and the base's providers, as far as they differ
+// from today's. An experiment that fails leaves only a note.
+func (b *Bench) Prove(ctx context.Context, c *diagnose.Case) (proof diagnose.Proof) {
 	base := baseToProve(c)
 	if base == nil {
-		c.Note("--prove had no base to plan. Give --base or --base-dir.")
-		return nil
+		return diagnose.Proof{Notes: []string{"--prove had no base to plan. Give --base or --base-dir."}}
+	}
+	trial := func(experiment scratch.Experiment, left int) *plan.Plan {
+		planned, err := b.wholePlan(ctx, experiment, left)
+		if err != nil {
+			proof.Notes = append(proof.Notes, fmt.Sprintf("The experiment with %s failed, so it settles nothing: %v", experiment.Label, err))
+		}
+		return planned
 	}
 	revision := revisionToPlan(base)
 	edits, versions := baseFiles(c, revision), BaseProviders(c)
 	control := c.Plan
 	if !c.Scratch {
-		if control = b.trial(ctx, c, scratch.Experiment{Label: "the configuration as it is"}, 2); control == nil {
-			return ctx.Err()
+		if control = trial(scratch.Experiment{Label: "the configuration as it is"}, 2); control == nil {
+			return proof
 		}
 		if !samePlan(c, control) {
-			c.Note("--prove was not used: planned again, the configuration gives other changes. Plan again, or pass the plan's flags after --.")
-			return nil
+			return diagnose.Proof{Notes: []string{"--prove was not used: planned again, the configuration gives other changes. Plan again, or pass the plan's flags after --."}}
 		}
 	}
-	trials := evidence.Trials{Tried: true, Of: revision}
+	proof.Base, proof.Trials = base, evidence.Trials{Tried: true, Of: revision}
 	if edits != nil && len(edits) == 0 {
-		trials.BaseConfig = control
+		proof.Trials.BaseConfig = control
 	} else if edits != nil {
 		// Today's versions are named, since the base's constraints may rule them out.
 		experiment := scratch.Experiment{Label: "the base configuration", Files: edits, Providers: movedTo(c, versions)}
-		trials.BaseConfig = b.trial(ctx, c, experiment, min(len(versions), 1))
+		proof.Trials.BaseConfig = trial(experiment, min(len(versions), 1))
 	}
 	if len(versions) > 0 {
-		trials.BaseProviders = b.trial(ctx, c, scratch.Experiment{Label: "the base's provider versions", Providers: versions}, 0)
-		c.Evidence.Defaults = b.probeDefaults(ctx, c, versions)
+		proof.Trials.BaseProviders = trial(scratch.Experiment{Label: "the base's provider versions", Providers: versions}, 0)
+		proof.Defaults = b.probeDefaults(ctx, c, versions)
 	}
-	base.Trials = trials
-	c.Judge()
-	return ctx.Err()
+	return proof
 }
 
-func (b *Bench) trial(ctx context.Context, c *diagnose.Case, experiment scratch.Experiment, left int) *plan.Plan {
+func (b *Bench) wholePlan(ctx context.Context, experiment scratch.Experiment, left int) (*plan.Plan, error) {
 	in, _, err := b.Run(ctx, experiment, left)
-	if err == nil && in.Failure != "" && !in.Plan.Errored {
-		// An older engine leaves out the very change that stopped the plan.
-		err = errors.New(in.Failure)
-	}
 	if err != nil {
-		c.Note("The experiment with %s failed, so it settles nothing: %v", experiment.Label, err)
-		return nil
+		return nil, err
 	}
-	return in.Plan
+	if in.Failure != "" && !in.Plan.Errored {
+		// An older engine leaves out the very change that stopped the plan.
+		return nil, errors.New(in.Failure)
+	}
+	return in.Plan, nil
 }
 
 // samePlan reports whether the control has every change that is in question.

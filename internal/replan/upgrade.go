@@ -11,6 +11,7 @@ import (
 
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/diagnose/publish"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/replan/scratch"
@@ -98,10 +99,10 @@ func (b *Bench) judgeUpgraded(ctx context.Context, control *diagnose.Case, in *i
 	if err != nil {
 		return nil, err
 	}
-	upgraded.Evidence.Base.Trials = facts.Trials{Tried: true, BaseProviders: control.Plan}
-	upgraded.Evidence.Defaults = b.probeDefaults(ctx, upgraded, map[string]string{address: upgrade.From})
-	upgraded.Judge()
-	return upgraded, nil
+	return upgraded.WithProof(diagnose.Proof{
+		Base: upgraded.Evidence.Base, Trials: facts.Trials{Tried: true, BaseProviders: control.Plan},
+		Defaults: b.probeDefaults(ctx, upgraded, map[string]string{address: upgrade.From}),
+	}), nil
 }
 
 func rejected(control *diagnose.Case, upgrade *report.Upgrade, failure *scratch.Failure) report.Plan {
@@ -117,7 +118,7 @@ func rejected(control *diagnose.Case, upgrade *report.Upgrade, failure *scratch.
 			upgrade.Rejections = append(upgrade.Rejections, rejection)
 		}
 	}
-	today := control.Report()
+	today := publish.For(control).Report()
 	return report.Plan{
 		Name: upgrade.Provider + " " + upgrade.To, Engine: today.Engine, Dir: today.Dir, Upgrade: upgrade,
 		Notes: []string{"That version made no plan, so what it would change is not known. Mend the errors and run this again."},

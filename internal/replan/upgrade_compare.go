@@ -6,17 +6,19 @@ import (
 
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/diagnose/publish"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/report"
 )
 
 // compareUpgrade sorts the changes of two plans into added, existing and cured.
 func compareUpgrade(control, upgraded *diagnose.Case, upgrade *report.Upgrade) report.Plan {
-	p := upgraded.Report()
+	publisher := publish.For(upgraded)
+	p := publisher.Report()
 	p.Name, p.Base, p.Changes, p.Upgrade = upgrade.Provider+" "+upgrade.To, nil, nil, upgrade
 	sorted := sortChanges(control.Judgements, upgraded.Judgements, upgrade.Provider+" "+upgrade.From)
 	for _, j := range sorted.added {
-		p.Changes = append(p.Changes, upgraded.ReportChange(j))
+		p.Changes = append(p.Changes, publisher.Change(j))
 	}
 	upgrade.Existing = ungated(control, sorted.existing)
 	if p.Error == "" {
@@ -36,8 +38,9 @@ func compareUpgrade(control, upgraded *diagnose.Case, upgrade *report.Upgrade) r
 
 // ungated publishes changes that have no say in whether the upgrade passes.
 func ungated(c *diagnose.Case, judgements []*blame.Judgement) (changes []report.Change) {
+	publisher := publish.For(c)
 	for _, j := range judgements {
-		change := c.ReportChange(j)
+		change := publisher.Change(j)
 		change.Blocked, change.Gate = false, ""
 		changes = append(changes, change)
 	}

@@ -1,0 +1,7 @@
+package report
+
+// The verdicts as a report spells them.
+const (
+	Requested   = requested
+	Unrequested = unrequested
+)

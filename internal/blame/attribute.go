@@ -23,7 +23,7 @@ func (j *judge) attribute(a *facts.Attribute) *Finding {
 		case ruling.Verdict.Requested():
 			f = granted(ruling)
 		default:
-			f = withLikeliestCause(a, ruling)
+			f = j.withLikeliestCause(a, ruling)
 		}
 	}
 	if logged := a.Logged(); logged.Sentence != "" && !f.Verdict.Requested() {
@@ -32,8 +32,18 @@ func (j *judge) attribute(a *facts.Attribute) *Finding {
 	return f.orAt(a.Where())
 }
 
-func withLikeliestCause(a *facts.Attribute, ruling verdict.Ruling) *Finding {
+func (j *judge) withLikeliestCause(a *facts.Attribute, ruling verdict.Ruling) *Finding {
 	hearing := cause.Hearing{Attribute: a, MayBeAsked: ruling.Verdict == verdict.Unknown}
+	unaided := heard(hearing, ruling)
+	if hearing.Schema = j.schema(a.Object); !hearing.Schema.IsKnown() {
+		return unaided
+	}
+	f := heard(hearing, ruling)
+	f.unaided = unaided
+	return f
+}
+
+func heard(hearing cause.Hearing, ruling verdict.Ruling) *Finding {
 	ranked := hearing.Rank()
 	if hearing.MayBeAsked {
 		return open(ruling, ranked...)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/config"
@@ -43,6 +44,7 @@ type story struct {
 	// nil is none, and an empty one changes nothing.
 	trials [2][]change
 	logs   map[string]facts.LogEvidence
+	probes cause.Probes
 	// also changes the evidence in any other way.
 	also func(*facts.Evidence)
 	// want is "verdict cause" for the last change. An unknown's cause is its first candidate.
@@ -316,7 +318,7 @@ func (s story) record(t *testing.T, e facts.Evidence) *receipt.Receipt {
 // judged returns the judgement of the last change.
 func (s story) judged(t *testing.T) *blame.Judgement {
 	t.Helper()
-	judgements := blame.Judge(facts.NewScene(s.evidence(t)))
+	judgements := blame.Judge(facts.NewScene(s.evidence(t)), s.probes)
 	last := judgements[len(judgements)-1]
 	if last.Verdict == verdict.Unknown && last.Step == 0 {
 		t.Error("an unknown verdict names no step that would settle it")

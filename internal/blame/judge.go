@@ -13,21 +13,25 @@ import (
 	"github.com/planblame/planblame/internal/plan"
 )
 
-// Judge returns a judgement for each of the plan's changes, in order.
-func Judge(scene *facts.Scene) []*Judgement {
-	j := &judge{scene: scene, judged: map[*plan.Change]*Judgement{}, moves: moves.Find(scene)}
+// Judge returns a judgement for each of the plan's changes, in order. The probes,
+// which may be nil, sharpen causes and never reach a verdict.
+func Judge(scene *facts.Scene, probes cause.Probes) []*Judgement {
+	j := &judge{scene: scene, probes: probes, schemas: map[schemaKey]cause.Schema{}, judged: map[*plan.Change]*Judgement{}, moves: moves.Find(scene)}
 	judgements := make([]*Judgement, len(scene.Plan.Changes))
 	for i, change := range scene.Plan.Changes {
 		judgements[i] = j.judgement(change)
 	}
 	j.addAffected(judgements)
+	j.hideBySchema(judgements)
 	return judgements
 }
 
 type judge struct {
-	scene  *facts.Scene
-	moves  map[*plan.Change]*moves.Move
-	judged map[*plan.Change]*Judgement
+	scene   *facts.Scene
+	probes  cause.Probes
+	schemas map[schemaKey]cause.Schema
+	moves   map[*plan.Change]*moves.Move
+	judged  map[*plan.Change]*Judgement
 }
 
 // judgement is memoised, since a cascade asks for its root's.

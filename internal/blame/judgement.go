@@ -23,6 +23,17 @@ type Finding struct {
 	// Other is the address that the cause involves: the data source, the other
 	// owner, or the other half of a rename.
 	Other plan.Address
+
+	// unaided is set when probes had a part in the cause.
+	unaided *Finding
+}
+
+// Unaided returns the finding as a machine with no cached probes has it. The gate goes by that.
+func (f Finding) Unaided() Finding {
+	if f.unaided != nil {
+		return *f.unaided
+	}
+	return f
 }
 
 // Likeliest returns the cause, or failing that the first candidate.
@@ -53,6 +64,9 @@ type Judgement struct {
 	Attributes []Attribute
 	// Affected objects refer to a destroyed one and are not in the plan.
 	Affected []plan.Address
+	// SchemaSecrets holds the values that cached probes call sensitive. Attributes has
+	// them marked; Change and Differences, which a fingerprint covers, do not.
+	SchemaSecrets []string
 }
 
 // found puts a sentence, if any, before the ruling's own.

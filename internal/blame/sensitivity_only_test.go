@@ -18,7 +18,7 @@ func TestSensitivityOnly(t *testing.T) {
 			After:  plan.Object(map[string]plan.Value{"pin": plan.Sensitive(plan.String(after))}),
 		}}}
 		worlds := config.WorldsOf(p)
-		got := blame.Judge(facts.NewScene(facts.Evidence{Plan: p, Worlds: worlds, Now: config.NewEvaluator(config.FromOutline(nil), nil, worlds.At(config.Refreshed))}))[0]
+		got := blame.Judge(facts.NewScene(facts.Evidence{Plan: p, Worlds: worlds, Now: config.NewEvaluator(config.FromOutline(nil), nil, worlds.At(config.Refreshed))}), nil)[0]
 		if (got.Cause == cause.SensitivityOnly) != want || got.Attributes[0].Before.Kind() != plan.KindSensitive {
 			t.Errorf("to %q: cause %s, before %s", after, got.Cause, got.Attributes[0].Before)
 		}

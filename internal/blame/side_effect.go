@@ -38,7 +38,7 @@ func (j *judge) sideEffect(a *facts.Attribute, upstream facts.Upstream) *Finding
 	case a.Shape == likeness.Pending:
 		return nil
 	case a.Change.Importing, a.IsAdopted():
-		return importGap(a)
+		return j.importGap(a)
 	}
 	return nil
 }
@@ -80,7 +80,7 @@ func isEdited(setting *facts.Setting) bool {
 }
 
 // importGap blames what an import could not recover.
-func importGap(a *facts.Attribute) *Finding {
+func (j *judge) importGap(a *facts.Attribute) *Finding {
 	guessed := !a.Change.Importing && a.Base.Guessed
 	// An import fills in a zero or a default for what it cannot read.
 	filledIn := a.Shown.Forces && a.Configured == facts.Yes && !a.Alike() && !guessed && a.After.Kind() != plan.KindString
@@ -96,7 +96,7 @@ func importGap(a *facts.Attribute) *Finding {
 	case !a.Change.Importing:
 		return nil
 	case a.Alike():
-		return withLikeliestCause(a, byTheWay(a.Object, facts.Yes))
+		return j.withLikeliestCause(a, byTheWay(a.Object, facts.Yes))
 	}
 	sentence := fmt.Sprintf("The object being imported has another %s than the configuration gives it.", a.Path)
 	if a.Shown.Forces {

@@ -41,10 +41,13 @@ func Plan(ctx context.Context, session *gather.Session, in *input.Input) (*Case,
 
 func judge(d *gather.Dossier, evidence facts.Evidence, proof *Proof) *Case {
 	c := &Case{Dossier: d, Scene: facts.NewScene(evidence), Proof: proof, evidence: evidence}
-	c.Judgements = blame.Judge(c.Scene)
+	c.Judgements = blame.Judge(c.Scene, d.CachedProbe)
 	c.byKey = make(map[plan.Address]*blame.Judgement, len(c.Judgements))
 	for _, j := range slices.Backward(c.Judgements) {
 		c.byKey[j.Change.Key()] = j
+		for _, text := range j.SchemaSecrets {
+			d.Secrets.AddForRedaction(text)
+		}
 	}
 	c.situation = &fix.Situation{Scene: c.Scene, Judgements: c.Judgements, IsSecret: d.Secrets.Holds}
 	return c

@@ -30,7 +30,7 @@ func Aliases(j *blame.Judgement) (aliases []string) {
 	// An unknown value has nothing to tell apart, with the sources or without.
 	blank := func(d plan.Difference) bool {
 		return d.After.Has(plan.KindUnknown) && slices.ContainsFunc(j.Attributes, func(a blame.Attribute) bool {
-			return slices.Equal(a.Path, d.Path) && a.Likeliest() == cause.UnstableExpression
+			return slices.Equal(a.Path, d.Path) && a.Unaided().Likeliest() == cause.UnstableExpression
 		})
 	}
 	leftOut := func(d plan.Difference) bool { return blank(d) || isUnstable(j, d) }

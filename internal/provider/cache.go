@@ -36,7 +36,7 @@ func openCache(root, binary string, config []byte) (cache, error) {
 		if err != nil {
 			return cache{}, nil // No home, as in some containers: go without.
 		}
-		root = filepath.Join(user, "planblame", "probes")
+		root = CacheIn(user)
 	}
 	return cache{dir: filepath.Join(root, hex.EncodeToString(hash.Sum(nil)))}, nil
 }

@@ -77,6 +77,7 @@ func Open(ctx context.Context, binary string, options Options) (*Prober, error) 
 	if p.cache, err = openCache(options.CacheDir, p.binary, options.Config); err != nil {
 		return nil, err
 	}
+	p.cache.index(p.binary)
 	p.lifetime, p.end = context.WithCancel(ctx)
 	if p.cache.load(typesEntry, &p.types) {
 		return p, nil

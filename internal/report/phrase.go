@@ -164,6 +164,9 @@ func (c *Change) reasons() []string {
 			sentences = append(sentences, sentence)
 		}
 	}
+	if c.Blocked && c.CauseWithoutProbes != "" {
+		sentences = append(sentences, "Without this machine's cached probes, and so for the policy, the cause is "+c.CauseWithoutProbes+".")
+	}
 	if c.Gate != "" {
 		sentences = append(sentences, "Gate: "+strings.TrimSuffix(c.Gate, ".")+".")
 	}

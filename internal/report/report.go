@@ -138,6 +138,8 @@ type Change struct {
 	Actors []Actor `json:"actors,omitzero"`
 	// CauseWithoutEvents is set when an actor settled Cause. The gate goes by it.
 	CauseWithoutEvents string `json:"cause_without_events,omitzero"`
+	// CauseWithoutProbes is set when cached probes settled Cause. The gate goes by it.
+	CauseWithoutProbes string `json:"cause_without_probes,omitzero"`
 	// Query is the command that lists the object's events, when the actor is not known.
 	Query string `json:"query,omitzero"`
 	// New and FirstSeen, in RFC 3339, are set for the findings of a plan that was compared.

@@ -12,6 +12,15 @@ import (
 // in an error, up to the end of the paragraph. Nothing in there is marked.
 var dump = regexp.MustCompile(`(?:cty\.(?:Object|Map|List|Set|Tuple)Val\(|tftypes\.(?:Object|Map|List|Set|Tuple)\[)(?:.|\n.)*`)
 
+// AddForRedaction notes a secret that other machines may not know for one. It leaves
+// texts, and never marks a value, since marks enter fingerprints and receipts.
+func (s *Set) AddForRedaction(text string) {
+	if s.unmarked == nil {
+		s.unmarked = &Set{}
+	}
+	s.unmarked.Add(text)
+}
+
 // Redact is for text that others wrote. It replaces each word that holds a
 // secret, each password in a URL, and each dump of an object.
 func (s *Set) Redact(text string) string {
@@ -30,7 +39,7 @@ func (s *Set) RedactSentence(text string, paths ...plan.Path) string {
 			text = strings.ReplaceAll(text, path.String(), hidden.String())
 		}
 	}
-	if s.inside(text) {
+	if s.unmarked != nil || s.inside(text) {
 		text = quoted.ReplaceAllStringFunc(text, s.Redact)
 	}
 	return s.redact(text, plainWord.MatchString)
@@ -44,6 +53,9 @@ var (
 func (s *Set) redact(text string, spared func(secret string) bool) string {
 	if strings.Contains(text, "://") {
 		text = urlPassword.ReplaceAllString(text, "${1}"+Placeholder+"@")
+	}
+	if s.unmarked != nil {
+		text = s.unmarked.redact(text, spared)
 	}
 	if len(s.lengths) == 0 || !s.inside(text) {
 		return text

@@ -32,6 +32,8 @@ type Set struct {
 	digests  map[string]bool
 	// holders are the objects in which a state marks a secret.
 	holders []*plan.StateObject
+	// unmarked holds the secrets that are only redacted. It may be nil.
+	unmarked *Set
 }
 
 func startBit(text string) (word int, bit uint64) {

@@ -40,7 +40,7 @@ func (a Hearing) losesElements() bool {
 }
 
 func explainAPIOverrode(a Hearing) string {
-	has, wanted := quote(a.Shown.Before), quote(a.Shown.After)
+	has, wanted := a.quote(a.Shown.Before), a.quote(a.Shown.After)
 	if a.Logged().Exchange == facts.AnsweredOtherwise || a.CameBack() {
 		return fmt.Sprintf("%s has not been edited, but the API keeps %s where %s was sent.", a.Path, has, wanted)
 	}

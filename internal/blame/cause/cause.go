@@ -98,6 +98,7 @@ type Hearing struct {
 	*facts.Attribute
 	// MayBeAsked means that the verdict does not rule a request out.
 	MayBeAsked bool
+	Schema     Schema
 }
 
 // Rank returns the causes that are not ruled out, likeliest first.
@@ -152,9 +153,9 @@ func place(location config.Location) string {
 // maxQuoted bounds a value inside a sentence; the report shows it whole above.
 const maxQuoted = 60
 
-// quote shows one side of a Difference, whose secrets are marked.
-func quote(value plan.Value) string {
-	text := []rune(value.String())
+// quote shows one side of the difference, whose secrets are marked.
+func (a Hearing) quote(value plan.Value) string {
+	text := []rune(a.Schema.Hide(a.Path, value).String())
 	if len(text) > maxQuoted {
 		return string(text[:maxQuoted-3]) + "..."
 	}

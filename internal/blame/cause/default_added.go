@@ -21,6 +21,8 @@ func weighDefaultAdded(a Hearing) weight {
 	switch {
 	case !lacked || a.After.IsEmpty() || a.Shape == likeness.Pending || a.RefreshMoved == facts.Yes:
 		return ruledOut
+	case defaultIs(a.Schema.Was, a.Path, a.After) == facts.Yes, defaultIs(a.Schema.Now, a.Path, a.After) == facts.No:
+		return ruledOut
 	case a.Configured == facts.Yes:
 		return when(a.MaySpellOutDefault(), max(plausible, when(a.IsNewToState(), shown)))
 	case a.IsNewToState():
@@ -37,7 +39,7 @@ func explainDefaultAdded(a Hearing) string {
 		unset = fmt.Sprintf("%s only spells out the default of %s", place(a.Where()), a.Path)
 	}
 	if move := a.LastUpgrade(); move.Moved == facts.Yes {
-		return fmt.Sprintf("%s. %s and now defaults it to %s, which the old object lacks.", unset, move, quote(a.Shown.After))
+		return fmt.Sprintf("%s. %s and now defaults it to %s, which the old object lacks.", unset, move, a.quote(a.Shown.After))
 	}
-	return fmt.Sprintf("%s. The provider now defaults it to %s, which the old object lacks.", unset, quote(a.Shown.After))
+	return fmt.Sprintf("%s. The provider now defaults it to %s, which the old object lacks.", unset, a.quote(a.Shown.After))
 }

@@ -23,6 +23,12 @@ func weighDefaultChanged(a Hearing) weight {
 	if a.Configured == facts.Yes || a.RefreshMoved == facts.Yes || a.IsNewToState() || !swapped {
 		return ruledOut
 	}
+	switch {
+	case lacks(a.Schema.Was, a.Path), defaultIs(a.Schema.Was, a.Path, a.After) == facts.Yes, defaultIs(a.Schema.Now, a.Path, a.After) == facts.No:
+		return ruledOut
+	case defaultIs(a.Schema.Was, a.Path, a.Before) == facts.Yes:
+		return shown
+	}
 	if a.Configured == facts.Maybe && a.isKey() {
 		return ruledOut
 	}
@@ -38,7 +44,9 @@ func weighDefaultChanged(a Hearing) weight {
 func explainDefaultChanged(a Hearing) string {
 	sentence := fmt.Sprintf("%s leaves %s unset, and %s.", place(a.Where()), a.Path, a.LastUpgrade())
 	if probed, ok := a.Scene.Defaults[a.Key()]; ok && probed.Was.IsScalar() {
-		sentence += fmt.Sprintf(" Asked directly, the old version defaults it to %s and the new one to %s.", quote(probed.Was), quote(probed.Now))
+		sentence += fmt.Sprintf(" Asked directly, the old version defaults it to %s and the new one to %s.", a.quote(probed.Was), a.quote(probed.Now))
+	} else if defaultIs(a.Schema.Was, a.Path, a.Before) == facts.Yes {
+		sentence += fmt.Sprintf(" Probed earlier, the old version defaulted it to %s.", a.quote(a.Shown.Before))
 	}
 	return sentence
 }

@@ -22,6 +22,8 @@ func weighFilledOnRead(a Hearing) weight {
 	case a.Written.Value.IsScalar() && !a.Written.Value.IsZero() && !a.InDocument:
 		// It is set, and the provider plans a value equal to its default as none.
 		return ruledOut
+	case a.keepsWhatIsRead():
+		return ruledOut
 	case a.After.IsScalar() && !a.InDocument:
 		// The plan does not remove it: something sets it to false or 0.
 		return when(a.Configured != facts.Yes, possible)
@@ -49,8 +51,20 @@ func (a Hearing) looksTyped() bool {
 	return strings.Contains(a.Before.Text(), " ")
 }
 
-// isKey reports whether the attribute is an entry of a map.
-func (a Hearing) isKey() bool { return len(a.Path) > 1 && !a.Path[len(a.Path)-2].IsIndex }
+// keepsWhatIsRead reports whether the provider would leave a value alone that a read had stored.
+func (a Hearing) keepsWhatIsRead() bool {
+	now, _ := argument(a.Schema.Now, a.Path)
+	return now.Computed && a.Before.IsScalar() && !a.InDocument
+}
+
+// isKey reports whether the attribute is an entry of a map. Without the schema, a
+// field of a nested object looks the same.
+func (a Hearing) isKey() bool {
+	if _, isArgument := argument(a.Schema.Now, a.Path); isArgument {
+		return false
+	}
+	return len(a.Path) > 1 && !a.Path[len(a.Path)-2].IsIndex
+}
 
 func explainFilledOnRead(a Hearing) string {
 	if a.Configured == facts.Yes {

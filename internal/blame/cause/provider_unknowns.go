@@ -21,7 +21,7 @@ func weighProviderUnknowns(a Hearing) weight {
 	case a.Configured == facts.No:
 		return shown
 	case a.Configured == facts.Yes:
-		return remote
+		return [...]weight{facts.No: ruledOut, facts.Maybe: remote, facts.Yes: plausible}[a.Schema.computes(a.Path)]
 	}
 	return max(possible, when(!a.Shown.Forces && len(a.Scene.Plan.Reads) == 0, probable))
 }

@@ -13,15 +13,18 @@ var Reordered = &Cause{
 }
 
 func weighReordered(a Hearing) weight {
-	swapped := a.Shape == likeness.Swapped && a.swapsAmongElements()
-	return when(swapped || a.Shape == likeness.Reordered, shown)
+	if a.Shape == likeness.Reordered {
+		// The blocks of a set may hold lists.
+		return when(!a.Schema.isSet(a.Path) || a.Before.IsBlocks(), shown)
+	}
+	return when(a.Shape == likeness.Swapped && a.swapsAmongElements(), shown)
 }
 
 // swapsAmongElements reports whether the list around the attribute has the same
 // elements on both sides, as when forcing paths lead into a reordered list.
 func (a Hearing) swapsAmongElements() bool {
 	for i, step := range a.Path {
-		if step.IsIndex && likeness.Relate(a.Change.Before.At(a.Path[:i]).Reveal(), a.Change.After.At(a.Path[:i]).Reveal()).Shape == likeness.Reordered {
+		if step.IsIndex && !a.Schema.isSet(a.Path[:i]) && likeness.Relate(a.Change.Before.At(a.Path[:i]).Reveal(), a.Change.After.At(a.Path[:i]).Reveal()).Shape == likeness.Reordered {
 			return true
 		}
 	}

@@ -98,7 +98,7 @@ func (g *Clearance) Change(j *blame.Judgement) gate.Change {
 	instance, _ := j.Change.Address.Parse()
 	unasked := func(a blame.Attribute) bool { return !a.Verdict.Requested() }
 	change := gate.Change{
-		Addresses: addressesOf(c, j), Action: j.Change.Action, Requested: j.Verdict.Requested(), Cause: j.Cause,
+		Addresses: addressesOf(c, j), Action: j.Change.Action, Requested: j.Verdict.Requested(), Cause: j.Unaided().Cause,
 		Mixed:   j.Change.Action == plan.Update && slices.ContainsFunc(j.Attributes, unasked),
 		Routine: gate.IsRoutine(instance.Type, false) && !g.mayRunOnDestroy(j.Change, instance),
 		Emptied: j.Change.ForgetsAndCreates() || comesBackEmpty(c, j),

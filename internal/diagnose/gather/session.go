@@ -54,6 +54,8 @@ type Session struct {
 	// bare holds the folders that have no configuration, so that one with
 	// hundreds of plans in it is not listed for each.
 	bare sync.Map
+	// probes holds what the cache has of each probeKey.
+	probes sync.Map
 }
 
 // Close ends the processes that the session started.

@@ -29,11 +29,11 @@ func Again(g gate.Gate, plans []report.Plan) {
 }
 
 // gatedOf reads a published change back. Only a verdict that is spelled as requested
-// counts as one, and the cause that audit events gave never decides.
+// counts as one, and the cause that audit events or probes gave never decides.
 func gatedOf(change report.Change) gate.Change {
 	gated := gate.Change{
 		Addresses: []plan.Address{plan.Address(change.Address)}, Action: plan.Action(change.Action), Requested: change.Verdict == report.Requested,
-		Cause: cause.Named(cmp.Or(change.CauseWithoutEvents, change.Cause)), Fingerprints: []string{change.Fingerprint},
+		Cause: cause.Named(cmp.Or(change.CauseWithoutProbes, change.CauseWithoutEvents, change.Cause)), Fingerprints: []string{change.Fingerprint},
 	}
 	unasked := func(a report.Attribute) bool { return a.Verdict != report.Requested }
 	lost := gated.Action == plan.Create && gated.Cause == cause.Drift

@@ -110,6 +110,9 @@ func (c Publisher) Change(j *blame.Judgement) report.Change {
 		Evidence: c.redactAll(j.Evidence, j.Attributes...), Recurring: j.Recurring, Fingerprint: c.clearance.Fingerprint(j),
 		NewObject: j.Change.ForgetsAndCreates(),
 	}
+	if unaided := j.Unaided().Cause; unaided != j.Cause {
+		change.CauseWithoutProbes = unaided.Name
+	}
 	if request := j.Request; request != nil {
 		change.Request, change.Commit = &report.Request{Kind: request.Kind, Name: c.Secrets.Redact(request.Name)}, commitOf(request)
 	}

@@ -20,7 +20,7 @@ linters:
     depguard:
       rules:
         no-io:
-          files: ["**/internal/blame/**", "**/internal/gate/**", "**/internal/fix/**", "**/internal/receipt/**", "!$test"]
+          files: ["**/internal/blame/**", "**/internal/gate/**", "**/internal/fix/*.go", "**/internal/receipt/**", "!$test"]
           deny:
             - { pkg: "os", desc: takes values and returns values }
             - { pkg: "net/http", desc: takes values and returns values }
@@ -47,10 +47,29 @@ linters:
             - { pkg: "github.com/planblame/planblame/internal/gate", desc: blame comes first }
             - { pkg: "github.com/planblame/planblame/internal/fix", desc: blame comes first }
         inner:
-          files: ["**/internal/**", "!**/internal/cli/**", "!**/internal/replan/**", "!**/internal/bugreport/**", "!**/internal/diagnose/**", "!**/internal/apply/**", "!**/internal/record/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/cli/**", "!**/internal/diagnose/**", "!**/internal/replan/**", "!**/internal/apply/**", "!**/internal/record/**", "!**/internal/prove/**", "!**/internal/fix/search/**", "!**/internal/upgrade/**", "!**/internal/bisect/**", "!**/internal/audit/**", "!**/internal/bugreport/**", "!$test"]
           deny:
             - { pkg: "github.com/planblame/planblame/internal/diagnose", desc: only commands and experiments drive a diagnosis }
             - { pkg: "github.com/planblame/planblame/internal/replan", desc: only commands and experiments drive a diagnosis }
+        commands:
+          files: ["**/internal/**", "!**/internal/cli/**", "!$test"]
+          deny:
+            - { pkg: "github.com/planblame/planblame/internal/prove$", desc: only cli runs a command; what two share belongs in replan }
+            - { pkg: "github.com/planblame/planblame/internal/fix/search$", desc: only cli runs a command; what two share belongs in replan }
+            - { pkg: "github.com/planblame/planblame/internal/upgrade$", desc: only cli runs a command; what two share belongs in replan }
+            - { pkg: "github.com/planblame/planblame/internal/bisect$", desc: only cli runs a command; what two share belongs in replan }
+            - { pkg: "github.com/planblame/planblame/internal/audit$", desc: only cli runs a command; what two share belongs in replan }
+            - { pkg: "github.com/planblame/planblame/internal/bugreport$", desc: only cli runs a command; what two share belongs in replan }
+        report:
+          files: ["**/internal/report/**", "!$test"]
+          list-mode: lax
+          allow: ["github.com/planblame/planblame/internal/plan$", "github.com/planblame/planblame/internal/words$", "github.com/planblame/planblame/internal/provider/facts$"]
+          deny:
+            - { pkg: "github.com/planblame/planblame/", desc: renders the values that it is given }
+        silent:
+          files: ["**/internal/plan/**", "**/internal/config/**", "**/internal/secret/**", "**/internal/baseline/**", "**/internal/apilog/**", "**/internal/auditlog/**", "**/internal/engine/**", "**/internal/provider/**", "**/internal/replan/**", "!$test"]
+          deny:
+            - { pkg: "github.com/planblame/planblame/internal/report", desc: what gathers evidence renders nothing }
         leaves:
           files: ["**/internal/plan/*.go", "**/internal/paths/**", "**/internal/words/**", "**/internal/textfile/**", "!$test"]
           deny:

@@ -7,13 +7,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/planblame/planblame/internal/audit"
+	"github.com/planblame/planblame/internal/report"
 )
 
 // risks returns the audit's risks in order, each as "address argument kind".
 func (s *stack) risks(args ...string) (risks []string) {
 	s.t.Helper()
-	var got audit.Report
+	var got report.Audit
 	s.decode(&got, 0, slices.Concat([]string{"audit"}, args)...)
 	for _, risk := range got.Risks {
 		risks = append(risks, risk.Address+" "+risk.Argument+" "+string(risk.Kind))

@@ -8,6 +8,7 @@ import (
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/provider/facts"
+	"github.com/planblame/planblame/internal/report"
 )
 
 // examination collects the risks of one object.
@@ -16,7 +17,7 @@ type examination struct {
 	lookups  *lookups
 	instance *config.Instance
 	facts    facts.Resource
-	harm     Harm
+	harm     harm
 	risks    []Risk
 }
 
@@ -48,7 +49,7 @@ func (x *examination) argument(name string, path plan.Path, stored []plan.Value)
 		x.nested(name, path, written.Value, stored)
 	case argument.MayReplace():
 		if feed := x.lookups.worst(written.Reads); feed.kind != "" {
-			x.add(Risk{Kind: feed.kind, Source: x.Secrets.Redact(feed.source)}, path)
+			x.add(Risk{Risk: report.Risk{Kind: feed.kind, Source: x.Secrets.Redact(feed.source)}}, path)
 		}
 	}
 }
@@ -80,9 +81,9 @@ func (x *examination) nested(name string, path plan.Path, written plan.Value, st
 func (x *examination) unset(argument facts.Argument, path plan.Path, stored []plan.Value) {
 	switch {
 	case argument.OpenToFill():
-		x.add(Risk{Kind: OpenToFill}, path)
+		x.add(Risk{Risk: report.Risk{Kind: report.RiskOpenToFill}}, path)
 	case argument.HeldByDefault():
-		risk := Risk{Kind: ProviderDefault}
+		risk := Risk{Risk: report.Risk{Kind: report.RiskProviderDefault}}
 		if len(stored) > 0 && !slices.ContainsFunc(stored, func(other plan.Value) bool { return !other.Equal(stored[0]) }) {
 			risk.current = x.Secrets.Hide(stored[0])
 		}
@@ -101,7 +102,8 @@ func (x *examination) unset(argument facts.Argument, path plan.Path, stored []pl
 
 func (x *examination) add(risk Risk, path plan.Path) {
 	risk.Address, risk.Argument, risk.Location = string(x.instance.Address.Address()), x.Secrets.RedactPath(path).String(), x.instance.Where(path).String()
-	risk.Harm, risk.Score, risk.Advice = x.harm, kinds[risk.Kind].likelihood*x.harm.weight(), kinds[risk.Kind].advice
+	risk.Stakes, risk.Score, risk.Advice = x.harm.Stakes, risk.Kind.Likelihood()*x.harm.weight(), risk.Kind.Advice()
+	risk.BlockLocation, risk.CallsForAction = x.instance.Location.String(), risk.callsForAction(x.harm)
 	risk.path, risk.instance = path, x.instance
 	x.risks = append(x.risks, risk)
 }

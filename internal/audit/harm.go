@@ -8,23 +8,20 @@ import (
 	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/provider/facts"
+	"github.com/planblame/planblame/internal/report"
 )
 
-// Harm is what replacing an object would cost.
-type Harm struct {
-	// HoldsData is a guess from the type's name and arguments.
-	HoldsData   bool `json:"holds_data"`
-	CreateFirst bool `json:"create_before_destroy"`
-	// Protected means that prevent_destroy would stop the plan.
-	Protected bool `json:"prevent_destroy"`
-	// Dependents counts the objects that depend on it, also indirectly.
-	Dependents int `json:"dependents"`
-
+// harm is what replacing an object would cost.
+type harm struct {
+	report.Stakes
 	routine bool
 }
 
-func (h Harm) weight() int {
-	if h.routine && h.Dependents == 0 {
+// isNone reports whether the object is replaced routinely, and nothing depends on it.
+func (h harm) isNone() bool { return h.routine && h.Dependents == 0 }
+
+func (h harm) weight() int {
+	if h.isNone() {
 		return 1
 	}
 	weight := 2 + bits.Len(uint(h.Dependents))
@@ -40,16 +37,16 @@ func (h Harm) weight() int {
 // guards are arguments that providers give to what holds data.
 var guards = []string{"deletion_protection", "deletion_protection_enabled", "force_destroy", "skip_final_snapshot"}
 
-func harmOf(instance *config.Instance, known facts.Resource, dependents int) Harm {
+func harmOf(instance *config.Instance, known facts.Resource, dependents int) harm {
 	isOn := func(name string) bool {
 		expr := instance.Block.First("lifecycle").Arguments[name]
 		return expr != nil && (expr.Text() == "true" || expr.Text() == `"true"`)
 	}
-	return Harm{
+	stakes := report.Stakes{
 		HoldsData:   plan.LikelyHoldsData(instance.Address.Type) || slices.ContainsFunc(guards, func(name string) bool { return known[name].Optional }),
 		CreateFirst: isOn("create_before_destroy"), Protected: isOn("prevent_destroy"), Dependents: dependents,
-		routine: gate.IsRoutine(instance.Address.Type, instance.Block.RunsOnDestroy()),
 	}
+	return harm{Stakes: stakes, routine: gate.IsRoutine(instance.Address.Type, instance.Block.RunsOnDestroy())}
 }
 
 // countDependents counts by block, as the state records dependencies.

@@ -6,16 +6,17 @@ import (
 
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/report"
 )
 
 // feed is something that can change a value with no edit. The zero feed is none.
 type feed struct {
-	kind   Kind
+	kind   report.RiskKind
 	source string
 }
 
 func (f feed) or(other feed) feed {
-	if kinds[other.kind].likelihood > kinds[f.kind].likelihood {
+	if other.kind.Likelihood() > f.kind.Likelihood() {
 		return other
 	}
 	return f
@@ -32,9 +33,9 @@ func (l *lookups) worst(reads config.Reads) (worst feed) {
 	for _, read := range reads {
 		switch instance, _ := read.Address.Parse(); {
 		case read.Kind == config.ReadsUnstable:
-			worst = worst.or(feed{UnstableFunction, read.Name + "()"})
+			worst = worst.or(feed{report.RiskUnstableFunction, read.Name + "()"})
 		case read.Kind == config.ReadsMachine:
-			worst = worst.or(feed{MachineDependent, read.Name})
+			worst = worst.or(feed{report.RiskMachineDependent, read.Name})
 		case read.Kind == config.ReadsObject && instance.Data:
 			worst = worst.or(l.dataSource(instance))
 		}
@@ -57,18 +58,18 @@ func (l *lookups) dataSource(address plan.Instance) feed {
 		return known
 	}
 	l.known[key] = feed{} // Ends a cycle.
-	instance, own := l.now.Instance(address), feed{Lookup, string(key)}
+	instance, own := l.now.Instance(address), feed{report.RiskLookup, string(key)}
 	reads := instance.Reads()
 	switch {
 	case movingType.MatchString(address.Type), asksForNewest(instance):
-		own.kind = MovingLookup
+		own.kind = report.RiskMovingLookup
 	case len(instance.DependsOn()) > 0:
-		own.kind = DeferredRead
+		own.kind = report.RiskDeferredRead
 	case computedType.MatchString(address.Type):
 		own = feed{}
 	}
 	if slices.ContainsFunc(reads.Of(config.ReadsObject), isManaged) {
-		own = own.or(feed{DeferredRead, string(key)})
+		own = own.or(feed{report.RiskDeferredRead, string(key)})
 	}
 	l.known[key] = own.or(l.worst(reads))
 	return l.known[key]

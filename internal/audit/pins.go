@@ -8,19 +8,13 @@ import (
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/report"
 )
 
 // Pin writes out one default for every instance of a block.
 type Pin struct {
-	// Address is the block's.
-	Address  string `json:"address"`
-	Argument string `json:"argument"`
-	Value    string `json:"value,omitzero"`
-	File     string `json:"file,omitzero"`
-	// Reason says, as a clause, why it is not written.
-	Reason string `json:"reason,omitzero"`
-
-	Edits []fix.Edit `json:"-"`
+	report.Pin
+	Edits []fix.Edit
 	risks []Risk
 }
 
@@ -35,12 +29,12 @@ func Pins(e Evidence, risks []Risk, control *config.Worlds) (pins, left []Pin) {
 	var all []Pin
 	index := map[place]int{}
 	for _, risk := range risks {
-		if risk.Kind != ProviderDefault {
+		if risk.Kind != report.RiskProviderDefault {
 			continue
 		}
 		key := place{risk.instance.Block.Location, risk.path.String()}
 		if _, seen := index[key]; !seen {
-			index[key], all = len(all), append(all, Pin{Address: string(risk.instance.Address.Block()), Argument: risk.Argument})
+			index[key], all = len(all), append(all, Pin{Pin: report.Pin{Address: string(risk.instance.Address.Block()), Argument: risk.Argument}})
 		}
 		all[index[key]].risks = append(all[index[key]].risks, risk)
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/planblame/planblame/internal/audit"
-	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/diagnose/gather"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/lockfile"
@@ -53,16 +52,13 @@ providers, and plans only with --write.`,
 		if err != nil {
 			return err
 		}
-		if r.FormatVersion = report.FormatVersion; f.format == "json" {
-			return report.WriteJSON(a.stdout, r)
-		}
-		return audit.WriteText(a.stdout, r, all)
+		return report.WriteAudit(a.stdout, r, f.format, all)
 	}
 	return cmd
 }
 
 // proberWith opens each provider with the settings that name it.
-func (a *app) proberWith(ctx context.Context, settings []string) (diagnose.OpenProber, error) {
+func (a *app) proberWith(ctx context.Context, settings []string) (audit.OpenProber, error) {
 	for _, setting := range settings {
 		if _, file, _ := strings.Cut(setting, "="); !paths.Exists(file) {
 			return nil, fmt.Errorf("--provider-config %s names no file; write it as in vault=probe.hcl", setting)
@@ -80,7 +76,7 @@ func (a *app) proberWith(ctx context.Context, settings []string) (diagnose.OpenP
 	}, nil
 }
 
-func (a *app) audit(ctx context.Context, f *flags, open diagnose.OpenProber) (r audit.Report, err error) {
+func (a *app) audit(ctx context.Context, f *flags, open audit.OpenProber) (r report.Audit, err error) {
 	workspace, err := a.workspace(ctx, f, cmp.Or(f.Dir, "."), engine.Hint{})
 	if err != nil {
 		return r, err
@@ -95,11 +91,7 @@ func (a *app) audit(ctx context.Context, f *flags, open diagnose.OpenProber) (r 
 	if err != nil {
 		return r, err
 	}
-	evidence, notes, err := diagnose.AuditEvidence(ctx, c, workspace, state, open)
-	if err != nil {
-		return r, err
-	}
-	return audit.Report{Risks: audit.Find(evidence), Notes: notes}, nil
+	return audit.Run(ctx, c, workspace, state, open)
 }
 
 // stateForAudit pulls the state. Terragrunt rewrites its cache whatever it is
@@ -116,9 +108,9 @@ func (a *app) stateForAudit(ctx context.Context, f *flags, session *gather.Sessi
 	return state, withInitHint(err, workspace)
 }
 
-func (a *app) pinDefaults(ctx context.Context, f *flags, open diagnose.OpenProber) (r audit.Report, err error) {
+func (a *app) pinDefaults(ctx context.Context, f *flags, open audit.OpenProber) (r report.Audit, err error) {
 	err = a.withBench(ctx, f, func(bench *replan.Bench) error {
-		r, err = bench.PinDefaults(ctx, open)
+		r, err = audit.Write(ctx, bench, open)
 		return err
 	})
 	return r, err

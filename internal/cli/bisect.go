@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/planblame/planblame/internal/bisect"
+	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/replan"
 	"github.com/planblame/planblame/internal/report"
@@ -12,7 +14,7 @@ import (
 
 func (a *app) bisectCommand() *cobra.Command {
 	var f flags
-	var known replan.BisectOptions
+	var known bisect.Options
 	cmd := &cobra.Command{
 		Use:   "bisect ADDRESS [flags] [-- PLAN-FLAGS]",
 		Short: "Find the provider versions that brought and fixed a change",
@@ -39,13 +41,13 @@ It assumes one break and one fix. Nothing of yours is changed.`,
 			if *version == "" {
 				continue
 			}
-			if *version, err = replan.ParseVersion(*version); err != nil {
+			if *version, err = lockfile.ParseVersion(*version); err != nil {
 				return err
 			}
 		}
 		var found report.Bisection
 		err = a.withBench(cmd.Context(), &f, func(bench *replan.Bench) (err error) {
-			found, err = bench.Bisect(cmd.Context(), target, known)
+			found, err = bisect.Run(cmd.Context(), bench, target, known)
 			return err
 		})
 		if err != nil {

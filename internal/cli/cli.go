@@ -159,10 +159,10 @@ Exit codes: 0 fine, 1 could not do the job, 2 blocked.`,
 		a.upgradeCommand(),
 		a.bisectCommand(),
 		a.auditCommand(),
-		a.providerCommand(),
 		a.bugReportCommand(),
 		a.commentCommand(),
 		a.causesCommand(),
+		a.providerCommand(),
 	)
 	addBuiltInCommands(root)
 	return root

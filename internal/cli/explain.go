@@ -18,6 +18,7 @@ import (
 	"github.com/planblame/planblame/internal/diagnose/publish"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/input"
+	"github.com/planblame/planblame/internal/prove"
 	"github.com/planblame/planblame/internal/replan"
 	"github.com/planblame/planblame/internal/report"
 )
@@ -209,7 +210,7 @@ func (a *app) diagnose(ctx context.Context, f *flags, session *gather.Session, i
 }
 
 func (a *app) proveIfCalledFor(ctx context.Context, f *flags, session *gather.Session, c *diagnose.Case) (*diagnose.Case, error) {
-	asked, wouldUnblock := f.prove && replan.NeedsProof(c), f.Planned && f.proveIfBlocked && replan.WouldUnblock(c)
+	asked, wouldUnblock := f.prove && prove.WouldTellMore(c), f.Planned && f.proveIfBlocked && prove.WouldUnblock(c)
 	if !asked && !wouldUnblock {
 		return c, nil
 	}
@@ -224,6 +225,6 @@ func (a *app) proveIfCalledFor(ctx context.Context, f *flags, session *gather.Se
 	if err != nil {
 		return c.WithProof(diagnose.Proof{Notes: []string{"--prove could not plan here, so nothing is proved: " + err.Error()}}), ctx.Err()
 	}
-	proved := c.WithProof(bench.Prove(ctx, c))
+	proved := c.WithProof(prove.Run(ctx, bench, c))
 	return proved, errors.Join(ctx.Err(), bench.Close())
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/diagnose/gather"
 	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/fix/search"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/overrides"
 	"github.com/planblame/planblame/internal/plan"
@@ -67,10 +68,10 @@ func (a *app) fix(ctx context.Context, f *fixFlags, names []plan.Address) error 
 	if err != nil {
 		return err
 	}
-	var fixes *replan.Fixes
+	var fixes *search.Fixes
 	err = a.withBench(ctx, &f.flags, func(bench *replan.Bench) (err error) {
 		f.commands.use(bench.Workspace)
-		fixes, err = bench.Fix(ctx, kept, names)
+		fixes, err = search.Run(ctx, bench, kept, names)
 		return err
 	})
 	if failure, ok := errors.AsType[*scratch.Failure](err); err != nil && ctx.Err() == nil && f.plan != "" {
@@ -111,7 +112,7 @@ func wantFullPlan(planFlags []string) error {
 	return err
 }
 
-func (a *app) unprovedFixes(ctx context.Context, f *fixFlags, names []plan.Address, why error) (*replan.Fixes, error) {
+func (a *app) unprovedFixes(ctx context.Context, f *fixFlags, names []plan.Address, why error) (*search.Fixes, error) {
 	inputs, err := a.read(ctx, &f.flags, input.Source{Name: f.plan, Path: f.plan})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", f.plan, err)
@@ -125,5 +126,5 @@ func (a *app) unprovedFixes(ctx context.Context, f *fixFlags, names []plan.Addre
 	if err != nil {
 		return nil, err
 	}
-	return replan.Unproved(c.WithProof(diagnose.Proof{Notes: []string{"Nothing is proved, since no plan can be made here: " + why.Error()}}), names)
+	return search.Unproved(c.WithProof(diagnose.Proof{Notes: []string{"Nothing is proved, since no plan can be made here: " + why.Error()}}), names)
 }

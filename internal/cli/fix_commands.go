@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/planblame/planblame/internal/engine"
-	"github.com/planblame/planblame/internal/replan"
+	"github.com/planblame/planblame/internal/fix/search"
 	"github.com/planblame/planblame/internal/secret"
 	"github.com/planblame/planblame/internal/words"
 )
@@ -26,7 +26,7 @@ type commandLines struct {
 	engine    string
 }
 
-var _ replan.Commands = (*commandLines)(nil)
+var _ search.Commands = (*commandLines)(nil)
 
 // newCommandLines is called before the flags are parsed further, which adds to them.
 func newCommandLines(cmd *cobra.Command, f *flags, args []string) *commandLines {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/planblame/planblame/internal/provider"
 	"github.com/planblame/planblame/internal/provider/facts"
-	"github.com/planblame/planblame/internal/provider/render"
+	"github.com/planblame/planblame/internal/report"
 	"github.com/planblame/planblame/internal/textfile"
 )
 
@@ -63,7 +63,7 @@ are below .terraform/providers.`,
 			if err := errors.Join(err, prober.Close()); err != nil {
 				return err
 			}
-			return render.Probe(a.stdout, probed, f.format)
+			return report.WriteProbe(a.stdout, probed, f.format)
 		},
 	}
 	f.addProbing(cmd, "text", "json")
@@ -87,7 +87,7 @@ Exit with 2 if the new one can replace an object that the old one kept.`,
 			if err != nil {
 				return err
 			}
-			if err := render.Diff(a.stdout, findings, f.format); err != nil || facts.CountDestructive(findings) == 0 {
+			if err := report.WriteProviderDiff(a.stdout, findings, f.format); err != nil || facts.CountDestructive(findings) == 0 {
 				return err
 			}
 			return exitError(exitBlocked)

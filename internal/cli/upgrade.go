@@ -8,8 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/replan"
 	"github.com/planblame/planblame/internal/report"
+	"github.com/planblame/planblame/internal/upgrade"
 )
 
 func (a *app) upgradeCommand() *cobra.Command {
@@ -35,8 +37,8 @@ PROVIDER is google, hashicorp/google or a full address. VERSION may be latest.`,
 			f.anchorVarFiles()
 		}
 		args, err := f.parse(a, cmd, args)
-		if err == nil && args[1] != replan.Latest {
-			args[1], err = replan.ParseVersion(args[1])
+		if err == nil && args[1] != upgrade.Latest {
+			args[1], err = lockfile.ParseVersion(args[1])
 		}
 		if err != nil {
 			return err
@@ -61,7 +63,7 @@ PROVIDER is google, hashicorp/google or a full address. VERSION may be latest.`,
 func (a *app) upgrade(ctx context.Context, f *flags, provider, version string) ([]report.Plan, error) {
 	var p report.Plan
 	err := a.withBench(ctx, f, func(bench *replan.Bench) (err error) {
-		p, err = bench.Upgrade(ctx, provider, version)
+		p, err = upgrade.Run(ctx, bench, provider, version)
 		return err
 	})
 	return []report.Plan{p}, err
@@ -80,7 +82,7 @@ func (a *app) upgradeTree(ctx context.Context, f *flags, provider, version strin
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
-		case errors.Is(err, replan.ErrProviderUnused):
+		case errors.Is(err, upgrade.ErrProviderUnused):
 			a.progress("It does not use %s.", provider)
 			continue
 		case err != nil:

@@ -53,3 +53,12 @@ func IsVersion(text string) bool {
 	parsed, err := version.NewSemver(text)
 	return err == nil && parsed.String() == text
 }
+
+// ParseVersion returns a provider's version as registries spell it.
+func ParseVersion(given string) (string, error) {
+	bare := strings.TrimPrefix(given, "v")
+	if !IsVersion(bare) {
+		return "", fmt.Errorf("%q is no provider version; write it in full, such as 4.61.0", given)
+	}
+	return bare, nil
+}

@@ -1,10 +1,9 @@
-// Package replan answers questions by experiment: it plans variations of a
-// configuration in a scratch copy, and has the results judged.
+// Package replan plans variations of a configuration in a scratch copy. The commands
+// that answer by experiment (prove, fix, upgrade, bisect, audit) build on its Bench.
 package replan
 
 import (
 	"context"
-
 	"fmt"
 	"slices"
 	"time"
@@ -33,17 +32,17 @@ type Options struct {
 type Bench struct {
 	*scratch.Lab
 	Workspace *engine.Workspace
+	Progress  func(format string, arguments ...any)
 
 	session   *gather.Session
 	planFlags []string
-	progress  func(format string, arguments ...any)
 	started   time.Time
 	probed    map[string]facts.Resource
 }
 
 // Open makes the scratch copy.
 func Open(ctx context.Context, session *gather.Session, workspace *engine.Workspace, options Options) (*Bench, error) {
-	b := &Bench{Workspace: workspace, session: session, planFlags: options.PlanFlags, progress: options.Progress, started: time.Now(), probed: map[string]facts.Resource{}}
+	b := &Bench{Workspace: workspace, session: session, planFlags: options.PlanFlags, Progress: options.Progress, started: time.Now(), probed: map[string]facts.Resource{}}
 	labOptions := scratch.Options{PlanFlags: options.PlanFlags, Include: session.Surroundings(workspace.Dir)}
 	if c := options.Case; c != nil {
 		labOptions.Include = slices.Concat(labOptions.Include, c.Scope().Files)
@@ -52,7 +51,7 @@ func Open(ctx context.Context, session *gather.Session, workspace *engine.Worksp
 			labOptions.PlanFlags = slices.Concat([]string{"-var-file=" + name}, labOptions.PlanFlags)
 		}
 	}
-	b.progress("Copying the configuration and pulling the state")
+	b.Progress("Copying the configuration and pulling the state")
 	var err error
 	b.Lab, err = scratch.New(ctx, workspace, labOptions)
 	return b, err
@@ -76,7 +75,7 @@ func outsideVariables(inputs config.Inputs) map[string]string {
 // Run plans an experiment. left is the most experiments that may follow it. An
 // error from the engine wraps a *scratch.Failure.
 func (b *Bench) Run(ctx context.Context, experiment scratch.Experiment, left int) (*input.Input, *scratch.Result, error) {
-	b.progress("Plan %d: %s (at most %d more, %s so far)", b.Plans()+1, experiment.Label, left, time.Since(b.started).Round(time.Second))
+	b.Progress("Plan %d: %s (at most %d more, %s so far)", b.Plans()+1, experiment.Label, left, time.Since(b.started).Round(time.Second))
 	result, err := b.Plan(ctx, experiment)
 	if err != nil {
 		return nil, nil, b.session.RedactFailure(ctx, b.Workspace, b.State(), b.planFlags, err)
@@ -101,9 +100,14 @@ func (b *Bench) Control(ctx context.Context, left int) (*diagnose.Case, *scratch
 	if in.Saved == nil {
 		gather.LendReceipt(in.Plan, b.State())
 	}
-	c, err := diagnose.Plan(ctx, b.session, in)
+	c, err := b.Diagnose(ctx, in)
 	if err == nil {
 		err = c.NeedFolder()
 	}
 	return c, result, err
+}
+
+// Diagnose judges an experiment's plan as if the user had made it.
+func (b *Bench) Diagnose(ctx context.Context, in *input.Input) (*diagnose.Case, error) {
+	return diagnose.Plan(ctx, b.session, in)
 }

@@ -1,5 +1,4 @@
-// Package versions lists a provider's releases as the engine would find them,
-// and searches them for the one that brought a change.
+// Package versions lists a provider's releases as the engine would find them.
 package versions
 
 import (

@@ -1,4 +1,4 @@
-package replan
+package search
 
 import (
 	"context"
@@ -12,11 +12,12 @@ import (
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/replan"
 )
 
 // search looks for the fixes of one case.
 type search struct {
-	bench     *Bench
+	bench     *replan.Bench
 	control   *diagnose.Case
 	notes     []string
 	situation *fix.Situation
@@ -28,7 +29,7 @@ type search struct {
 	trials map[string]*trial
 }
 
-func newSearch(b *Bench, c *diagnose.Case, names []plan.Address) (*search, error) {
+func newSearch(b *replan.Bench, c *diagnose.Case, names []plan.Address) (*search, error) {
 	if err := c.NeedFolder(); err != nil {
 		return nil, err
 	}
@@ -66,7 +67,7 @@ func newSearch(b *Bench, c *diagnose.Case, names []plan.Address) (*search, error
 
 // dropSolved forgets the open problems that the other fixes have made go away.
 func (s *search) dropSolved(t *trial) {
-	left := byAddress(t.judged.Judgements)
+	left := replan.ByKey(t.judged.Judgements)
 	s.fixes = slices.DeleteFunc(s.fixes, func(f *Fix) bool {
 		solved := f.Found == nil && !slices.ContainsFunc(f.Targets, func(target fix.Target) bool { return left[target.Change.Key()] != nil })
 		if solved {

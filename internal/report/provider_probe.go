@@ -1,6 +1,4 @@
-// Package render writes what probing found. Names and defaults come from a
-// provider's binary and stay inert text.
-package render
+package report
 
 import (
 	"fmt"
@@ -11,22 +9,20 @@ import (
 	"text/tabwriter"
 
 	"github.com/planblame/planblame/internal/provider/facts"
-	"github.com/planblame/planblame/internal/report"
 	"github.com/planblame/planblame/internal/words"
 )
 
-const formatVersion = "1"
-
-// Probe writes facts as "text" or "json".
-func Probe(w io.Writer, provider facts.Provider, format string) error {
+// WriteProbe writes facts as "text" or "json". Names and defaults come from a
+// provider's binary and stay inert text.
+func WriteProbe(w io.Writer, provider facts.Provider, format string) error {
 	switch format {
 	case "text":
 		return probeText(w, provider)
 	case "json":
-		return report.WriteJSON(w, struct {
+		return WriteJSON(w, struct {
 			FormatVersion string                    `json:"format_version"`
 			Resources     map[string]facts.Resource `json:"resources"`
-		}{formatVersion, provider.Resources})
+		}{FormatVersion, provider.Resources})
 	}
 	return fmt.Errorf("provider probe has no format %q; use text or json", format)
 }
@@ -36,11 +32,11 @@ func probeText(w io.Writer, provider facts.Provider) error {
 	arguments, undecided := 0, 0
 	for _, name := range slices.Sorted(maps.Keys(provider.Resources)) {
 		resource := provider.Resources[name]
-		fmt.Fprintln(&out, report.Printable(name))
+		fmt.Fprintln(&out, Printable(name))
 		table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 		for _, path := range slices.Sorted(maps.Keys(resource)) {
 			argument := resource[path]
-			fmt.Fprintf(table, "  %s\t%s\t%s\n", report.Printable(path), usage(argument), report.Printable(answers(argument)))
+			fmt.Fprintf(table, "  %s\t%s\t%s\n", Printable(path), argumentUsage(argument), Printable(probedAnswers(argument)))
 			if arguments++; argument.Undecided != "" {
 				undecided++
 			}
@@ -55,7 +51,7 @@ func probeText(w io.Writer, provider facts.Provider) error {
 	return err
 }
 
-func usage(a facts.Argument) string {
+func argumentUsage(a facts.Argument) string {
 	switch {
 	case a.Required:
 		return "required"
@@ -80,7 +76,7 @@ func replacementText(a facts.Argument) string {
 	return replacementWords[a.Replacement]
 }
 
-func answers(a facts.Argument) string {
+func probedAnswers(a facts.Argument) string {
 	text := replacementText(a)
 	switch a.DefaultKind {
 	case facts.DefaultValue:

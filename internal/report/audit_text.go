@@ -1,4 +1,4 @@
-package audit
+package report
 
 import (
 	"cmp"
@@ -8,48 +8,50 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/plan"
-	"github.com/planblame/planblame/internal/report"
 	"github.com/planblame/planblame/internal/words"
 )
 
 const (
-	width = 80
+	auditWidth = 80
 	// shownBlocks is how many resources are told in full, and shownFolded how
 	// many of the rest are named.
 	shownBlocks, shownFolded = 5, 10
 )
 
-// entry is the risks of all instances of one block, the worst first.
-type entry struct {
+// riskyBlock is the risks of all instances of one block, the worst first.
+type riskyBlock struct {
 	block     plan.Address
 	instances map[string]bool
 	risks     []Risk
 }
 
-// page is text that is laid out in paragraphs.
-type page struct{ strings.Builder }
+// auditPage is text that is laid out in paragraphs.
+type auditPage struct{ strings.Builder }
 
-func (p *page) say(indent int, format string, arguments ...any) {
-	for _, line := range report.Wrap(fmt.Sprintf(format, arguments...), width-indent) {
+func (p *auditPage) say(indent int, format string, arguments ...any) {
+	for _, line := range Wrap(fmt.Sprintf(format, arguments...), auditWidth-indent) {
 		p.WriteString(strings.Repeat(" ", indent) + line + "\n")
 	}
 }
 
-func (p *page) gap() {
+func (p *auditPage) gap() {
 	if p.Len() > 0 {
 		p.WriteByte('\n')
 	}
 }
 
-// WriteText tells the risks that call for action, the worst few in full, and counts
-// the others. With all it tells every risk in full.
-func WriteText(w io.Writer, r Report, all bool) error {
-	var p page
+// WriteAudit renders r as "json", or else as text. That tells the risks that call for
+// action, the worst few in full, and counts the others; with all, every risk in full.
+func WriteAudit(w io.Writer, r Audit, format string, all bool) error {
+	if format == "json" {
+		return WriteJSON(w, r)
+	}
+	var p auditPage
 	p.unlocked(r.Risks)
-	entries := entriesOf(r.Risks)
+	entries := riskyBlocks(r.Risks)
 	shown, found := len(entries), countArguments(entries)
 	if !all {
-		entries = entriesOf(slices.DeleteFunc(slices.Clone(r.Risks), func(risk Risk) bool { return !risk.callsForAction() }))
+		entries = riskyBlocks(slices.DeleteFunc(slices.Clone(r.Risks), func(risk Risk) bool { return !risk.CallsForAction }))
 		shown = min(len(entries), shownBlocks)
 	}
 	for _, e := range entries[:shown] {
@@ -68,15 +70,15 @@ func WriteText(w io.Writer, r Report, all bool) error {
 	return err
 }
 
-func entriesOf(risks []Risk) (entries []*entry) {
-	index := map[plan.Address]*entry{}
+func riskyBlocks(risks []Risk) (entries []*riskyBlock) {
+	index := map[plan.Address]*riskyBlock{}
 	for _, risk := range risks {
-		if risk.Kind == UnlockedProvider {
+		if risk.Kind == RiskUnlockedProvider {
 			continue
 		}
 		block := plan.Address(risk.Address).Block()
 		if index[block] == nil {
-			index[block] = &entry{block: block, instances: map[string]bool{}}
+			index[block] = &riskyBlock{block: block, instances: map[string]bool{}}
 			entries = append(entries, index[block])
 		}
 		e := index[block]
@@ -88,30 +90,30 @@ func entriesOf(risks []Risk) (entries []*entry) {
 	return entries
 }
 
-func (e *entry) name() string {
+func (e *riskyBlock) name() string {
 	if len(e.instances) == 1 {
 		return e.risks[0].Address
 	}
 	return fmt.Sprintf("%s (%d instances)", e.block, len(e.instances))
 }
 
-func (p *page) unlocked(risks []Risk) {
+func (p *auditPage) unlocked(risks []Risk) {
 	for _, risk := range risks {
-		if risk.Kind == UnlockedProvider {
+		if risk.Kind == RiskUnlockedProvider {
 			p.gap()
 			p.say(0, "%s", risk.Address)
-			p.say(2, "%s %s", kinds[risk.Kind].heading, risk.Advice)
+			p.say(2, "%s %s", riskKinds[risk.Kind].heading, risk.Advice)
 		}
 	}
 }
 
-func (p *page) entry(e *entry) {
+func (p *auditPage) entry(e *riskyBlock) {
 	p.gap()
 	p.say(0, "%s", e.name())
-	p.say(2, "%s: %s.", e.risks[0].instance.Location, e.risks[0].describe())
+	p.say(2, "%s: %s.", e.risks[0].BlockLocation, e.risks[0].describe())
 	for risks := e.risks; len(risks) > 0; {
 		kind := risks[0].Kind
-		p.say(2, "%s", kinds[kind].heading)
+		p.say(2, "%s", riskKinds[kind].heading)
 		var bare []string
 		for _, risk := range risks {
 			switch {
@@ -133,7 +135,7 @@ func (p *page) entry(e *entry) {
 	}
 }
 
-func (h Harm) describe() string {
+func (h Stakes) describe() string {
 	var parts []string
 	if h.HoldsData {
 		parts = append(parts, "likely holds data")
@@ -152,7 +154,7 @@ func (h Harm) describe() string {
 	return strings.Join(parts, "; ")
 }
 
-func (p *page) folded(entries []*entry) {
+func (p *auditPage) folded(entries []*riskyBlock) {
 	if len(entries) == 0 {
 		return
 	}
@@ -167,8 +169,8 @@ func (p *page) folded(entries []*entry) {
 }
 
 // advice says what to do once for each kind that was shown, likeliest first.
-func (p *page) advice(entries []*entry) {
-	var shown []Kind
+func (p *auditPage) advice(entries []*riskyBlock) {
+	var shown []RiskKind
 	for _, e := range entries {
 		for _, risk := range e.risks {
 			if !slices.Contains(shown, risk.Kind) {
@@ -179,15 +181,15 @@ func (p *page) advice(entries []*entry) {
 	if len(shown) == 0 {
 		return
 	}
-	slices.SortFunc(shown, func(a, b Kind) int { return cmp.Compare(kinds[b].likelihood, kinds[a].likelihood) })
+	slices.SortFunc(shown, func(a, b RiskKind) int { return cmp.Compare(riskKinds[b].likelihood, riskKinds[a].likelihood) })
 	p.gap()
 	p.say(0, "What to do:")
 	for _, kind := range shown {
-		p.WriteString("  - " + strings.Join(report.Wrap(kinds[kind].advice, width-4), "\n    ") + "\n")
+		p.WriteString("  - " + strings.Join(Wrap(riskKinds[kind].advice, auditWidth-4), "\n    ") + "\n")
 	}
 }
 
-func (p *page) pins(r Report) {
+func (p *auditPage) pins(r Audit) {
 	if len(r.Pinned) > 0 {
 		p.gap()
 		p.say(0, "Written, and proved to leave the plan as it was:")
@@ -208,14 +210,14 @@ func (p *page) pins(r Report) {
 	}
 }
 
-func countArguments(entries []*entry) (n int) {
+func countArguments(entries []*riskyBlock) (n int) {
 	for _, e := range entries {
 		n += len(e.risks)
 	}
 	return n
 }
 
-func (p *page) tally(entries []*entry, remote int, limited bool) {
+func (p *auditPage) tally(entries []*riskyBlock, remote int, limited bool) {
 	switch arguments := countArguments(entries); {
 	case arguments > 0:
 		p.say(0, "%s of %s could force a replacement with no edit.", words.Count(arguments, "argument"), words.Count(len(entries), "resource"))

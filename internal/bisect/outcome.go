@@ -1,15 +1,14 @@
-package replan
+package bisect
 
 import (
 	"fmt"
 	"slices"
 
-	"github.com/planblame/planblame/internal/replan/versions"
 	"github.com/planblame/planblame/internal/report"
 )
 
-// report publishes a finding. good is what --good gave.
-func (s *bisection) report(finding versions.Finding, good string) report.Bisection {
+// outcome returns a finding as it is published. good is what --good gave.
+func (s *bisection) outcome(finding badRange, good string) report.Bisection {
 	b := report.Bisection{
 		FormatVersion: report.FormatVersion, Address: string(s.symptom.address), Action: string(s.symptom.action),
 		Provider: s.provider, Current: s.current,
@@ -38,7 +37,7 @@ func orNil(text string) *string {
 	return &text
 }
 
-func (s *bisection) notes(finding versions.Finding, good string) (notes []string) {
+func (s *bisection) notes(finding badRange, good string) (notes []string) {
 	note := func(format string, arguments ...any) { notes = append(notes, fmt.Sprintf(format, arguments...)) }
 	switch {
 	case compareVersions(s.current, finding.FirstBad) < 0:

@@ -1,4 +1,4 @@
-package diagnose
+package audit
 
 import (
 	"context"
@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planblame/planblame/internal/audit"
+	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/diagnose/gather"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/lockfile"
@@ -19,15 +19,28 @@ import (
 	"github.com/planblame/planblame/internal/plan/planjson"
 	"github.com/planblame/planblame/internal/provider"
 	"github.com/planblame/planblame/internal/provider/facts"
+	"github.com/planblame/planblame/internal/secret"
 )
+
+// Evidence is all that an audit goes by.
+type Evidence struct {
+	// Now evaluates the configuration over State.
+	Now     *config.Evaluator
+	State   *plan.State
+	Secrets *secret.Set
+	// Facts holds what probing showed of each block's type, by block address.
+	Facts map[plan.Address]facts.Resource
+	// Unlocked lists the providers in use that no committed lock file holds.
+	Unlocked []string
+}
 
 // OpenProber opens the binary of the provider with that address.
 type OpenProber func(address, binary string) (*provider.Prober, error)
 
-// AuditEvidence probes the installed providers for the types in a pulled state.
+// collect probes the installed providers for the types in a pulled state.
 // A provider that cannot be probed leaves a note, unless that goes for all.
-func AuditEvidence(ctx context.Context, c *gather.Dossier, workspace *engine.Workspace, state []byte, open OpenProber) (e audit.Evidence, notes []string, err error) {
-	e = audit.Evidence{Now: c.Evidence.Now, State: c.Plan.State, Secrets: c.Secrets, Facts: map[plan.Address]facts.Resource{}}
+func collect(ctx context.Context, c *gather.Dossier, workspace *engine.Workspace, state []byte, open OpenProber) (e Evidence, notes []string, err error) {
+	e = Evidence{Now: c.Evidence.Now, State: c.Plan.State, Secrets: c.Secrets, Facts: map[plan.Address]facts.Resource{}}
 	blocks := map[string][]plan.Address{}
 	for block, address := range planjson.StateProviders(state) {
 		if !strings.HasPrefix(address, "terraform.io/builtin/") {

@@ -1,4 +1,4 @@
-package versions
+package bisect
 
 import (
 	"fmt"
@@ -9,18 +9,18 @@ import (
 	"github.com/planblame/planblame/internal/lockfile"
 )
 
-// Outcome is what trying a version showed. The zero value is invalid.
-type Outcome int
+// behaviour is what trying a version showed. The zero value is invalid.
+type behaviour int
 
-// A version is Bad when it makes the change, and Skip when it cannot be tried.
+// A version is good when it lacks the change, bad when it shows it, and skipped when it cannot be tried.
 const (
-	Good Outcome = iota + 1
-	Bad
-	Skip
+	isGood behaviour = iota + 1
+	isBad
+	isSkipped
 )
 
-// Finding is the result of a search that assumes one break and one fix.
-type Finding struct {
+// badRange is the result of a search that assumes one break and one fix.
+type badRange struct {
 	// LastGood is empty when no older version was found to be good.
 	LastGood string
 	// FirstBad and LastBad are the ends of the range that was seen to be bad.
@@ -37,7 +37,7 @@ type Finding struct {
 
 // Constraint returns a version constraint that keeps the bad range out,
 // skipped neighbours included, or "" when there is none.
-func (f Finding) Constraint() string {
+func (f badRange) Constraint() string {
 	switch {
 	case f.FirstFixed != "":
 		return ">= " + f.FirstFixed
@@ -47,28 +47,28 @@ func (f Finding) Constraint() string {
 	return ""
 }
 
-// Bisect finds the range of bad versions around current, which is taken to be
+// halve finds the range of bad versions around current, which is taken to be
 // bad. good may be empty, and is checked. No version is tried twice, and an
 // error from try ends the search.
-func Bisect(available []string, good, current string, try func(version string) (Outcome, error)) (Finding, error) {
+func halve(available []string, good, current string, try func(version string) (behaviour, error)) (badRange, error) {
 	all, err := ordered(available, good, current)
 	if err != nil {
-		return Finding{}, err
+		return badRange{}, err
 	}
-	s := &search{try: try, outcomes: map[string]Outcome{current: Bad}}
+	s := &halving{try: try, outcomes: map[string]behaviour{current: isBad}}
 	at := slices.Index(all, current)
 	older, newer := slices.Clone(all[:at+1]), all[at:]
 	slices.Reverse(older)
 
-	var finding Finding
+	var finding badRange
 	finding.FirstBad, finding.LastGood = s.edge(older, good)
 	finding.LastBad, finding.FirstFixed = s.edge(newer, good)
 	if s.err != nil {
-		return Finding{}, s.err
+		return badRange{}, s.err
 	}
-	finding.GoodWasBad = s.outcomes[good] == Bad
+	finding.GoodWasBad = s.outcomes[good] == isBad
 	for _, version := range all {
-		if s.outcomes[version] == Skip {
+		if s.outcomes[version] == isSkipped {
 			finding.Skipped = append(finding.Skipped, version)
 		} else if slices.Contains(s.untried, version) {
 			finding.Untried = append(finding.Untried, version)
@@ -94,14 +94,14 @@ func ordered(available []string, good, current string) ([]string, error) {
 	return slices.Compact(all), nil
 }
 
-type search struct {
-	try      func(string) (Outcome, error)
-	outcomes map[string]Outcome
+type halving struct {
+	try      func(string) (behaviour, error)
+	outcomes map[string]behaviour
 	untried  []string
 	err      error
 }
 
-func (s *search) outcome(version string) Outcome {
+func (s *halving) outcome(version string) behaviour {
 	if _, known := s.outcomes[version]; !known && s.err == nil {
 		s.outcomes[version], s.err = s.try(version)
 	}
@@ -110,7 +110,7 @@ func (s *search) outcome(version string) Outcome {
 
 // edge finds where the bad versions end. line leads away from the current
 // version, which is its first.
-func (s *search) edge(line []string, hint string) (lastBad, firstGood string) {
+func (s *halving) edge(line []string, hint string) (lastBad, firstGood string) {
 	bad, good := 0, len(line)
 	// The far end comes first unless there is a hint: when it is bad, so is the rest.
 	next := len(line) - 1
@@ -119,14 +119,14 @@ func (s *search) edge(line []string, hint string) (lastBad, firstGood string) {
 	}
 	for ; next > 0 && s.err == nil; next = s.pick(line, bad, good) {
 		switch s.outcome(line[next]) {
-		case Good:
+		case isGood:
 			good = next
-		case Bad:
+		case isBad:
 			bad = next
 		}
 	}
 	for _, version := range line[bad+1 : good] {
-		if s.outcomes[version] != Skip {
+		if s.outcomes[version] != isSkipped {
 			s.untried = append(s.untried, version)
 		}
 	}
@@ -142,10 +142,10 @@ const patience = 12
 // pick returns the next position to try between bad and good, or 0. Skipped
 // versions come in runs, as when all old ones cannot read the state, so it
 // first closes in on the run from both sides, and only then samples its inside.
-func (s *search) pick(line []string, bad, good int) int {
+func (s *halving) pick(line []string, bad, good int) int {
 	bounds := []int{bad}
 	for i := bad + 1; i < good; i++ {
-		if s.outcomes[line[i]] == Skip {
+		if s.outcomes[line[i]] == isSkipped {
 			bounds = append(bounds, i)
 		}
 	}

@@ -1,4 +1,4 @@
-package replan
+package search
 
 import (
 	"cmp"
@@ -12,6 +12,7 @@ import (
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/replan"
 )
 
 // fault is why a candidate is not proved.
@@ -35,14 +36,6 @@ type proof struct {
 	stray string
 }
 
-func byAddress(judgements []*blame.Judgement) map[plan.Address]*blame.Judgement {
-	index := map[plan.Address]*blame.Judgement{}
-	for _, j := range judgements {
-		index[j.Change.Key()] = j
-	}
-	return index
-}
-
 // faultsIn returns the candidates of a batch that a trial does not prove, and any
 // fault that it cannot pin on one.
 func (s *search) faultsIn(t *trial, batch []*Fix) (faults map[*Fix]fault, stray string) {
@@ -57,7 +50,7 @@ func (s *search) faultsIn(t *trial, batch []*Fix) (faults map[*Fix]fault, stray 
 	if len(t.diagnostics) > 0 {
 		return p.faults, p.stray
 	}
-	p.was, p.now = byAddress(s.control.Judgements), byAddress(t.judged.Judgements)
+	p.was, p.now = replan.ByKey(s.control.Judgements), replan.ByKey(t.judged.Judgements)
 	for to, from := range t.judged.Plan.MovedFrom {
 		if s.control.Plan.MovedFrom[to] != from {
 			p.moved[from.Canonical()] = to

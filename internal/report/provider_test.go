@@ -1,7 +1,6 @@
-package render
+package report
 
 import (
-	"flag"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,9 +13,7 @@ import (
 	"github.com/planblame/planblame/internal/provider/facts"
 )
 
-var update = flag.Bool("update", false, "rewrite the golden files")
-
-func versions() (older, newer facts.Provider) {
+func providerVersions() (older, newer facts.Provider) {
 	defaulted := func(replacement facts.Replacement, kind string, value plan.Value) facts.Argument {
 		return facts.Argument{Type: kind, Optional: true, Replacement: replacement, DefaultKind: facts.DefaultValue, Default: value}
 	}
@@ -40,16 +37,16 @@ func versions() (older, newer facts.Provider) {
 	return older, newer
 }
 
-func TestGolden(t *testing.T) {
-	older, newer := versions()
+func TestProviderGolden(t *testing.T) {
+	older, newer := providerVersions()
 	findings := facts.Diff(older, newer)
 	for name, write := range map[string]func(io.Writer) error{
-		"probe.txt":  func(w io.Writer) error { return Probe(w, newer, "text") },
-		"probe.json": func(w io.Writer) error { return Probe(w, newer, "json") },
-		"diff.txt":   func(w io.Writer) error { return Diff(w, findings, "text") },
-		"diff.md":    func(w io.Writer) error { return Diff(w, findings, "markdown") },
-		"diff.json":  func(w io.Writer) error { return Diff(w, findings, "json") },
-		"same.json":  func(w io.Writer) error { return Diff(w, nil, "json") },
+		"probe.txt":  func(w io.Writer) error { return WriteProbe(w, newer, "text") },
+		"probe.json": func(w io.Writer) error { return WriteProbe(w, newer, "json") },
+		"diff.txt":   func(w io.Writer) error { return WriteProviderDiff(w, findings, "text") },
+		"diff.md":    func(w io.Writer) error { return WriteProviderDiff(w, findings, "markdown") },
+		"diff.json":  func(w io.Writer) error { return WriteProviderDiff(w, findings, "json") },
+		"same.json":  func(w io.Writer) error { return WriteProviderDiff(w, nil, "json") },
 	} {
 		var out strings.Builder
 		if err := write(&out); err != nil {
@@ -58,7 +55,7 @@ func TestGolden(t *testing.T) {
 		if strings.Contains(out.String(), "\x1b") || strings.Contains(out.String(), "\n::") {
 			t.Errorf("%s lets the provider's text act:\n%q", name, out.String())
 		}
-		path := filepath.Join("testdata", name)
+		path := filepath.Join("testdata", "provider", name)
 		if *update {
 			if err := os.WriteFile(path, []byte(out.String()), 0o644); err != nil {
 				t.Fatal(err)
@@ -71,8 +68,8 @@ func TestGolden(t *testing.T) {
 	}
 }
 
-func TestUnknownFormat(t *testing.T) {
-	if Probe(io.Discard, facts.Provider{}, "markdown") == nil || Diff(io.Discard, nil, "sarif") == nil {
+func TestUnknownProviderFormat(t *testing.T) {
+	if WriteProbe(io.Discard, facts.Provider{}, "markdown") == nil || WriteProviderDiff(io.Discard, nil, "sarif") == nil {
 		t.Error("want an error")
 	}
 }

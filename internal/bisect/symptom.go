@@ -1,4 +1,4 @@
-package replan
+package bisect
 
 import (
 	"slices"

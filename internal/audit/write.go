@@ -1,4 +1,4 @@
-package replan
+package audit
 
 import (
 	"context"
@@ -7,18 +7,19 @@ import (
 	"slices"
 
 	"github.com/planblame/planblame/internal/atomicfile"
-	"github.com/planblame/planblame/internal/audit"
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/replan"
 	"github.com/planblame/planblame/internal/replan/scratch"
+	"github.com/planblame/planblame/internal/report"
 )
 
-// PinDefaults audits, and writes out the defaults that leave the plan as it is.
-func (b *Bench) PinDefaults(ctx context.Context, open diagnose.OpenProber) (r audit.Report, err error) {
+// Write audits, and writes out the defaults that leave the plan as it is.
+func Write(ctx context.Context, b *replan.Bench, open OpenProber) (r report.Audit, err error) {
 	control, _, err := b.Control(ctx, 1)
 	switch {
 	case err != nil:
@@ -26,12 +27,12 @@ func (b *Bench) PinDefaults(ctx context.Context, open diagnose.OpenProber) (r au
 	case control.Failure != "", control.Plan.Partial, control.Plan.Destroy:
 		return r, errors.New("today's plan is not a whole one (prevent_destroy, -target, -exclude or -destroy), so it can prove nothing; get a whole plan first")
 	}
-	evidence, notes, err := diagnose.AuditEvidence(ctx, control.Dossier, b.Workspace, b.State(), open)
+	evidence, notes, err := collect(ctx, control.Dossier, b.Workspace, b.State(), open)
 	if err != nil {
 		return r, err
 	}
-	risks := audit.Find(evidence)
-	pins, left := audit.Pins(evidence, risks, control.Evidence.Worlds)
+	risks := Find(evidence)
+	pins, left := Pins(evidence, risks, control.Evidence.Worlds)
 	p := &pinning{Bench: b, control: control, left: left, waiting: len(pins)}
 	if err := p.readFiles(pins); err != nil {
 		return r, err
@@ -42,21 +43,21 @@ func (b *Bench) PinDefaults(ctx context.Context, open diagnose.OpenProber) (r au
 	if len(pins) == 0 {
 		notes = append(notes, "There is no default to write out, so no file was changed.")
 	}
-	return audit.Report{Risks: audit.Without(risks, p.proved), Pinned: p.proved, NotPinned: p.left, Notes: notes}, atomicfile.Replace(control.Dir, p.read, p.contents)
+	return Outcome(Without(risks, p.proved), p.proved, p.left, notes), atomicfile.Replace(control.Dir, p.read, p.contents)
 }
 
 // pinning grows a set of pins that was planned as a whole.
 type pinning struct {
-	*Bench
+	*replan.Bench
 	control      *diagnose.Case
-	proved, left []audit.Pin
+	proved, left []Pin
 	waiting      int
 	// read holds the files as they were, and contents as the proved pins leave them.
 	read, contents map[string][]byte
 }
 
 // readFiles keeps the files to be edited as they were parsed.
-func (p *pinning) readFiles(pins []audit.Pin) (err error) {
+func (p *pinning) readFiles(pins []Pin) (err error) {
 	p.read = map[string][]byte{}
 	for _, pin := range pins {
 		for _, edit := range pin.Edits {
@@ -69,7 +70,7 @@ func (p *pinning) readFiles(pins []audit.Pin) (err error) {
 }
 
 // prove plans the pins on top of those proved, and halves them if that fails.
-func (p *pinning) prove(ctx context.Context, pins []audit.Pin) error {
+func (p *pinning) prove(ctx context.Context, pins []Pin) error {
 	if len(pins) == 0 {
 		return nil
 	}
@@ -93,7 +94,7 @@ func (p *pinning) prove(ctx context.Context, pins []audit.Pin) error {
 }
 
 // planPins returns the edited files, and why they will not do, if so.
-func (p *pinning) planPins(ctx context.Context, pins []audit.Pin) (contents map[string][]byte, reason string, err error) {
+func (p *pinning) planPins(ctx context.Context, pins []Pin) (contents map[string][]byte, reason string, err error) {
 	var edits []fix.Edit
 	for _, pin := range slices.Concat(p.proved, pins) {
 		edits = append(edits, pin.Edits...)
@@ -125,7 +126,7 @@ func asControl(control []*blame.Judgement, other *plan.Plan) bool {
 		}
 		return !slices.ContainsFunc(plan.UnionKeys(was.After.Reveal(), now.After.Reveal()), func(name string) bool {
 			unstable := slices.ContainsFunc(j.Attributes, func(a blame.Attribute) bool { return a.Path.Root() == name && a.Cause == cause.UnstableExpression })
-			return !unstable && !settled(was.After.Field(name)).Equal(settled(now.After.Field(name)))
+			return !unstable && !replan.Comparable(was.After.Field(name)).Equal(replan.Comparable(now.After.Field(name)))
 		})
 	})
 }

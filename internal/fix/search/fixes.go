@@ -1,4 +1,5 @@
-package replan
+// Package search is the fix command: it plans the candidates of package fix until one plan proves them.
+package search
 
 import (
 	"context"
@@ -13,6 +14,7 @@ import (
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/replan"
 	"github.com/planblame/planblame/internal/replan/scratch"
 )
 
@@ -73,14 +75,14 @@ func (o *originals) ReadFile(name string) ([]byte, error) {
 	return content, err
 }
 
-// Fix plans the configuration, with the kept overrides installed, and looks for
+// Run plans the configuration, with the kept overrides installed, and looks for
 // a proved fix for what nobody asked for. With names it looks only at those.
-func (b *Bench) Fix(ctx context.Context, kept map[string][]byte, names []plan.Address) (*Fixes, error) {
+func Run(ctx context.Context, b *replan.Bench, kept map[string][]byte, names []plan.Address) (*Fixes, error) {
 	in, _, err := b.Run(ctx, scratch.Experiment{Label: "the configuration as it is", ModuleFiles: moduleFiles(kept)}, 3)
 	if err != nil {
 		return nil, err
 	}
-	control, err := diagnose.Plan(ctx, b.session, in)
+	control, err := b.Diagnose(ctx, in)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,5 @@
-package replan
+// Package bisect finds the provider versions that brought and fixed a change.
+package bisect
 
 import (
 	"cmp"
@@ -17,13 +18,13 @@ import (
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/plan/planjson"
+	"github.com/planblame/planblame/internal/replan"
 	"github.com/planblame/planblame/internal/replan/scratch"
-	"github.com/planblame/planblame/internal/replan/versions"
 	"github.com/planblame/planblame/internal/report"
 )
 
-// BisectOptions hold what the user knows already. Each may be empty.
-type BisectOptions struct {
+// Options hold what the user knows already. Each may be empty.
+type Options struct {
 	// Good defaults to the base's version, and Bad to today's.
 	Good, Bad string
 }
@@ -37,7 +38,7 @@ type attempt struct {
 
 // bisection is one search.
 type bisection struct {
-	*Bench
+	*replan.Bench
 	control           *diagnose.Case
 	target            plan.Address
 	provider, current string
@@ -51,8 +52,8 @@ type bisection struct {
 // usualBudget is the budget for a thousand versions, before they are listed.
 const usualBudget = 24
 
-// Bisect finds the provider versions that make the change of one object.
-func (b *Bench) Bisect(ctx context.Context, target plan.Address, options BisectOptions) (report.Bisection, error) {
+// Run finds the provider versions that make the change of one object.
+func Run(ctx context.Context, b *replan.Bench, target plan.Address, options Options) (report.Bisection, error) {
 	control, result, err := b.Control(ctx, usualBudget)
 	if err != nil {
 		return report.Bisection{}, err
@@ -61,14 +62,14 @@ func (b *Bench) Bisect(ctx context.Context, target plan.Address, options BisectO
 	if s.provider, err = s.findProvider(result); err != nil {
 		return report.Bisection{}, err
 	}
-	if s.available, err = b.releases(ctx, s.provider); err != nil {
+	if s.available, err = b.Releases(ctx, s.provider); err != nil {
 		return report.Bisection{}, err
 	}
 	s.current = result.Providers[s.provider]
 	s.attempts = map[string]attempt{s.current: {in: control.Input, result: result}}
 	s.budget = 1 + 2*(1+bits.Len(uint(len(s.available))))
 
-	base := BaseProviders(control)[s.provider]
+	base := replan.BaseProviders(control)[s.provider]
 	bad, err := s.findBad(ctx, options.Bad, base)
 	if err != nil {
 		return report.Bisection{}, err
@@ -77,11 +78,11 @@ func (b *Bench) Bisect(ctx context.Context, target plan.Address, options BisectO
 	if options.Good == "" && bad != s.current {
 		good = s.current
 	}
-	finding, err := versions.Bisect(s.available, good, bad, func(version string) (versions.Outcome, error) { return s.try(ctx, version) })
+	finding, err := halve(s.available, good, bad, func(version string) (behaviour, error) { return s.try(ctx, version) })
 	if err != nil {
 		return report.Bisection{}, err
 	}
-	return s.report(finding, options.Good), nil
+	return s.outcome(finding, options.Good), nil
 }
 
 // findProvider returns the address of the target's provider.
@@ -160,13 +161,13 @@ func (s *bisection) attempt(ctx context.Context, version string) (a attempt, err
 	if known, tried := s.attempts[version]; tried {
 		return known, nil
 	}
-	a.in, a.result, err = s.runVersion(ctx, s.provider, version, max(s.budget-len(s.attempts)-1, 0))
+	a.in, a.result, err = s.RunVersion(ctx, s.provider, version, max(s.budget-len(s.attempts)-1, 0))
 	if failure, ok := errors.AsType[*scratch.Failure](err); ok {
 		a.failed, err = string(failure.Kind), nil
 		if len(failure.Diagnostics) > 0 {
 			a.failed += " (" + s.control.Secrets.Redact(failure.Diagnostics[0].Summary) + ")"
 		}
-		s.progress("Skipping %s: %s", version, failure.Kind)
+		s.Progress("Skipping %s: %s", version, failure.Kind)
 		// A skipped version costs itself and a look at each side.
 		s.budget += 3
 	}
@@ -174,20 +175,20 @@ func (s *bisection) attempt(ctx context.Context, version string) (a attempt, err
 	return a, err
 }
 
-func (s *bisection) try(ctx context.Context, version string) (versions.Outcome, error) {
+func (s *bisection) try(ctx context.Context, version string) (behaviour, error) {
 	a, err := s.attempt(ctx, version)
 	if err != nil || a.failed != "" {
-		return versions.Skip, err
+		return isSkipped, err
 	}
 	change := a.in.Plan.ChangeOf(s.symptom.address)
 	switch {
 	case s.symptom.shownBy(change), change == nil && protected(s.symptom.address, a.result.Diagnostics) != "":
-		return versions.Bad, nil
+		return isBad, nil
 	case change == nil && a.in.Failure != "" && !slices.Contains(a.in.Plan.Unchanged, s.symptom.address):
 		s.attempts[version] = attempt{failed: "prevent_destroy stopped the plan before it came to this object"}
-		return versions.Skip, nil
+		return isSkipped, nil
 	}
-	return versions.Good, nil
+	return isGood, nil
 }
 
 // compareVersions orders versions that are known to parse.

@@ -1,4 +1,5 @@
-package replan
+// Package prove settles verdicts by planning what was last applied: --prove.
+package prove
 
 import (
 	"bytes"
@@ -10,8 +11,7 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/blame"
-	"github.com/planblame/planblame/internal/blame/cause"
-	evidence "github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/diagnose"
@@ -19,13 +19,12 @@ import (
 	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/plan"
-	"github.com/planblame/planblame/internal/provider"
-	"github.com/planblame/planblame/internal/provider/facts"
+	"github.com/planblame/planblame/internal/replan"
 	"github.com/planblame/planblame/internal/replan/scratch"
 )
 
-// NeedsProof reports whether an experiment could tell more about any change.
-func NeedsProof(c *diagnose.Case) bool {
+// WouldTellMore reports whether an experiment could tell more about any change.
+func WouldTellMore(c *diagnose.Case) bool {
 	return slices.ContainsFunc(c.Judgements, func(j *blame.Judgement) bool { return !j.Verdict.Requested() })
 }
 
@@ -37,7 +36,7 @@ func WouldUnblock(c *diagnose.Case) bool {
 
 // baseToProve returns the base that the first provable change rests on. After a
 // partial apply, objects have different ones.
-func baseToProve(c *diagnose.Case) *evidence.Base {
+func baseToProve(c *diagnose.Case) *facts.Base {
 	for _, j := range c.Judgements {
 		if j.Step == verdict.Prove && j.Root == "" {
 			return c.Facts(j.Change).Base
@@ -46,22 +45,22 @@ func baseToProve(c *diagnose.Case) *evidence.Base {
 	return c.Evidence.Base
 }
 
-// Prove plans the base configuration and the base's providers, as far as they differ
+// Run plans the base configuration and the base's providers, as far as they differ
 // from today's. An experiment that fails leaves only a note.
-func (b *Bench) Prove(ctx context.Context, c *diagnose.Case) (proof diagnose.Proof) {
+func Run(ctx context.Context, b *replan.Bench, c *diagnose.Case) (proof diagnose.Proof) {
 	base := baseToProve(c)
 	if base == nil {
 		return diagnose.Proof{Notes: []string{"--prove had no base to plan. Give --base or --base-dir."}}
 	}
 	trial := func(experiment scratch.Experiment, left int) *plan.Plan {
-		planned, err := b.wholePlan(ctx, experiment, left)
+		planned, err := wholePlan(ctx, b, experiment, left)
 		if err != nil {
 			proof.Notes = append(proof.Notes, fmt.Sprintf("The experiment with %s failed, so it settles nothing: %v", experiment.Label, err))
 		}
 		return planned
 	}
 	revision := revisionToPlan(base)
-	edits, versions := baseFiles(c, revision), BaseProviders(c)
+	edits, versions := baseFiles(c, revision), replan.BaseProviders(c)
 	control := c.Plan
 	if !c.Scratch {
 		if control = trial(scratch.Experiment{Label: "the configuration as it is"}, 2); control == nil {
@@ -71,7 +70,7 @@ func (b *Bench) Prove(ctx context.Context, c *diagnose.Case) (proof diagnose.Pro
 			return diagnose.Proof{Notes: []string{"--prove was not used: planned again, the configuration gives other changes. Plan again, or pass the plan's flags after --."}}
 		}
 	}
-	proof.Base, proof.Trials = base, evidence.Trials{Tried: true, Of: revision}
+	proof.Base, proof.Trials = base, facts.Trials{Tried: true, Of: revision}
 	if edits != nil && len(edits) == 0 {
 		proof.Trials.BaseConfig = control
 	} else if edits != nil {
@@ -81,12 +80,12 @@ func (b *Bench) Prove(ctx context.Context, c *diagnose.Case) (proof diagnose.Pro
 	}
 	if len(versions) > 0 {
 		proof.Trials.BaseProviders = trial(scratch.Experiment{Label: "the base's provider versions", Providers: versions}, 0)
-		proof.Defaults = b.probeDefaults(ctx, c, versions)
+		proof.Defaults = b.ProbeDefaults(ctx, c, versions)
 	}
 	return proof
 }
 
-func (b *Bench) wholePlan(ctx context.Context, experiment scratch.Experiment, left int) (*plan.Plan, error) {
+func wholePlan(ctx context.Context, b *replan.Bench, experiment scratch.Experiment, left int) (*plan.Plan, error) {
 	in, _, err := b.Run(ctx, experiment, left)
 	if err != nil {
 		return nil, err
@@ -109,20 +108,6 @@ func samePlan(c *diagnose.Case, control *plan.Plan) bool {
 	})
 }
 
-// BaseProviders returns the base's version of each provider that has moved since.
-func BaseProviders(c *diagnose.Case) map[string]string {
-	locks := c.Evidence.Base.Locks()
-	moved := map[string]string{}
-	for address, version := range c.Config().Providers {
-		for _, lock := range locks {
-			if was := lock[address]; was != "" && was != version {
-				moved[address] = was
-			}
-		}
-	}
-	return moved
-}
-
 func movedTo(c *diagnose.Case, versions map[string]string) map[string]string {
 	today := map[string]string{}
 	for address := range versions {
@@ -132,7 +117,7 @@ func movedTo(c *diagnose.Case, versions map[string]string) map[string]string {
 }
 
 // revisionToPlan returns the oldest revision that has a configuration, or nil.
-func revisionToPlan(base *evidence.Base) *evidence.Revision {
+func revisionToPlan(base *facts.Base) *facts.Revision {
 	for _, revision := range slices.Backward(base.Readable()) {
 		if len(revision.Config.Config.Root.Files) > 0 {
 			return revision
@@ -143,7 +128,7 @@ func revisionToPlan(base *evidence.Base) *evidence.Revision {
 
 // baseFiles returns what turns today's files into a revision's, the lock file
 // apart. It is nil if the revision is.
-func baseFiles(c *diagnose.Case, revision *evidence.Revision) map[string][]byte {
+func baseFiles(c *diagnose.Case, revision *facts.Revision) map[string][]byte {
 	if revision == nil {
 		return nil
 	}
@@ -170,46 +155,4 @@ func baseFiles(c *diagnose.Case, revision *evidence.Revision) map[string][]byte 
 		}
 	}
 	return edits
-}
-
-// probeDefaults asks both versions of a provider for the defaults in question.
-// A provider that cannot be probed only leaves them unstated.
-func (b *Bench) probeDefaults(ctx context.Context, c *diagnose.Case, versions map[string]string) map[evidence.AttributeKey]evidence.ProbedDefaults {
-	defaults := map[evidence.AttributeKey]evidence.ProbedDefaults{}
-	for _, j := range c.Judgements {
-		address := strings.ToLower(j.Change.Provider)
-		if versions[address] == "" || j.Verdict.Requested() || !slices.ContainsFunc(j.Candidates, func(c *cause.Cause) bool { return c.ByUpgrade }) {
-			continue
-		}
-		was, okWas := b.probe(ctx, address, versions[address], j.Change.Type)
-		now, okNow := b.probe(ctx, address, c.Config().Providers[address], j.Change.Type)
-		for _, a := range j.Attributes {
-			_, before, _ := was.At(a.Path)
-			if _, after, found := now.At(a.Path); okWas && okNow && found && !after.Sensitive && after.DefaultKind != facts.DefaultUndecided && before.DefaultKind != facts.DefaultUndecided {
-				defaults[evidence.AttributeKey{Address: j.Change.Address.Canonical(), Path: a.Path.String()}] = evidence.ProbedDefaults{Was: before.Default, Now: after.Default}
-			}
-		}
-	}
-	return defaults
-}
-
-func (b *Bench) probe(ctx context.Context, address, version, resourceType string) (facts.Resource, bool) {
-	key := address + " " + version + " " + resourceType
-	if known, asked := b.probed[key]; asked {
-		return known, known != nil
-	}
-	b.probed[key] = nil
-	b.progress("Probing %s in %s %s", resourceType, path.Base(address), version)
-	binary, err := b.ProviderBinary(ctx, address, version)
-	if err != nil {
-		return nil, false
-	}
-	prober, err := provider.Open(ctx, binary, provider.Options{})
-	if err != nil {
-		return nil, false
-	}
-	defer func() { _ = prober.Close() }()
-	probed, err := prober.Probe(ctx, resourceType)
-	b.probed[key] = probed.Resources[resourceType]
-	return b.probed[key], err == nil
 }

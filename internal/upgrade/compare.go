@@ -1,4 +1,4 @@
-package replan
+package upgrade
 
 import (
 	"fmt"
@@ -8,11 +8,12 @@ import (
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/diagnose/publish"
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/replan"
 	"github.com/planblame/planblame/internal/report"
 )
 
-// compareUpgrade sorts the changes of two plans into added, existing and cured.
-func compareUpgrade(control, upgraded *diagnose.Case, upgrade *report.Upgrade) report.Plan {
+// compare sorts the changes of two plans into added, existing and cured.
+func compare(control, upgraded *diagnose.Case, upgrade *report.Upgrade) report.Plan {
 	publisher := publish.For(upgraded)
 	p := publisher.Report()
 	p.Name, p.Base, p.Changes, p.Upgrade = upgrade.Provider+" "+upgrade.To, nil, nil, upgrade
@@ -53,7 +54,7 @@ type sortedChanges struct{ added, existing, cured []*blame.Judgement }
 // gets worse is added; a replacement that becomes an update is cured, and the
 // update is sorted by itself. today names today's version.
 func sortChanges(before, after []*blame.Judgement, today string) (sorted sortedChanges) {
-	earlier, stays := byAddress(before), map[*blame.Judgement]bool{}
+	earlier, stays := replan.ByKey(before), map[*blame.Judgement]bool{}
 	for _, j := range after {
 		was := earlier[j.Change.Key()]
 		if was == nil {
@@ -86,7 +87,7 @@ func withEarlier(j, was *blame.Judgement) (shown blame.Judgement, gained bool) {
 	shown.Attributes = slices.Clone(j.Attributes)
 	for i, a := range shown.Attributes {
 		same := func(d plan.Difference) bool {
-			sameValue := a.Unstable || settled(d.After).Equivalent(settled(a.After))
+			sameValue := a.Unstable || replan.Comparable(d.After).Equivalent(replan.Comparable(a.After))
 			return sameValue && slices.Equal(d.Path, a.Path)
 		}
 		nowForces := a.Forces && was.Change.Action == plan.Update
@@ -97,16 +98,4 @@ func withEarlier(j, was *blame.Judgement) (shown blame.Judgement, gained bool) {
 		}
 	}
 	return shown, gained
-}
-
-// settled lets one unknown value equal another.
-func settled(value plan.Value) plan.Value {
-	switch value = value.Reveal(); value.Kind() {
-	case plan.KindUnknown:
-		return plan.String(value.String())
-	case plan.KindList, plan.KindObject:
-		return value.Map(func(_ plan.Step, item plan.Value) plan.Value { return settled(item) })
-	default:
-		return value
-	}
 }

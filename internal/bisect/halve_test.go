@@ -1,4 +1,4 @@
-package versions
+package bisect
 
 import (
 	"errors"
@@ -49,20 +49,20 @@ func (h history) isBad(name string) bool {
 	return h.broken <= i && i < h.fixed
 }
 
-func (h history) bisect(t *rapid.T, skips func(i int) bool) (Finding, int) {
+func (h history) bisect(t *rapid.T, skips func(i int) bool) (badRange, int) {
 	tried := map[string]bool{h.name(h.current): true}
-	finding, err := Bisect(h.names, h.good, h.name(h.current), func(name string) (Outcome, error) {
+	finding, err := halve(h.names, h.good, h.name(h.current), func(name string) (behaviour, error) {
 		if tried[name] {
 			t.Fatalf("%s was tried twice", name)
 		}
 		tried[name] = true
 		switch {
 		case skips(slices.Index(h.names, name)):
-			return Skip, nil
+			return isSkipped, nil
 		case h.isBad(name):
-			return Bad, nil
+			return isBad, nil
 		}
-		return Good, nil
+		return isGood, nil
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -124,11 +124,11 @@ func TestBisectWhenOldVersionsCannotReadTheState(t *testing.T) {
 
 func TestBisectErrors(t *testing.T) {
 	stop, tries := errors.New("stop"), 0
-	try := func(string) (Outcome, error) { tries++; return 0, stop }
-	if _, err := Bisect([]string{"1.0.0", "1.1.0", "3.0.0"}, "", "2.0.0", try); !errors.Is(err, stop) || tries != 1 {
+	try := func(string) (behaviour, error) { tries++; return 0, stop }
+	if _, err := halve([]string{"1.0.0", "1.1.0", "3.0.0"}, "", "2.0.0", try); !errors.Is(err, stop) || tries != 1 {
 		t.Errorf("got %v after %d tries", err, tries)
 	}
-	if _, err := Bisect(nil, "1.0", "2.0.0", try); err == nil || tries != 1 {
+	if _, err := halve(nil, "1.0", "2.0.0", try); err == nil || tries != 1 {
 		t.Errorf("half a version gave %v", err)
 	}
 }

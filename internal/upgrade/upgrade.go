@@ -1,4 +1,5 @@
-package replan
+// Package upgrade tells what another version of a provider would do to a state.
+package upgrade
 
 import (
 	"context"
@@ -14,8 +15,8 @@ import (
 	"github.com/planblame/planblame/internal/diagnose/publish"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/lockfile"
+	"github.com/planblame/planblame/internal/replan"
 	"github.com/planblame/planblame/internal/replan/scratch"
-	"github.com/planblame/planblame/internal/replan/versions"
 	"github.com/planblame/planblame/internal/report"
 )
 
@@ -29,18 +30,9 @@ type unusedError struct{ error }
 
 func (unusedError) Is(target error) bool { return target == ErrProviderUnused }
 
-// ParseVersion returns a provider's version as registries spell it.
-func ParseVersion(given string) (string, error) {
-	bare := strings.TrimPrefix(given, "v")
-	if !lockfile.IsVersion(bare) {
-		return "", fmt.Errorf("%q is no provider version; write it in full, such as 4.61.0", given)
-	}
-	return bare, nil
-}
-
-// Upgrade plans with today's version of a provider and with another, which may
+// Run plans with today's version of a provider and with another, which may
 // be Latest. The plan's changes are those that the other version adds.
-func (b *Bench) Upgrade(ctx context.Context, name, to string) (report.Plan, error) {
+func Run(ctx context.Context, b *replan.Bench, name, to string) (report.Plan, error) {
 	control, result, err := b.Control(ctx, 1)
 	if err != nil {
 		return report.Plan{}, err
@@ -54,7 +46,7 @@ func (b *Bench) Upgrade(ctx context.Context, name, to string) (report.Plan, erro
 		return report.Plan{}, err
 	}
 	if to == Latest {
-		releases, err := b.releases(ctx, address)
+		releases, err := b.Releases(ctx, address)
 		if err != nil {
 			return report.Plan{}, err
 		}
@@ -63,26 +55,18 @@ func (b *Bench) Upgrade(ctx context.Context, name, to string) (report.Plan, erro
 	upgrade := &report.Upgrade{Provider: path.Base(address), From: result.Providers[address], To: to}
 	upgraded := control
 	if to != upgrade.From {
-		in, _, err := b.runVersion(ctx, address, to, 0)
+		in, _, err := b.RunVersion(ctx, address, to, 0)
 		if failure, ok := errors.AsType[*scratch.Failure](err); ok && failure.Kind == scratch.Rejected {
 			return rejected(control, upgrade, failure), nil
 		}
 		if err != nil {
 			return report.Plan{}, fmt.Errorf("%s %s gave no plan: %s\n%s", upgrade.Provider, to, control.Secrets.Redact(err.Error()), stepAfter(err))
 		}
-		if upgraded, err = b.judgeUpgraded(ctx, control, in, address, upgrade); err != nil {
+		if upgraded, err = judgeUpgraded(ctx, b, control, in, address, upgrade); err != nil {
 			return report.Plan{}, err
 		}
 	}
-	return compareUpgrade(control, upgraded, upgrade), ctx.Err()
-}
-
-func (b *Bench) releases(ctx context.Context, address string) ([]string, error) {
-	return versions.List(ctx, address, versions.Options{Engine: b.Workspace.Name, Dir: b.Workspace.WorkDir(), Env: b.Workspace.Env()})
-}
-
-func (b *Bench) runVersion(ctx context.Context, address, version string, left int) (*input.Input, *scratch.Result, error) {
-	return b.Run(ctx, scratch.Experiment{Label: path.Base(address) + " " + version, Providers: map[string]string{address: version}}, left)
+	return compare(control, upgraded, upgrade), ctx.Err()
 }
 
 func stepAfter(err error) string {
@@ -93,7 +77,7 @@ func stepAfter(err error) string {
 }
 
 // judgeUpgraded judges the other version's plan against today's files and plan.
-func (b *Bench) judgeUpgraded(ctx context.Context, control *diagnose.Case, in *input.Input, address string, upgrade *report.Upgrade) (*diagnose.Case, error) {
+func judgeUpgraded(ctx context.Context, b *replan.Bench, control *diagnose.Case, in *input.Input, address string, upgrade *report.Upgrade) (*diagnose.Case, error) {
 	lock, _ := control.Config().Files.ReadFile(lockfile.Name) // There need not be one.
 	upgraded, err := control.Variant(ctx, in, map[string][]byte{lockfile.Name: lockfile.Pin(lock, address, upgrade.To)}, control.Today())
 	if err != nil {
@@ -101,7 +85,7 @@ func (b *Bench) judgeUpgraded(ctx context.Context, control *diagnose.Case, in *i
 	}
 	return upgraded.WithProof(diagnose.Proof{
 		Base: upgraded.Evidence.Base, Trials: facts.Trials{Tried: true, BaseProviders: control.Plan},
-		Defaults: b.probeDefaults(ctx, upgraded, map[string]string{address: upgrade.From}),
+		Defaults: b.ProbeDefaults(ctx, upgraded, map[string]string{address: upgrade.From}),
 	}), nil
 }
 

@@ -10,8 +10,7 @@ import (
 	"github.com/planblame/planblame/internal/plan"
 )
 
-// protocol holds what differs between the versions. Field numbers here and in
-// schema.go are those of tfplugin5.proto and tfplugin6.proto.
+// protocol holds what differs between the versions.
 type protocol struct {
 	service                         string
 	getSchema, configure, validate  string
@@ -49,12 +48,11 @@ func (c *Client) exchange(ctx context.Context, method string, request message, d
 	if err != nil {
 		return nil, err
 	}
-	const severityError = 1
 	var rejection Rejection
 	for diagnostic := range response.each(diagnostics) {
-		if diagnostic.integer(1) == severityError {
-			text := strings.TrimSuffix(diagnostic.text(2)+": "+diagnostic.text(3), ": ")
-			rejection = append(rejection, Diagnostic{Text: text, Path: readPath(diagnostic.child(4))})
+		if diagnostic.integer(diagnosticSeverity) == severityError {
+			text := strings.TrimSuffix(diagnostic.text(diagnosticSummary)+": "+diagnostic.text(diagnosticDetail), ": ")
+			rejection = append(rejection, Diagnostic{Text: text, Path: readPath(diagnostic.child(diagnosticPath))})
 		}
 	}
 	if rejection != nil {
@@ -66,11 +64,11 @@ func (c *Client) exchange(ctx context.Context, method string, request message, d
 // readPath ends a path at a set: the protocol cannot name a set's element.
 func readPath(m message) plan.Path {
 	var path plan.Path
-	for step := range m.each(1) {
-		if name := step.text(1) + step.text(2); name != "" {
+	for step := range m.each(pathSteps) {
+		if name := step.text(stepAttribute) + step.text(stepKey); name != "" {
 			path = append(path, plan.Attr(name))
 		} else {
-			path = append(path, plan.Index(step.integer(3)))
+			path = append(path, plan.Index(step.integer(stepIndex)))
 		}
 	}
 	return path
@@ -78,12 +76,12 @@ func readPath(m message) plan.Path {
 
 // Schema must be the first call on a client.
 func (c *Client) Schema(ctx context.Context) (*Schema, error) {
-	response, err := c.exchange(ctx, c.protocol.getSchema, nil, 4)
+	response, err := c.exchange(ctx, c.protocol.getSchema, nil, schemasDiagnostics)
 	if err != nil {
 		return nil, err
 	}
 	schema := readSchema(c.protocol, response)
-	meta, err := c.protocol.block(schema.meta.child(2))
+	meta, err := c.protocol.block(schema.meta.child(schemaBlock))
 	if err != nil {
 		return nil, err
 	}
@@ -95,14 +93,15 @@ func (c *Client) Schema(ctx context.Context) (*Schema, error) {
 
 // Configure gives the provider its settings. It must come before Plan.
 func (c *Client) Configure(ctx context.Context, t *Type, settings plan.Value) error {
-	request := message{}.with(1, []byte(engineVersion)).with(2, encode(settings, t))
-	_, err := c.exchange(ctx, c.protocol.configure, request, 1)
+	request := message{}.with(configureVersion, []byte(engineVersion)).with(configureConfig, encode(settings, t))
+	_, err := c.exchange(ctx, c.protocol.configure, request, configureDiagnostics)
 	return err
 }
 
 // Validate checks a resource's configuration.
 func (c *Client) Validate(ctx context.Context, name string, t *Type, config plan.Value) error {
-	_, err := c.exchange(ctx, c.protocol.validate, message{}.with(1, []byte(name)).with(2, encode(config, t)), 1)
+	request := message{}.with(validateType, []byte(name)).with(validateConfig, encode(config, t))
+	_, err := c.exchange(ctx, c.protocol.validate, request, validateDiagnostics)
 	return err
 }
 
@@ -118,20 +117,20 @@ type Planned struct {
 // Plan does what an engine does to plan one object. A null prior plans a
 // create. Neither value may hold an unknown.
 func (c *Client) Plan(ctx context.Context, name string, t *Type, prior, config plan.Value) (Planned, error) {
-	request := message{}.with(1, []byte(name)).with(2, encode(prior, t)).
-		with(3, encode(propose(t, prior, config), t)).with(4, encode(config, t))
+	request := message{}.with(planType, []byte(name)).with(planPrior, encode(prior, t)).
+		with(planProposed, encode(propose(t, prior, config), t)).with(planConfig, encode(config, t))
 	if c.meta != nil {
-		request = request.with(6, c.meta)
+		request = request.with(planProviderMeta, c.meta)
 	}
-	response, err := c.exchange(ctx, "PlanResourceChange", request, 4)
+	response, err := c.exchange(ctx, "PlanResourceChange", request, plannedDiagnostics)
 	if err != nil {
 		return Planned{}, err
 	}
-	planned := Planned{Legacy: response.flag(5)}
-	if planned.State, err = decode(response.child(1), t); err != nil {
+	planned := Planned{Legacy: response.flag(plannedLegacy)}
+	if planned.State, err = decode(response.child(plannedState), t); err != nil {
 		return Planned{}, Rejection{{Text: fmt.Sprintf("the planned state is unreadable: %v", err)}}
 	}
-	for encoded := range response.each(2) {
+	for encoded := range response.each(plannedReplace) {
 		if path := readPath(encoded); !prior.At(path).Equal(planned.State.At(path)) {
 			planned.Replace = append(planned.Replace, path)
 		}

@@ -80,9 +80,9 @@ type Schema struct {
 }
 
 func readSchema(p protocol, response message) *Schema {
-	s := &Schema{protocol: p, provider: response.child(1), meta: response.child(5), resources: map[string]message{}}
-	for entry := range response.each(2) {
-		s.resources[entry.text(1)] = entry.child(2)
+	s := &Schema{protocol: p, provider: response.child(schemasProvider), meta: response.child(schemasProviderMeta), resources: map[string]message{}}
+	for entry := range response.each(schemasResources) {
+		s.resources[entry.text(entryKey)] = entry.child(entryValue)
 	}
 	return s
 }
@@ -91,17 +91,14 @@ func readSchema(p protocol, response message) *Schema {
 func (s *Schema) Types() []string { return slices.Sorted(maps.Keys(s.resources)) }
 
 // Settings returns the type of the provider's own block.
-func (s *Schema) Settings() (*Type, error) { return s.protocol.block(s.provider.child(2)) }
+func (s *Schema) Settings() (*Type, error) { return s.protocol.block(s.provider.child(schemaBlock)) }
 
 // Resource returns the type of one of Types.
 func (s *Schema) Resource(name string) (*Type, error) {
-	return s.protocol.block(s.resources[name].child(2))
+	return s.protocol.block(s.resources[name].child(schemaBlock))
 }
 
-// The nesting modes of blocks and nested attributes, beside single.
-var collections = map[int]Kind{2: List, 3: Set, 4: Map}
-
-const nestingGroup = 5
+var collections = map[int]Kind{nestingList: List, nestingSet: Set, nestingMap: Map}
 
 func nest(body *Type, mode int) *Type {
 	if kind, ok := collections[mode]; ok {
@@ -117,21 +114,21 @@ func object(fields []*Field) *Type {
 
 func (p protocol) block(block message) (*Type, error) {
 	var fields []*Field
-	for attribute := range block.each(2) {
+	for attribute := range block.each(blockAttributes) {
 		field, err := p.attribute(attribute)
 		if err != nil {
 			return nil, err
 		}
 		fields = append(fields, field)
 	}
-	for nested := range block.each(3) {
-		body, err := p.block(nested.child(2))
+	for nested := range block.each(blockNested) {
+		body, err := p.block(nested.child(nestedBlock))
 		if err != nil {
 			return nil, err
 		}
-		mode, minItems := nested.integer(3), nested.integer(4)
+		mode, minItems := nested.integer(nestedMode), nested.integer(nestedMinItems)
 		fields = append(fields, &Field{
-			Name: nested.text(1), Type: nest(body, mode), Nested: true, Block: true,
+			Name: nested.text(nestedName), Type: nest(body, mode), Nested: true, Block: true,
 			Required: minItems > 0, Optional: minItems == 0, MinItems: minItems, Group: mode == nestingGroup,
 		})
 	}
@@ -140,22 +137,22 @@ func (p protocol) block(block message) (*Type, error) {
 
 func (p protocol) attribute(m message) (*Field, error) {
 	field := &Field{
-		Name: m.text(1), Required: m.flag(4), Optional: m.flag(5), Computed: m.flag(6),
-		Sensitive: m.flag(7), WriteOnly: m.flag(p.writeOnlyField),
+		Name: m.text(attributeName), Required: m.flag(attributeRequired), Optional: m.flag(attributeOptional),
+		Computed: m.flag(attributeComputed), Sensitive: m.flag(attributeSensitive), WriteOnly: m.flag(p.writeOnlyField),
 	}
 	if nested := m.child(p.nestedTypeField); nested != nil {
 		var fields []*Field
-		for attribute := range nested.each(1) {
+		for attribute := range nested.each(objectAttributes) {
 			inner, err := p.attribute(attribute)
 			if err != nil {
 				return nil, err
 			}
 			fields = append(fields, inner)
 		}
-		field.Type, field.Nested = nest(object(fields), nested.integer(3)), true
+		field.Type, field.Nested = nest(object(fields), nested.integer(objectMode)), true
 		return field, nil
 	}
-	declared, err := ctyjson.UnmarshalType(m.child(2))
+	declared, err := ctyjson.UnmarshalType(m.child(attributeType))
 	if err != nil {
 		return nil, fmt.Errorf("the type of %q: %w", field.Name, err)
 	}

@@ -20,7 +20,7 @@ import (
 func encode(v plan.Value, t *Type) message {
 	var buffer bytes.Buffer
 	write(msgpack.NewEncoder(&buffer), v, t)
-	return message{}.with(1, buffer.Bytes())
+	return message{}.with(valueMsgpack, buffer.Bytes())
 }
 
 var scalarKinds = map[plan.Kind]Kind{plan.KindString: String, plan.KindNumber: Number, plan.KindBool: Bool}
@@ -64,7 +64,7 @@ func write(enc *msgpack.Encoder, v plan.Value, t *Type) {
 }
 
 func decode(dynamicValue message, t *Type) (plan.Value, error) {
-	return read(msgpack.NewDecoder(bytes.NewReader(dynamicValue.child(1))), t)
+	return read(msgpack.NewDecoder(bytes.NewReader(dynamicValue.child(valueMsgpack))), t)
 }
 
 func read(dec *msgpack.Decoder, t *Type) (plan.Value, error) {

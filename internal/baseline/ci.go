@@ -2,12 +2,10 @@ package baseline
 
 import (
 	"cmp"
-	"os"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/planblame/planblame/internal/baseline/git"
+	"github.com/planblame/planblame/internal/githubevent"
 )
 
 // Variables that hold a pull request's target branch, and a push's previous commit.
@@ -22,14 +20,15 @@ var (
 // job is a CI job and its clone.
 type job struct {
 	getenv func(string) string
-	event  event
+	event  githubevent.Event
 	repo   *git.Repo
 }
 
 // fromCI returns the base that CI's variables give. named tells whether they
 // gave one at all, even if the clone lacks it.
 func fromCI(getenv func(string) string, repo *git.Repo) (base, what string, named bool) {
-	j := job{getenv, gitHubEvent(getenv("GITHUB_EVENT_PATH")), repo}
+	event, _ := githubevent.Read(getenv) // Without it, the variables still tell.
+	j := job{getenv, event, repo}
 	head := repo.Resolve("HEAD")
 	switch request := j.event.PullRequest; {
 	case request.Merged && request.MergeCommit == head:
@@ -85,24 +84,4 @@ func (j job) firstOf(variables []string) string {
 		}
 	}
 	return ""
-}
-
-type event struct {
-	Before      string `json:"before"`
-	PullRequest struct {
-		Merged      bool   `json:"merged"`
-		MergeCommit string `json:"merge_commit_sha"`
-	} `json:"pull_request"`
-	MergeGroup struct {
-		BaseRef string `json:"base_ref"`
-		BaseSHA string `json:"base_sha"`
-	} `json:"merge_group"`
-}
-
-// gitHubEvent returns the zero event if there is none to be read.
-func gitHubEvent(path string) (e event) {
-	if content, err := os.ReadFile(path); err == nil && json.Unmarshal(content, &e) != nil {
-		return event{}
-	}
-	return e
 }

@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/planblame/planblame/internal/githubevent"
 )
 
 // ErrNoRequest means that the job does not belong to a pull or merge request.
@@ -77,7 +79,7 @@ func guessForge(getenv func(string) string) string {
 
 var (
 	ownerAndName = regexp.MustCompile(`^[\w-][\w.-]*/\.*[\w-][\w.-]*$`)
-	pullRef      = regexp.MustCompile(`^refs/pull/(\d+)/`)
+	pullRef      = regexp.MustCompile(`^refs/pull/([1-9]\d{0,8})/`)
 )
 
 // actions is a forge whose jobs have the variables of GitHub Actions.
@@ -98,15 +100,9 @@ func (a actions) detect(getenv func(string) string, o Overrides) (Target, error)
 	if !ownerAndName.MatchString(repository) {
 		return Target{}, fmt.Errorf("%q names no repository: pass --repository OWNER/NAME or set GITHUB_REPOSITORY", repository)
 	}
-	number := o.Number
-	if match := pullRef.FindStringSubmatch(getenv("GITHUB_REF")); number == 0 && match != nil {
-		number, _ = strconv.Atoi(match[1])
-	}
-	if number == 0 {
-		var err error
-		if number, err = eventNumber(getenv("GITHUB_EVENT_PATH")); err != nil {
-			return Target{}, err
-		}
+	number, err := requestNumber(getenv, o.Number)
+	if err != nil {
+		return Target{}, err
 	}
 	root, err := parseRoot(cmp.Or(o.APIURL, getenv("GITHUB_API_URL")), a.example)
 	if err != nil {
@@ -119,6 +115,24 @@ func (a actions) detect(getenv func(string) string, o Overrides) (Target, error)
 		}
 	}
 	return Target{}, fmt.Errorf("there is no token: set %s or %s to %s", a.tokens[0], a.tokens[1], api.access)
+}
+
+// requestNumber takes the pull request's number from the flag, the job's ref or its event.
+func requestNumber(getenv func(string) string, given int) (int, error) {
+	if given > 0 {
+		return given, nil
+	}
+	if match := pullRef.FindStringSubmatch(getenv("GITHUB_REF")); match != nil {
+		return strconv.Atoi(match[1])
+	}
+	event, err := githubevent.Read(getenv)
+	if err != nil {
+		return 0, fmt.Errorf("cannot read %s (%w): name the pull request with --number", githubevent.Variable, err)
+	}
+	if event.RequestNumber() == 0 {
+		return 0, ErrNoRequest
+	}
+	return event.RequestNumber(), nil
 }
 
 func detectGitLab(getenv func(string) string, o Overrides) (Target, error) {

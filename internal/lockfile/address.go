@@ -3,19 +3,23 @@ package lockfile
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-version"
+	tfaddr "github.com/hashicorp/terraform-registry-address"
 
 	"github.com/planblame/planblame/internal/plan"
 )
 
-var fullAddress = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_.:-]*/\w[\w-]*/\w[\w-]*$`)
-
 // IsAddress reports whether text is HOST/NAMESPACE/TYPE, and so safe in a path or URL.
-func IsAddress(text string) bool { return fullAddress.MatchString(text) }
+func IsAddress(text string) bool { return tfaddr.ValidateProviderAddress(text) == nil }
+
+// IsBuiltIn reports whether a provider is part of the engine, and so has no binary.
+func IsBuiltIn(address string) bool {
+	provider, err := tfaddr.ParseProviderSource(address)
+	return err == nil && provider.IsBuiltIn()
+}
 
 // Resolve returns the one address that name stands for. The name is a type
 // ("google"), a namespace and a type, or a full address.

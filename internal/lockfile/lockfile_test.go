@@ -99,3 +99,21 @@ func TestEngineComesFromTheHeaderAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestIsAddress(t *testing.T) {
+	for address, want := range map[string]bool{
+		"example.com/acme/a":          true,
+		"example.com:8443/my_org/a-b": true,
+		"bücher.example/acme/a":       true,
+		"acme/a":                      false,
+		"../acme/a":                   false,
+		"example.com/../a":            false,
+		"example.com/acme/a?b":        false,
+		`example.com\b/acme/a`:        false,
+		"user@example.com/acme/a":     false,
+	} {
+		if IsAddress(address) != want {
+			t.Errorf("%s: want %t", address, want)
+		}
+	}
+}

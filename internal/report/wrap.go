@@ -3,7 +3,6 @@ package report
 import (
 	"regexp"
 	"strings"
-	"unicode/utf8"
 )
 
 // Wrap returns hostile text as Printable lines of at most width columns. A
@@ -15,8 +14,6 @@ func Wrap(text string, width int) []string {
 	}
 	return lines
 }
-
-func columns(s string) int { return utf8.RuneCountInString(s) }
 
 // wrap breaks printable text at spaces, except inside a `quoted command` that
 // fits on a line. A longer word stays whole, so that it can be copied.
@@ -80,30 +77,4 @@ func splitWords(text string, width int) []string {
 		}
 	}
 	return words
-}
-
-// clip cuts s to width columns.
-func clip(s string, width int) string {
-	if columns(s) <= width {
-		return s
-	}
-	return string([]rune(s)[:width-1]) + "…"
-}
-
-// clipPair cuts two values to width columns each, keeping in view the first
-// place at which they differ.
-func clipPair(before, after string, width int) (string, string) {
-	a, b := []rune(before), []rune(after)
-	longest := max(len(a), len(b))
-	if longest <= width {
-		return before, after
-	}
-	same := 0
-	for same < min(len(a), len(b)) && a[same] == b[same] {
-		same++
-	}
-	if skip := min(same-width/3, longest-width+1); skip > 1 && same > width*2/3 {
-		before, after = "…"+string(a[skip:]), "…"+string(b[skip:])
-	}
-	return clip(before, width), clip(after, width)
 }

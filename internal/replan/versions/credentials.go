@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"golang.org/x/net/idna"
+	svchost "github.com/hashicorp/terraform-svchost"
 
 	"github.com/planblame/planblame/internal/engine/process"
 )
@@ -18,12 +18,12 @@ import (
 // hostKey spells a host as the engines compare it: in lower case and punycode,
 // without the default port.
 func hostKey(host string) string {
-	host = strings.TrimSuffix(strings.ToLower(host), ":443")
-	name, _, _ := strings.Cut(host, ":")
-	if ascii, err := idna.Lookup.ToASCII(name); err == nil {
-		return ascii + host[len(name):]
+	key, err := svchost.ForComparison(host)
+	if err != nil {
+		// It refuses punycode and IPv6 addresses, which URLs and variables may hold.
+		return strings.TrimSuffix(strings.ToLower(host), ":443")
 	}
-	return host
+	return key.String()
 }
 
 // token returns a host's token, or "". The credentials helper is asked only

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/go-version"
+	tfaddr "github.com/hashicorp/terraform-registry-address"
 
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/engine/process"
@@ -73,7 +74,7 @@ func List(ctx context.Context, address string, options Options) ([]string, error
 // methodsFor returns the sources to ask. With none configured, a provider that
 // is in an implied mirror is never looked up in its registry.
 func (c *cliConfig) methodsFor(address string, options Options, env process.Env) []method {
-	defaultHost := "registry.terraform.io"
+	defaultHost := tfaddr.DefaultProviderRegistryHost.String()
 	if options.Engine == engine.Tofu {
 		defaultHost = "registry.opentofu.org"
 	}

@@ -177,3 +177,17 @@ func TestBadInput(t *testing.T) {
 	h.write(".terraformrc", `provider_installation { network_mirror { url = "http://me:S3CR3T@127.0.0.1/" } }`)
 	h.wantError(google, "not https")
 }
+
+func TestSpellingsOfOneHost(t *testing.T) {
+	for host, want := range map[string]string{
+		"Example.COM:443":           "example.com",
+		"example.com:8443":          "example.com:8443",
+		"Bücher.example":            "xn--bcher-kva.example",
+		"xn--bcher-kva.example:443": "xn--bcher-kva.example",
+		"[::1]:8443":                "[::1]:8443",
+	} {
+		if got := hostKey(host); got != want {
+			t.Errorf("%s: got %s, want %s", host, got, want)
+		}
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/diagnose/gather"
 	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/plan/planjson"
@@ -43,7 +44,7 @@ func collect(ctx context.Context, c *gather.Dossier, workspace *engine.Workspace
 	e = Evidence{Now: c.Evidence.Now, State: c.Plan.State, Secrets: c.Secrets, Facts: map[plan.Address]facts.Resource{}}
 	blocks := map[string][]plan.Address{}
 	for block, address := range planjson.StateProviders(state) {
-		if !strings.HasPrefix(address, "terraform.io/builtin/") {
+		if !lockfile.IsBuiltIn(address) {
 			address = lockfile.Counterpart(address, c.Config().Providers)
 			blocks[address] = append(blocks[address], block)
 		}
@@ -85,8 +86,7 @@ func unlocked(c *gather.Dossier, inState []string) []string {
 
 // unlockedBinary returns the one installed version of a provider, or "".
 func unlockedBinary(workspace *engine.Workspace, address string) string {
-	// Before 0.14 the folder is plugins.
-	for _, folder := range []string{"providers", "plugins"} {
+	for _, folder := range []string{folders.Providers, folders.OldProviders} {
 		root := filepath.Join(workspace.DataDir(), folder)
 		if versions, _ := os.ReadDir(filepath.Join(root, filepath.FromSlash(address))); len(versions) == 1 {
 			binary, _ := engine.ProviderBinary(root, address, versions[0].Name())

@@ -10,6 +10,7 @@ import (
 
 	"github.com/planblame/planblame/internal/baseline/git"
 	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/paths"
 )
 
@@ -84,7 +85,7 @@ func (c *Checkout) real(name string) string {
 // Unheld reports whether a file has no author: git does not track it, and it is
 // not new configuration. The downloaded ones have their version for a past.
 func (c *Checkout) Unheld(name string) bool {
-	return name != "" && !isInstalled(name) && !c.holds(c.real(name))
+	return name != "" && !folders.InCache(name) && !c.holds(c.real(name))
 }
 
 func (c *Checkout) holds(top string) bool {
@@ -96,11 +97,6 @@ func (c *Checkout) holds(top string) bool {
 
 func isConfiguration(name string) bool {
 	return config.IsSource(name) || path.Ext(strings.TrimSuffix(name, ".json")) == ".hcl"
-}
-
-// isInstalled spots a downloaded module's file.
-func isInstalled(name string) bool {
-	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return part == ".terraform" || part == ".terragrunt-cache" })
 }
 
 // VarFiles lists the tracked variable files.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/planblame/planblame/internal/baseline/git"
 	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/paths"
 )
@@ -124,7 +125,7 @@ func (r *revision) ReadDir(name string) ([]string, error) {
 		_, inThen := slices.BinarySearch(then, entry)
 		_, inToday := slices.BinarySearch(sorted, entry)
 		switch {
-		case entry == ".git/", isInstalled(entry):
+		case entry == ".git/", folders.InCache(entry):
 			return true
 		case inThen && inToday, strings.HasSuffix(entry, "/"):
 			return false

@@ -9,6 +9,7 @@ import (
 
 	"github.com/planblame/planblame/internal/baseline/git"
 	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/paths"
 )
@@ -94,7 +95,7 @@ func (c *Checkout) Uncommitted(scope Scope) (names []string) {
 // pathsOf returns the scope as git's log takes it.
 func (c *Checkout) pathsOf(scope Scope) (tops []string) {
 	for _, name := range slices.Concat(scope.Dirs, scope.Files) {
-		if top := c.FromTop(name); filepath.IsLocal(top) && !isInstalled(top) {
+		if top := c.FromTop(name); filepath.IsLocal(top) && !folders.InCache(top) {
 			tops = append(tops, top)
 		}
 	}

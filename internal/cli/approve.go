@@ -21,6 +21,7 @@ import (
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/diagnose/clearance"
 	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/plan"
@@ -134,7 +135,7 @@ func (r *approveRun) checkout(ctx context.Context, checkouts *baseline.Checkouts
 	}
 	names, _ := config.Dir(dir).ReadDir(".")
 	// Terragrunt generates a stack's units, so this checkout may lack the folder.
-	generated := slices.Contains(strings.Split(r.stack, "/"), ".terragrunt-stack")
+	generated := folders.Through(r.stack, folders.TerragruntStack)
 	holdsStack := generated || engine.IsUnit(dir) || slices.ContainsFunc(names, config.IsSource)
 	if !holdsStack || !paths.Within(top, dir) {
 		return nil, fmt.Errorf("%s holds no configuration of this repository; run this in the configuration's folder, or give --dir", dir)

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/config/funcs"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/paths"
 )
 
@@ -111,7 +112,7 @@ func Walk(files Files, dir string) (found []string) {
 		names, _ := files.ReadDir(path.Join(dir, sub))
 		for _, name := range names {
 			switch {
-			case len(found) >= maxWalk, name == ".git/", name == ".terraform/", name == ".terragrunt-cache/":
+			case len(found) >= maxWalk, name == ".git/", folders.IsCache(strings.TrimSuffix(name, "/")):
 			case strings.HasSuffix(name, "/"):
 				visit(sub + name)
 			default:

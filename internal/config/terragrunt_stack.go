@@ -9,12 +9,13 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planblame/planblame/internal/folders"
 )
 
 const (
 	stackFile  = "terragrunt.stack.hcl"
 	valuesFile = "terragrunt.values.hcl"
-	stackDir   = ".terragrunt-stack"
 )
 
 // template is a folder that a stack file generates.
@@ -81,7 +82,7 @@ func (r *unitReader) readStacks() error {
 		read := len(r.unit.Files)
 		stack, err := r.open(path.Join(dir, stackFile), dir, nil)
 		if err != nil {
-			if !errors.Is(err, fs.ErrNotExist) && within(r.dir, path.Join(dir, stackDir)) {
+			if !errors.Is(err, fs.ErrNotExist) && within(r.dir, path.Join(dir, folders.TerragruntStack)) {
 				return err
 			}
 			continue
@@ -102,7 +103,7 @@ func (r *unitReader) readStacks() error {
 func (d *document) components() (made []template) {
 	for _, block := range slices.Concat(d.top.Nested("unit"), d.top.Nested("stack")) {
 		name := d.text(block.Arguments["path"])
-		t := template{dir: path.Join(d.at, stackDir, name), values: place{d, block.Arguments["values"]}}
+		t := template{dir: path.Join(d.at, folders.TerragruntStack, name), values: place{d, block.Arguments["values"]}}
 		if t.shared = d.text(block.Arguments["no_dot_terragrunt_stack"]) == "true"; t.shared {
 			t.dir = path.Join(d.at, name)
 		}

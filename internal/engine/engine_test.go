@@ -12,6 +12,7 @@ import (
 	"github.com/planblame/planblame/e2e/toolchain"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/engine/enginetest"
+	"github.com/planblame/planblame/internal/folders"
 )
 
 var check, wantChanges = enginetest.Check, enginetest.WantChanges
@@ -212,7 +213,7 @@ func TestTerragruntUnit(t *testing.T) {
 				}
 			}
 			initialise(t, w)
-			if dir := p.Open().WorkDir(); !strings.Contains(dir, engine.TerragruntCache) || filepath.Base(dir) != "a" || engine.IsUnit(dir) {
+			if dir := p.Open().WorkDir(); !strings.Contains(dir, folders.TerragruntCache) || filepath.Base(dir) != "a" || engine.IsUnit(dir) {
 				t.Errorf("the engine runs in %s", dir)
 			}
 		})

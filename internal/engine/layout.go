@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/planblame/planblame/internal/folders"
 )
 
 // Layout is where an engine keeps things for a folder.
@@ -32,7 +34,7 @@ func (w *Workspace) WorkDir() string {
 
 // DataDir returns the folder that init fills, usually .terraform.
 func (w *Workspace) DataDir() string {
-	dir := cmp.Or(w.env.Get("TF_DATA_DIR"), ".terraform")
+	dir := cmp.Or(w.env.Get(folders.DataVariable), folders.Data)
 	if filepath.IsAbs(dir) {
 		return filepath.Clean(dir)
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/lockfile"
 )
 
@@ -26,7 +27,7 @@ func (w *Workspace) ProviderBinaries() (map[string]string, error) {
 	}
 	binaries := map[string]string{}
 	for address, version := range versions {
-		if path, ok := ProviderBinary(filepath.Join(w.DataDir(), "providers"), address, version); ok {
+		if path, ok := ProviderBinary(filepath.Join(w.DataDir(), folders.Providers), address, version); ok {
 			binaries[address] = path
 		}
 	}

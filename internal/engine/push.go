@@ -12,6 +12,7 @@ import (
 	"strconv"
 
 	"github.com/planblame/planblame/internal/atomicfile"
+	"github.com/planblame/planblame/internal/folders"
 )
 
 // CheckPush says why the state cannot be pushed under a lock, or returns nil.
@@ -71,7 +72,7 @@ func (w *Workspace) PushState(ctx context.Context, stateFile []byte, planFlags [
 func (w *Workspace) localStatePath(b backend) string {
 	path := cmp.Or(b.text("path"), "terraform.tfstate")
 	if name := w.WorkspaceName(); name != "default" {
-		path = filepath.Join(cmp.Or(b.text("workspace_dir"), "terraform.tfstate.d"), name, "terraform.tfstate")
+		path = filepath.Join(cmp.Or(b.text("workspace_dir"), folders.Workspaces), name, "terraform.tfstate")
 	}
 	if filepath.IsAbs(path) {
 		return path

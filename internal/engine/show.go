@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/planblame/planblame/internal/engine/private"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/lockfile"
 )
 
@@ -96,7 +97,7 @@ func (w *Workspace) showUnpacked(ctx context.Context, result *Result) error {
 	if err := unpack(result.SavedPlan, dir); err != nil {
 		return fmt.Errorf("the saved plan is damaged (%w); copy or make it again", err)
 	}
-	unpacked := w.At(dir, w.env.Without("TF_DATA_DIR=", "TF_WORKSPACE=", "TF_CLI_ARGS"))
+	unpacked := w.At(dir, w.env.Without(folders.DataVariable+"=", "TF_WORKSPACE=", "TF_CLI_ARGS"))
 	_, err := unpacked.Run(ctx, "init", "-backend=false", "-input=false", "-no-color")
 	if err != nil {
 		return fmt.Errorf("cannot install the providers that the saved plan needs; name an initialised folder with --dir, "+

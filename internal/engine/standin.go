@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/paths"
 )
 
@@ -102,7 +103,7 @@ func standIn(home string, args []string) error {
 // getModules does the part of init that hooks may rely on, and leaves the
 // backend alone. A failure is left for the real init to report.
 func (o orders) getModules(dir string) error {
-	modules := filepath.Join((&Workspace{Dir: dir, env: os.Environ()}).DataDir(), "modules")
+	modules := filepath.Join((&Workspace{Dir: dir, env: os.Environ()}).DataDir(), folders.Modules)
 	if !strings.HasPrefix(modules, o.Unit+string(filepath.Separator)) {
 		return nil // TF_DATA_DIR may lead to the user's own modules.
 	}

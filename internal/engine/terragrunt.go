@@ -11,23 +11,20 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/planblame/planblame/internal/engine/process"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/paths"
 )
-
-// TerragruntCache is the folder of a unit in which Terragrunt runs the engine.
-const TerragruntCache = ".terragrunt-cache"
 
 // IsUnit reports whether dir is a Terragrunt unit. The cache holds a copy of
 // terragrunt.hcl, but is none: hooks run there, with the inputs already set.
 func IsUnit(dir string) bool {
-	if dir == "" || slices.Contains(strings.Split(filepath.ToSlash(dir), "/"), TerragruntCache) {
+	if dir == "" || folders.Through(filepath.ToSlash(dir), folders.TerragruntCache) {
 		return false
 	}
 	return paths.Exists(filepath.Join(dir, "terragrunt.hcl")) || paths.Exists(filepath.Join(dir, "terragrunt.hcl.json"))
@@ -86,7 +83,7 @@ func cacheKey(unit string) string {
 // CachedWorkDir returns the folder of a unit's cache that was used last, or "".
 // Terragrunt marks each folder that it runs the engine in with a manifest.
 func CachedWorkDir(unit string, env process.Env) string {
-	cache := cmp.Or(env.Get("TG_DOWNLOAD_DIR", "TERRAGRUNT_DOWNLOAD"), filepath.Join(unit, TerragruntCache))
+	cache := cmp.Or(env.Get("TG_DOWNLOAD_DIR", "TERRAGRUNT_DOWNLOAD"), filepath.Join(unit, folders.TerragruntCache))
 	var newest string
 	var newestTime time.Time
 	_ = filepath.WalkDir(filepath.Join(cache, cacheKey(unit)), func(path string, entry fs.DirEntry, err error) error {

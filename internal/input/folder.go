@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/paths"
 )
 
@@ -77,10 +78,7 @@ func (l *listing) addEntries(dir, target string) error {
 
 // isDownload spots the folders that hold other people's files, sample plans among them.
 func isDownload(parent, name string) bool {
-	if parent == ".terraform" {
-		return name == "modules" || name == "providers" || name == "plugins"
-	}
-	return name == ".git" || name == "node_modules"
+	return folders.IsDownload(parent, name) || name == ".git" || name == "node_modules"
 }
 
 func (l *listing) follow(link string) error {
@@ -102,6 +100,6 @@ func (l *listing) follow(link string) error {
 
 // unitOf returns a file's folder below dir. Terragrunt's cache belongs to its unit.
 func unitOf(dir, path string) string {
-	unit, _, _ := strings.Cut("./"+paths.Name(dir, filepath.Dir(path)), "/.terragrunt-cache/")
+	unit, _, _ := strings.Cut("./"+paths.Name(dir, filepath.Dir(path)), "/"+folders.TerragruntCache+"/")
 	return strings.TrimPrefix(unit, "./")
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/engine/process"
 	"github.com/planblame/planblame/internal/fix"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/plan"
 )
 
@@ -90,9 +91,9 @@ func Installed(dir string, env process.Env) map[string][]byte {
 // downloaded returns the folder of each module that is not the user's, by key.
 func downloaded(dir string, env process.Env) map[string]string {
 	layout := engine.LayoutOf(dir, env)
-	caches := []string{filepath.Join(layout.DataDir, "modules")}
+	caches := []string{filepath.Join(layout.DataDir, folders.Modules)}
 	if engine.IsUnit(dir) && layout.WorkDir != dir {
-		caches = append(caches, filepath.Join(dir, engine.TerragruntCache))
+		caches = append(caches, filepath.Join(dir, folders.TerragruntCache))
 	}
 	dirs := map[string]string{}
 	for key, module := range config.ReadDownloads(config.Dir(dir), filepath.ToSlash(layout.WorkDir), filepath.ToSlash(layout.DataDir)).Modules {

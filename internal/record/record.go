@@ -13,6 +13,7 @@ import (
 	"github.com/planblame/planblame/internal/diagnose/clearance"
 	"github.com/planblame/planblame/internal/diagnose/gather"
 	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/receipt"
 	"github.com/planblame/planblame/internal/secret"
@@ -246,7 +247,7 @@ func (r *recording) addFiles() {
 	for _, name := range names {
 		_, errBelow := files.Below.ReadFile(name)
 		generated := files.Contents[name] != nil && errBelow != nil
-		if generated || strings.Contains("/"+name, "/.terraform/") {
+		if generated || folders.Through(name, folders.Data) {
 			continue
 		}
 		file := receipt.File{Unheld: r.IsUnheld(name), Uncommitted: slices.Contains(r.uncommitted, name)}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/paths"
@@ -146,7 +147,7 @@ func (l loader) options(dir string) config.Options {
 		if delete(options.Downloads.Modules, ""); workDir != "." {
 			options.Downloads.Modules[""] = config.Download{Dir: workDir}
 		} else if engine.IsUnit(dir) {
-			workDir = engine.TerragruntCache
+			workDir = folders.TerragruntCache
 		}
 	}
 	if l.Saved == nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/planblame/planblame/internal/baseline"
 	"github.com/planblame/planblame/internal/baseline/git"
 	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/paths"
 )
 
@@ -18,7 +19,7 @@ import (
 // .terraform, or from the history that a module cloned with git brings along.
 func withItsModules(ctx context.Context, d *Dossier, version baseline.Version, old *config.Config) *config.Evaluator {
 	options := d.Config().Options()
-	if own := config.ReadDownloads(version.Files, ".", ".terraform"); version.Commit == "" && len(old.Sources()) > 0 && len(own.Modules) > 1 {
+	if own := config.ReadDownloads(version.Files, ".", folders.Data); version.Commit == "" && len(old.Sources()) > 0 && len(own.Modules) > 1 {
 		options.Downloads = own
 	} else if options.Downloads = downloadsFromHistory(ctx, d, old); options.Downloads.Files == nil {
 		return nil

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/plan"
@@ -171,7 +172,7 @@ func identifyLocalState(d *Dossier) {
 	}
 	dir := layout.WorkDir
 	if layout.Workspace != DefaultWorkspace {
-		dir = filepath.Join(dir, "terraform.tfstate.d", layout.Workspace)
+		dir = filepath.Join(dir, folders.Workspaces, layout.Workspace)
 	}
 	content, _ := os.ReadFile(filepath.Join(dir, "terraform.tfstate"))
 	if state, err := planjson.ReadState(content); err == nil {

@@ -7,12 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/planblame/planblame/internal/config"
-	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/engine/private"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/paths"
 )
 
@@ -110,7 +109,7 @@ func (c *copier) addLink(ctx context.Context, path string) error {
 func (c *copier) skips(path string) bool {
 	name := filepath.Base(path)
 	return path == c.dataDir || strings.HasPrefix(name, private.Prefix) ||
-		slices.Contains([]string{".git", ".terraform", engine.TerragruntCache, ".terraform.tfstate.lock.info"}, name)
+		folders.IsCache(name) || name == ".git" || name == ".terraform.tfstate.lock.info"
 }
 
 func isProvider(info fs.FileInfo) bool {

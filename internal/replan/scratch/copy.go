@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/paths"
 )
 
@@ -67,7 +68,7 @@ func (l *Lab) copyCachedStates(copied map[string]bool) error {
 
 // needed lists what must be copied whatever its size.
 func (l *Lab) needed(top string) []string {
-	paths := slices.Concat([]string{"."}, l.options.Include, []string{filepath.Join(l.user.DataDir(), "modules")})
+	paths := slices.Concat([]string{"."}, l.options.Include, []string{filepath.Join(l.user.DataDir(), folders.Modules)})
 	for _, flag := range l.flags {
 		if namesFile(flag) {
 			paths = append(paths, flag.Value)

@@ -14,6 +14,7 @@ import (
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/engine/private"
 	"github.com/planblame/planblame/internal/engine/process"
+	"github.com/planblame/planblame/internal/folders"
 )
 
 // Options say what a lab copies and how it plans.
@@ -126,8 +127,8 @@ func (l *Lab) newDir(purpose string) (string, error) {
 // confine keeps an engine from writing to the user's data folder and log, and
 // from taking flags that were not checked.
 func (l *Lab) confine(env process.Env) process.Env {
-	if dir := env.Get("TF_DATA_DIR"); filepath.IsAbs(dir) {
-		env = env.With("TF_DATA_DIR", l.tree.copyOf(dir))
+	if dir := env.Get(folders.DataVariable); filepath.IsAbs(dir) {
+		env = env.With(folders.DataVariable, l.tree.copyOf(dir))
 	}
 	return env.Without("TF_CLI_ARGS", "TF_LOG", "TF_TEMP_LOG_PATH=", "GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE=")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/paths"
 )
 
@@ -24,7 +25,7 @@ type module struct {
 type manifest struct{ Modules []module }
 
 func manifestPath(w *engine.Workspace) string {
-	return filepath.Join(w.DataDir(), "modules", "modules.json")
+	return filepath.Join(w.DataDir(), folders.Modules, "modules.json")
 }
 
 // readManifest returns the modules by key, or none when the file is missing or damaged.

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/paths"
 )
@@ -19,9 +20,9 @@ import (
 // providerSources returns the folders that hold the user's installed providers.
 func providerSources(user *engine.Workspace) []string {
 	return slices.DeleteFunc([]string{
-		filepath.Join(user.DataDir(), "providers"),
-		filepath.Join(user.DataDir(), "plugins"), // Before 0.14.
-		filepath.Join(user.Dir, "terraform.d", "plugins"),
+		filepath.Join(user.DataDir(), folders.Providers),
+		filepath.Join(user.DataDir(), folders.OldProviders),
+		filepath.Join(user.Dir, folders.LocalPlugins, "plugins"),
 	}, func(dir string) bool { return !paths.IsDir(dir) })
 }
 
@@ -62,10 +63,10 @@ func (l *Lab) fetch(ctx context.Context, address, wanted string, lock []byte) (s
 	if err := engine.DeclareProviders(dir, block); err != nil {
 		return "", err
 	}
-	if local := filepath.Join(l.user.Dir, "terraform.d"); paths.IsDir(local) {
-		_ = os.Symlink(local, filepath.Join(dir, "terraform.d")) // An implied mirror, which init only reads.
+	if local := filepath.Join(l.user.Dir, folders.LocalPlugins); paths.IsDir(local) {
+		_ = os.Symlink(local, filepath.Join(dir, folders.LocalPlugins)) // An implied mirror, which init only reads.
 	}
-	downloader := &site{Workspace: l.user.At(dir, l.control.Env().Without("TF_DATA_DIR=", "TF_WORKSPACE=", "TF_ENCRYPTION="))}
+	downloader := &site{Workspace: l.user.At(dir, l.control.Env().Without(folders.DataVariable+"=", "TF_WORKSPACE=", "TF_ENCRYPTION="))}
 	cache, output, err := l.runInit(ctx, downloader, "-backend=false")
 	if err != nil {
 		return "", err
@@ -132,7 +133,7 @@ func (l *Lab) gather(ctx context.Context, lock []byte, swaps map[string]string) 
 func (l *Lab) initWithLock(ctx context.Context, s *site, lock []byte, swaps map[string]string, flags []string) (cache string, err error) {
 	// An engine unpacks a download through whatever link is in its place.
 	data := s.DataDir()
-	err = l.tree.remove(filepath.Join(data, "providers"), filepath.Join(data, "plugins"), filepath.Join(data, "plugin_path"), s.lockPath())
+	err = l.tree.remove(filepath.Join(data, folders.Providers), filepath.Join(data, folders.OldProviders), filepath.Join(data, "plugin_path"), s.lockPath())
 	if err == nil && len(lock) > 0 {
 		err = l.tree.write(s.lockPath(), lock)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/engine/process"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/paths"
 )
@@ -76,7 +77,7 @@ func (l *Lab) stage(ctx context.Context, env process.Env) (*engine.Staged, error
 	staged, err := l.user.Stage(ctx, engine.Staging{
 		Unit:    l.unit(),
 		Cache:   filepath.Join(l.unit(), stagingCache),
-		Modules: l.tree.copyOf(filepath.Join(l.user.DataDir(), "modules")),
+		Modules: l.tree.copyOf(filepath.Join(l.user.DataDir(), folders.Modules)),
 		Env:     env,
 	})
 	return staged, failed(Rejected, err)

@@ -15,6 +15,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/folders"
 	"github.com/planblame/planblame/internal/paths"
 )
 
@@ -25,7 +26,7 @@ const backendOverride = "~planblame_override.tf"
 // flags that only it remembers. Failing that, it initialises the copy.
 func (l *Lab) pullState(ctx context.Context) error {
 	if dir := l.user.WorkDir(); !l.user.IsTerragrunt() || paths.Exists(l.user.DataDir()) || paths.Exists(filepath.Join(dir, "terraform.tfstate")) {
-		env := l.control.Env().With("TF_DATA_DIR", l.user.DataDir())
+		env := l.control.Env().With(folders.DataVariable, l.user.DataDir())
 		err := l.pullFrom(ctx, l.user.At(dir, env))
 		if failure, ok := errors.AsType[*engine.Error](err); !ok || !failure.NeedsInit() {
 			return err
@@ -115,7 +116,7 @@ func (l *Lab) overrideBackend(s *site) error {
 	backend.SetAttributeValue("workspace_dir", cty.StringVal(l.stateDir()))
 	return errors.Join(
 		l.tree.write(filepath.Join(s.Dir, backendOverride), file.Bytes()),
-		l.tree.remove(filepath.Join(s.Dir, "terraform.tfstate"), filepath.Join(s.Dir, "terraform.tfstate.d")),
+		l.tree.remove(filepath.Join(s.Dir, "terraform.tfstate"), filepath.Join(s.Dir, folders.Workspaces)),
 	)
 }
 

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/planblame/planblame/e2e/toolchain"
-	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/engine/enginetest"
+	"github.com/planblame/planblame/internal/folders"
 )
 
 const rootUnit = `
@@ -89,7 +89,7 @@ func TestTerragrunt(t *testing.T) {
 				wantChanges(t, run(t, lab, Experiment{}).JSON)
 			})
 			t.Run("no cache", func(t *testing.T) {
-				check(t, os.RemoveAll(filepath.Join(p.Dir, engine.TerragruntCache)))
+				check(t, os.RemoveAll(filepath.Join(p.Dir, folders.TerragruntCache)))
 				wantChanges(t, run(t, open(t, p, Options{}), Experiment{}).JSON)
 			})
 			if requests := backend.Requests(); len(requests) != 1 {

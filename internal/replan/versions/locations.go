@@ -12,6 +12,7 @@ import (
 
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/engine/process"
+	"github.com/planblame/planblame/internal/folders"
 )
 
 // configFiles returns the files that the engine reads, those that win last.
@@ -66,7 +67,7 @@ func firstExisting(paths ...string) string {
 // provider_installation block.
 func impliedMirrors(name string, env process.Env) []string {
 	home := env.Get("HOME")
-	dirs := []string{"terraform.d", userDir(env)}
+	dirs := []string{folders.LocalPlugins, userDir(env)}
 	switch runtime.GOOS {
 	case "windows":
 		dirs = append(dirs, filepath.Join(env.Get("APPDATA"), "HashiCorp", "Terraform"))

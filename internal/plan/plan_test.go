@@ -41,9 +41,27 @@ func TestWhatATypedAddressStandsFor(t *testing.T) {
 
 func FuzzAddress(f *testing.F) {
 	f.Add(`module.a["$${x}"].t.n[0]`)
+	f.Add(`module.a[1].data.t.n["\u00e9\"]%%{"]`)
+	f.Add("t.n.0")
 	f.Fuzz(func(t *testing.T, text string) {
-		if canonical := plan.Address(text).Canonical(); utf8.ValidString(text) && canonical.Block() != plan.Address(text).Block() {
+		if !utf8.ValidString(text) {
+			return
+		}
+		address := plan.Address(text)
+		canonical := address.Canonical()
+		if canonical.Block() != address.Block() {
 			t.Errorf("%q and %q are in different blocks", text, canonical)
+		}
+		if again := canonical.Canonical(); again != canonical {
+			t.Errorf("%q becomes %q, and then %q", text, canonical, again)
+		}
+		if !address.Covers(canonical) || !address.Block().Names(address) {
+			t.Errorf("%q is not named by itself or by its block", text)
+		}
+
+		keyed := plan.Instance{Module: plan.ModulePath{{Name: "m", Key: plan.NameKey(text)}}, Type: "t", Name: "n", Key: plan.NameKey(text)}
+		if parsed, _ := keyed.Address().Parse(); parsed.Address() != keyed.Address() || parsed.Key.Name() != text {
+			t.Errorf("the key %q comes back from %s as %q", text, keyed.Address(), parsed.Key.Name())
 		}
 	})
 }

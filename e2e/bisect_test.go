@@ -2,9 +2,6 @@ package e2e_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -30,12 +27,8 @@ func (s *stack) bisect(lastGood, firstBad, firstFixed string, args ...string) re
 // offerGoogleAs offers one release of the provider under other numbers too.
 func (s *stack) offerGoogleAs(release, pattern string, from, to int) {
 	s.t.Helper()
-	binary := toolchain.Provider(s.t, "google", release)
 	for n := from; n <= to; n++ {
-		version := fmt.Sprintf(pattern, n)
-		dir := filepath.Join(s.mirror, "registry.opentofu.org", "hashicorp", "google", version, runtime.GOOS+"_"+runtime.GOARCH)
-		s.check(os.MkdirAll(dir, 0o755))
-		s.check(os.Symlink(binary, filepath.Join(dir, "terraform-provider-google_v"+version)))
+		toolchain.AddProviderAs(s.t, s.mirror, "google", release, fmt.Sprintf(pattern, n))
 	}
 }
 

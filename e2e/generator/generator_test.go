@@ -49,7 +49,7 @@ func newRun(t *testing.T) *run {
 		toolchain.Engine(t, "terraform", toolchain.Terraform), toolchain.Engine(t, "tofu", toolchain.OpenTofu))
 	return &run{
 		binary: planblame(t),
-		env:    append(env, "GOGC=400"), // engines and providers are short-lived, and spend much of that time collecting
+		env:    env,
 		next:   *firstSeed,
 		sums:   map[mode]*totals{withGit: newTotals(), withReceipt: newTotals()},
 		shown:  map[mode]map[fault]int{withGit: {}, withReceipt: {}},

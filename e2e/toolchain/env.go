@@ -29,11 +29,17 @@ func AddProviders(t testing.TB, mirror string, providers ...string) {
 		if !ok {
 			t.Fatalf("provider %q: want NAME=VERSION", provider)
 		}
-		binary := Provider(t, name, version)
-		for _, host := range []string{"registry.terraform.io", "registry.opentofu.org"} {
-			dir := filepath.Join(mirror, host, "hashicorp", name, version, runtime.GOOS+"_"+runtime.GOARCH)
-			link(t, binary, filepath.Join(dir, "terraform-provider-"+name+"_v"+version))
-		}
+		AddProviderAs(t, mirror, name, version, version)
+	}
+}
+
+// AddProviderAs makes a mirror offer one release of a provider under any version number.
+func AddProviderAs(t testing.TB, mirror, name, release, version string) {
+	t.Helper()
+	binary := Provider(t, name, release)
+	for _, host := range []string{"registry.terraform.io", "registry.opentofu.org"} {
+		dir := filepath.Join(mirror, host, "hashicorp", name, version, runtime.GOOS+"_"+runtime.GOARCH)
+		writeLauncher(t, binary, filepath.Join(dir, "terraform-provider-"+name+"_v"+version))
 	}
 }
 
@@ -64,6 +70,9 @@ func Env(t testing.TB, mirror string, binaries ...string) []string {
 		"PATH=" + binDir(t, binaries),
 		"TF_CLI_CONFIG_FILE=" + cliConfig,
 		"CHECKPOINT_DISABLE=1",
+		// Engines and providers are short-lived, and would spend half of that time on garbage and on keys.
+		rareCollections,
+		"TF_DISABLE_PLUGIN_TLS=1",
 
 		"HTTP_PROXY=" + deadEnd.URL,
 		"HTTPS_PROXY=" + deadEnd.URL,

@@ -33,7 +33,7 @@ func (j *judge) attribute(a *facts.Attribute) *Finding {
 }
 
 func (j *judge) withLikeliestCause(a *facts.Attribute, ruling verdict.Ruling) *Finding {
-	hearing := cause.Hearing{Attribute: a, MayBeAsked: ruling.Verdict == verdict.Unknown}
+	hearing := cause.Hear(a, ruling.Verdict == verdict.Unknown)
 	unaided := heard(hearing, ruling)
 	if hearing.Schema = j.schema(a.Object); !hearing.Schema.IsKnown() {
 		return unaided
@@ -46,7 +46,12 @@ func (j *judge) withLikeliestCause(a *facts.Attribute, ruling verdict.Ruling) *F
 func heard(hearing cause.Hearing, ruling verdict.Ruling) *Finding {
 	ranked := hearing.Rank()
 	if hearing.MayBeAsked {
-		return open(ruling, ranked...)
+		f := open(ruling, ranked...)
+		if ruling.Claim == verdict.Lookup && ruling.Step == verdict.Prove && hearing.IsNewResult() {
+			// The only question left is whether the edit is why.
+			f.Cause, f.Other = cause.InputChanged, hearing.Argument.MovedInput()
+		}
+		return f
 	}
 	likeliest := append(ranked, cause.Unknown)[0]
 	sentence, other := hearing.Explain(likeliest)

@@ -49,3 +49,21 @@ func TestAnObjectThatAnEditedProviderDoesNotFind(t *testing.T) {
 		story{name: "look-alike with more retries", want: "unrequested drift", base: files("max_retries = 1"), now: files("max_retries = 2"), changes: gone},
 	)
 }
+
+func TestABaseThatMayNotBeWhatWasApplied(t *testing.T) {
+	missing := story{base: thing(`name = "n"`), changes: []change{create("x_thing.a", `{"name":"n"}`)}, says: "commit 0123456"}
+	folder := missing
+	folder.says, folder.also = "deleted outside", func(e *facts.Evidence) { e.Base.Revisions[0].Commit = "" }
+	tell(t,
+		missing.is("a merge that awaits promotion", "unknown drift"),
+		folder.is("look-alike in the folder as last applied", "unrequested drift"),
+		story{
+			name: "a stale branch", want: "unknown config-edit", says: "never in the base, commit 0123456",
+			base: thing(""), changes: []change{destroy("x_queue.q", `{"name":"q"}`)},
+		},
+		story{
+			name: "a value", want: "unrequested api-overrode", says: "if commit 0123456 is what was last applied",
+			base: thing("size = 2"), changes: []change{update(`{"size":1}`, `{"size":2}`)},
+		},
+	)
+}

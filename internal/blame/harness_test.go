@@ -32,6 +32,8 @@ type story struct {
 	fork    string
 	noBase  bool
 	changes []change
+	// text is the plan as an engine prints it, in place of changes.
+	text string
 	// state holds the objects that do not change, as JSON by address. stored holds
 	// the look-ups' earlier results, which only a saved plan has.
 	state, stored map[string]string
@@ -149,6 +151,9 @@ func unknowns(value plan.Value) string {
 
 func (s story) plan(t *testing.T) *plan.Plan {
 	t.Helper()
+	if s.text != "" {
+		return readText(t, s.text)
+	}
 	var changes, drift, state []string
 	object := func(address, values string) {
 		instance, _ := plan.Address(address).Parse()

@@ -1,6 +1,11 @@
 package blame_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/verdict"
+)
 
 func TestInputChanged(t *testing.T) {
 	tell(t,
@@ -61,4 +66,21 @@ func TestALookUpThatSelectsAnEditedEntry(t *testing.T) {
 		}
 	}
 	tell(t, selected("and has moved", "A", "unknown input-changed"), selected("look-alike that has not", "B", "requested config-edit"))
+}
+
+func TestAnEditedLookupWithANewResult(t *testing.T) {
+	files := func(arguments string) string {
+		return "data \"x_image\" \"i\" {\n" + arguments + "\n}\n" + thing("image = data.x_image.i.id")
+	}
+	s := story{
+		base: files(""), now: files("usable = true"),
+		state: map[string]string{"data.x_image.i": `{"id":"new","usable":true}`}, changes: []change{replace("image", `{"image":"old"}`, `{"image":"new"}`)},
+	}
+	if got := s.judged(t); got.Verdict != verdict.Unknown || got.Cause != cause.Unknown {
+		t.Errorf("with no earlier result: got %s %s, want neither known", got.Verdict, got.Cause)
+	}
+	s.stored = map[string]string{"data.x_image.i": `{"id":"old"}`}
+	if got := s.judged(t); got.Verdict != verdict.Unknown || got.Cause != cause.InputChanged {
+		t.Errorf("got %s %s, want the cause and no verdict", got.Verdict, got.Cause)
+	}
 }

@@ -51,7 +51,7 @@ const maxSentences = 3
 func combine(attributes []Attribute) *Finding {
 	f := attributes[0].Finding
 	f.Evidence, f.Candidates = nil, nil
-	votes := map[*cause.Cause]int{}
+	votes := map[*cause.Cause]int64{}
 	for i, a := range attributes {
 		f.Recurring = f.Recurring || a.Recurring
 		if a.Step == verdict.Prove {
@@ -62,7 +62,8 @@ func combine(attributes []Attribute) *Finding {
 			if votes[candidate] == 0 {
 				f.Candidates = append(f.Candidates, candidate)
 			}
-			votes[candidate] += len(cause.All) - rank
+			// Leading for one attribute counts for more than trailing for all.
+			votes[candidate] += 1 << (len(cause.All) - rank)
 		}
 		for _, sentence := range a.Evidence {
 			hasRoom := i == 0 || len(f.Evidence) < maxSentences
@@ -144,6 +145,9 @@ func isIncidental(o *facts.Object, d plan.Difference) bool {
 		return false
 	case d.MarksOnly:
 		return d.Before.IsEmpty()
+	case d.After.Reveal().Kind() == plan.KindSensitive && o.NamesForcing() && !d.Forces:
+		// Plan text shows a secret that is made anew like one that changes.
+		return o.Now.Block == nil || !slices.Contains(o.Now.Names(), d.Path.Root())
 	case d.After.Kind() == plan.KindUnknown:
 		return o.Now.Block == nil || !slices.Contains(o.Now.Names(), d.Path.Root()) || o.Now.Argument(d.Path).Value.IsNull()
 	case d.Before.Equivalent(d.After):

@@ -78,11 +78,8 @@ func vanished(o *facts.Object, ruling verdict.Ruling) *Finding {
 	if ruling.Basis == verdict.OnBase {
 		ruling.Basis = verdict.OnPlan
 	}
-	if settings, block := o.Now.Provider(); block != nil {
-		if awaited := o.Scene.Awaited(settings.Reads); awaited != "" {
-			sentence := fmt.Sprintf("Its provider's settings wait for %s, so the refresh asked without them and found nothing. The object probably still exists.", awaited)
-			return found(ruling, cause.DeferredRead, sentence, cause.Drift).at(block.Location)
-		}
+	if f := unreachable(o, ruling); f != nil {
+		return f
 	}
 	if owner := cause.OwnerThatRemoves(o, o.Vanished().Before); owner != "" {
 		sentence := fmt.Sprintf("The object is gone because %s manages the same thing, and each undoes the other.", owner)
@@ -93,6 +90,17 @@ func vanished(o *facts.Object, ruling verdict.Ruling) *Finding {
 		sentence = "The provider reports the object as expired, changed or missing on this machine, so it is made again."
 	}
 	return found(ruling, cause.Drift, sentence, cause.TwoOwners, cause.RunnerDiffers)
+}
+
+// unreachable explains an object that seems gone because its provider's settings are unknown, or is nil.
+func unreachable(o *facts.Object, ruling verdict.Ruling) *Finding {
+	settings, block := o.Now.Provider()
+	awaited := o.Scene.Awaited(settings.Reads)
+	if block == nil || awaited == "" {
+		return nil
+	}
+	sentence := fmt.Sprintf("Its provider's settings wait for %s, so the refresh asked without them and found nothing. The object probably still exists.", awaited)
+	return found(ruling, cause.DeferredRead, sentence, cause.Drift).at(block.Location)
 }
 
 // unaskedPresence names the cause when nobody added or removed the object.
@@ -116,9 +124,18 @@ func unaskedPresence(o *facts.Object, ruling verdict.Ruling) *Finding {
 		return found(ruling, cause.ModuleChanged, "Nothing was edited, and the module's version is not pinned, so it may be another one now.")
 	case o.Now.Repeats.Has(config.ReadsFile):
 		return found(ruling, cause.RunnerDiffers, "Nothing was edited, and its count or for_each reads files, which this checkout may have otherwise.", cause.Drift)
+	case created && !o.Scene.Shows.Drift && unreachable(o, ruling) != nil:
+		return unreachable(o, ruling)
+	case created && o.Scene.Shows.Drift && o.UnconfirmedBase() != nil:
+		sentence := fmt.Sprintf("The base, %s, has the object and the state does not. That commit may await its apply, or the object left the state earlier.", o.UnconfirmedBase())
+		return undecided(ruling.Basis, sentence, verdict.NameBase, cause.Drift, cause.ConfigEdit)
 	case created:
 		return found(ruling, cause.Drift, "The base has the object and the state does not, so it was deleted outside or removed from the state.")
 	}
-	const sentence = "The object is in the state and was never in the base, so it was applied from elsewhere, such as a newer branch."
+	base := "the base"
+	if revision := o.UnconfirmedBase(); revision != nil {
+		base = fmt.Sprintf("the base, %s", revision)
+	}
+	sentence := fmt.Sprintf("The object is in the state and was never in %s, so it was applied from elsewhere, such as a newer branch.", base)
 	return undecided(ruling.Basis, sentence, verdict.CatchUp, cause.ConfigEdit)
 }

@@ -3,10 +3,7 @@ package blame_test
 import (
 	"testing"
 
-	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/blame/cause"
-	"github.com/planblame/planblame/internal/blame/facts"
-	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 )
 
@@ -17,8 +14,7 @@ func TestSensitivityOnly(t *testing.T) {
 			Before: plan.Object(map[string]plan.Value{"pin": plan.String("same")}),
 			After:  plan.Object(map[string]plan.Value{"pin": plan.Sensitive(plan.String(after))}),
 		}}}
-		worlds := config.WorldsOf(p)
-		got := blame.Judge(facts.NewScene(facts.Evidence{Plan: p, Worlds: worlds, Now: config.NewEvaluator(config.FromOutline(nil), nil, worlds.At(config.Refreshed))}), nil)[0]
+		got := judgeAlone(p)[0]
 		if (got.Cause == cause.SensitivityOnly) != want || got.Attributes[0].Before.Kind() != plan.KindSensitive {
 			t.Errorf("to %q: cause %s, before %s", after, got.Cause, got.Attributes[0].Before)
 		}

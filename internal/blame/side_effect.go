@@ -87,7 +87,7 @@ func (j *judge) importGap(a *facts.Attribute) *Finding {
 	lacking := a.Before.IsZero() || filledIn
 	switch {
 	case lacking && a.RefreshMoved != facts.Yes:
-		sentence, _ := cause.Hearing{Attribute: a}.Explain(cause.ImportGap)
+		sentence, _ := cause.Hear(a, false).Explain(cause.ImportGap)
 		f := found(byTheWay(a.Object, facts.Yes), cause.ImportGap, sentence, cause.DroppedOnRead)
 		if !a.Change.Importing {
 			f.Basis = verdict.OnBase

@@ -76,18 +76,16 @@ func (c *Change) suspicion() string {
 		if cause == drift && i > 0 {
 			break
 		}
-		if cause != "config-edit" && cause != c.Cause {
+		if cause != "config-edit" && cause != unknown {
 			causes = append(causes, cause)
 		}
 	}
 	likeliest := strings.Join(causes[:min(len(causes), shownCauses)], ", then ") + "."
 	switch {
-	case len(causes) == 0:
+	case len(causes) == 0, c.Cause != unknown:
 		return ""
 	case c.Verdict == unknown:
 		return "If nobody asked, the likeliest cause is " + likeliest
-	case c.Cause == unknown:
-		return "The likeliest cause is " + likeliest
 	}
-	return ""
+	return "The likeliest cause is " + likeliest
 }

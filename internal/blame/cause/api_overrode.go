@@ -28,6 +28,9 @@ func weighAPIOverrode(a Hearing) weight {
 	case a.RefreshMoved == facts.Yes:
 		// Little of what forces a replacement can be changed in place.
 		return max(possible, when(a.Shown.Forces, likely))
+	case a.ReadsLocalFiles() && facts.IsHash(a.To) && !facts.IsHash(a.From):
+		// Other content would have another digest of the same form.
+		return probable
 	case a.Configured == facts.No, a.RefreshMoved == facts.Maybe:
 		return plausible
 	}
@@ -44,5 +47,5 @@ func explainAPIOverrode(a Hearing) string {
 	if a.Logged().Exchange == facts.AnsweredOtherwise || a.CameBack() {
 		return fmt.Sprintf("%s has not been edited, but the API keeps %s where %s was sent.", a.Path, has, wanted)
 	}
-	return fmt.Sprintf("%s has not been edited, but the object has %s and not %s, so the API probably keeps a value of its own.", a.Path, has, wanted) + a.variableHint()
+	return fmt.Sprintf("%s has not been edited, but the object has %s and not %s, so the API probably keeps a value of its own.", a.Path, has, wanted) + a.hint()
 }

@@ -98,7 +98,31 @@ type Hearing struct {
 	*facts.Attribute
 	// MayBeAsked means that the verdict does not rule a request out.
 	MayBeAsked bool
+	// Configured is the attribute's, but No for a field that no block around it sets.
+	Configured facts.Answer
 	Schema     Schema
+}
+
+// Hear begins a Hearing with no Schema.
+func Hear(a *facts.Attribute, mayBeAsked bool) Hearing {
+	hearing := Hearing{Attribute: a, MayBeAsked: mayBeAsked, Configured: a.Configured}
+	if a.Configured == facts.Yes && !maySet(a.Written.Value, a.Path[len(a.Place):]) {
+		hearing.Configured = facts.No
+	}
+	return hearing
+}
+
+// maySet reports whether a value may have something at a path, whatever its indexes are.
+func maySet(value plan.Value, path plan.Path) bool {
+	switch {
+	case len(path) == 0, value.IsNull(), value.IsScalar(), value.Kind() == plan.KindUnknown:
+		return !value.IsNull()
+	case value.Kind() == plan.KindList:
+		return slices.ContainsFunc(value.Items(), func(item plan.Value) bool { return maySet(item, path) })
+	case path[0].IsIndex:
+		return maySet(value, path[1:])
+	}
+	return maySet(value.Field(path[0].Name), path[1:])
 }
 
 // Rank returns the causes that are not ruled out, likeliest first.
@@ -110,7 +134,14 @@ func (a Hearing) Rank() []*Cause {
 		return weights[c] == ruledOut || onlyCandidate
 	})
 	slices.SortStableFunc(ranked, func(x, y *Cause) int { return cmp.Compare(weights[y], weights[x]) })
-	return ranked
+	certain := slices.DeleteFunc(slices.Clone(ranked), func(c *Cause) bool { return weights[c] < shown })
+	var distinct []*Cause
+	for _, c := range slices.Concat(certain, a.suggested(), ranked) {
+		if !slices.Contains(distinct, c) {
+			distinct = append(distinct, c)
+		}
+	}
+	return distinct
 }
 
 // Explain gives the evidence for a cause that was chosen, and the other object

@@ -28,7 +28,7 @@ func weighDefaultAdded(a Hearing) weight {
 	case a.IsNewToState():
 		return shown
 	case a.Configured == facts.Maybe:
-		return max(when(a.After.Kind() != plan.KindString || a.Shown.Forces, plausible), when(facts.LooksLikeDefault(a.After), likely))
+		return when(facts.LooksLikeDefault(a.After), likely)
 	}
 	return [...]weight{facts.No: possible, facts.Maybe: probable, facts.Yes: shown}[a.LastUpgrade().Moved]
 }

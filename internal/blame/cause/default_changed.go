@@ -5,7 +5,6 @@ import (
 
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/blame/likeness"
-	"github.com/planblame/planblame/internal/plan"
 )
 
 // DefaultChanged means that an upgrade moved the default of an unset argument.
@@ -29,11 +28,8 @@ func weighDefaultChanged(a Hearing) weight {
 	case defaultIs(a.Schema.Was, a.Path, a.Before) == facts.Yes:
 		return shown
 	}
-	if a.Configured == facts.Maybe && a.isKey() {
-		return ruledOut
-	}
 	if a.Configured == facts.Maybe {
-		return when(facts.LooksLikeDefault(a.After) && facts.LooksLikeDefault(a.Before), max(possible, when(a.Before.Kind() == plan.KindBool || a.Before.Text() == "0", likely)))
+		return when(a.swapsConstants() && !a.isKey(), possible)
 	}
 	if a.After.IsNull() {
 		return [...]weight{facts.No: ruledOut, facts.Maybe: possible, facts.Yes: probable}[a.LastUpgrade().Moved]

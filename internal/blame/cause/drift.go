@@ -40,11 +40,14 @@ func explainDrift(a Hearing) string {
 	if a.RefreshMoved == facts.Yes {
 		return fmt.Sprintf("The refresh found %s changed outside since the last apply, and the plan changes it back.", a.Path)
 	}
-	return fmt.Sprintf("%s has not been edited, so the object was probably changed outside.", a.Path) + a.variableHint()
+	if a.RefreshMoved == facts.Maybe {
+		return fmt.Sprintf("%s has not been edited, so the object was changed outside, or the API keeps a value of its own: this plan does not show which.", a.Path) + a.hint()
+	}
+	return fmt.Sprintf("%s has not been edited, so the object was probably changed outside.", a.Path) + a.hint()
 }
 
-// variableHint asks about variables when an unedited value differs and no refresh moved it.
-func (a Hearing) variableHint() string {
+// hint asks about variables, or else about the base, when an unedited value differs and no refresh moved it.
+func (a Hearing) hint() string {
 	if a.RefreshMoved == facts.Yes || a.Shape != likeness.Swapped || a.Receipt() != nil {
 		return ""
 	}
@@ -54,6 +57,9 @@ func (a Hearing) variableHint() string {
 		if source.Kind == config.ReadsVariable && !automatic {
 			return " " + source.Story
 		}
+	}
+	if base := a.UnconfirmedBase(); base != nil {
+		return fmt.Sprintf(" That holds if %s is what was last applied.", base)
 	}
 	return ""
 }

@@ -2,6 +2,7 @@ package cause
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/planblame/planblame/internal/blame/facts"
@@ -19,7 +20,7 @@ func weighDroppedOnRead(a Hearing) weight {
 	setAgain := a.Shape == likeness.Same && !a.After.IsEmpty()
 	canSwitchOff := a.Before.Kind() != plan.KindString || strings.Contains(a.After.Text(), " ") || a.isKey()
 	switch {
-	case isMasked(a.Before):
+	case mask.MatchString(a.Before.Text()):
 		return shown
 	case a.Before.Kind() == plan.KindSensitive:
 		return likely
@@ -36,10 +37,8 @@ func weighDroppedOnRead(a Hearing) weight {
 	return probable
 }
 
-// isMasked reports whether an API answered with stars for a secret.
-func isMasked(value plan.Value) bool {
-	return len(value.Text()) > 3 && strings.Trim(value.Text(), "*•") == ""
-}
+// mask matches what an API answers in a secret's place.
+var mask = regexp.MustCompile(`^[*•]{4,}$|^[\W_]*(?i:redacted|masked)[\W_]*$`)
 
 func explainDroppedOnRead(a Hearing) string {
 	if a.Configured == facts.No {

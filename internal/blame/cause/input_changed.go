@@ -1,8 +1,8 @@
 package cause
 
 import (
+	"cmp"
 	"fmt"
-	"regexp"
 
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/blame/likeness"
@@ -17,9 +17,6 @@ var InputChanged = &Cause{
 	weigh:  weighInputChanged, explain: explainInputChanged, involves: Hearing.movedInput,
 }
 
-// sameKindOfID matches the ids that look-ups return: an image, a snapshot, a version.
-var sameKindOfID = regexp.MustCompile(`^[a-z]+-[0-9a-f]{8,}$|/images/|@sha256:|\d{8}`)
-
 func weighInputChanged(a Hearing) weight {
 	input := a.Argument.MovedInput()
 	hiddenByOutline := !a.HasSources() && input == "" && a.Written.Reads.Has(config.ReadsOpaque)
@@ -29,10 +26,13 @@ func weighInputChanged(a Hearing) weight {
 	case a.Argument.OtherUnit() != nil:
 		return when(a.RefreshMoved != facts.Yes, shown)
 	case a.Configured == facts.Maybe, hiddenByOutline:
-		lookedUp := a.Before.Kind() == plan.KindSensitive || sameKindOfID.MatchString(a.To.Text()) || facts.IsHash(a.To)
+		lookedUp := a.isWithheld() || a.swapsIdentifiers() || a.swapsDigests()
 		return when(a.Shape == likeness.Swapped && a.RefreshMoved != facts.Yes, max(possible, when(lookedUp, likely)))
 	case a.upgradedInput() != nil:
 		return shown
+	case a.unshownInput() != nil:
+		// Little of what forces a replacement can be changed outside.
+		return max(possible, when(a.Shown.Forces, probable))
 	case input == "":
 		return ruledOut
 	}
@@ -48,8 +48,13 @@ func weighInputChanged(a Hearing) weight {
 	return probable
 }
 
+// IsNewResult reports whether the state shows that a look-up's new result makes the difference.
+func (a Hearing) IsNewResult() bool {
+	return facts.IsData(a.Argument.MovedInput()) && weighInputChanged(a) == shown
+}
+
 func (a Hearing) movedInput() plan.Address {
-	if read := a.upgradedInput(); read != nil {
+	if read := cmp.Or(a.upgradedInput(), a.unshownInput()); read != nil {
 		return read.Address
 	}
 	return a.Argument.MovedInput()
@@ -70,7 +75,23 @@ func (a Hearing) upgradedInput() *config.Read {
 	return nil
 }
 
+// unshownInput is upgradedInput for plan text, which leaves the other resource's values out.
+func (a Hearing) unshownInput() *config.Read {
+	if a.Scene.Shows.Unchanged || a.Shape != likeness.Swapped || a.RefreshMoved == facts.Yes || a.Argument.MovedInput() != "" {
+		return nil
+	}
+	for _, read := range a.Written.Reads.Of(config.ReadsObject) {
+		if a.DataSource(read.Address).LastUpgrade().Moved == facts.Yes {
+			return &read
+		}
+	}
+	return nil
+}
+
 func explainInputChanged(a Hearing) string {
+	if read := a.unshownInput(); read != nil {
+		return fmt.Sprintf("%s is built from %s.%s, which probably has another value since %s.", a.Path, read.Address, read.Name, a.DataSource(read.Address).LastUpgrade())
+	}
 	if read := a.upgradedInput(); read != nil {
 		return fmt.Sprintf("%s is built from %s.%s, which has another value since %s.", a.Path, read.Address, read.Name, a.DataSource(read.Address).LastUpgrade())
 	}
@@ -80,5 +101,5 @@ func explainInputChanged(a Hearing) string {
 	if input := a.Argument.MovedInput(); input != "" {
 		return fmt.Sprintf("%s comes from %s, which returns something new.", a.Path, input)
 	}
-	return fmt.Sprintf("%s has not been edited, so something that it is looked up from has changed.", a.Path)
+	return fmt.Sprintf("%s has not been edited, so something that it is looked up from has probably changed.", a.Path)
 }

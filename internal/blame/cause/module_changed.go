@@ -6,7 +6,6 @@ import (
 
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/blame/likeness"
-	"github.com/planblame/planblame/internal/plan"
 )
 
 // ModuleChanged means that a new module version sends something else for the same inputs.
@@ -21,10 +20,7 @@ func weighModuleChanged(a Hearing) weight {
 	case a.RefreshMoved == facts.Yes, a.Shape == likeness.Pending && a.Configured != facts.Yes:
 		return ruledOut
 	case a.Now.Block == nil && a.Base == nil:
-		// A new block or flag inside a module is what its upgrades look like.
-		inModule := a.Address == "" || len(a.Instance.Module) > 0
-		newBlock := a.Shape == likeness.Gained && a.After.Kind() == plan.KindList && !a.After.Items()[0].IsScalar()
-		return when(inModule && !a.Alike(), max(remote, when(newBlock, plausible)))
+		return when(a.mayBeInModule() && !a.Alike(), remote)
 	case slices.ContainsFunc(a.Base.Readable(), a.MovedIntoDownload):
 		return shown
 	}

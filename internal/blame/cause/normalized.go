@@ -25,12 +25,21 @@ func weighNormalized(a Hearing) weight {
 		return when(a.After.IsEmpty(), likely)
 	case a.HasNoAPI():
 		return ruledOut
-	case standsFor(a.From, a.To), standsFor(a.To, a.From):
+	case standsFor(a.From, a.To), standsFor(a.To, a.From), a.differsInLayout():
 		return shown
 	case a.Shape == likeness.Swapped && a.Configured != facts.No && resembles(a.From, a.To):
-		return max(plausible, when(a.Configured == facts.Maybe, likely))
+		return possible
 	}
 	return when(a.Shape == likeness.Swapped && a.Before.Kind() == plan.KindString, remote)
+}
+
+// differsInLayout reports whether two texts are the same but for white space and quotes,
+// as a statement that a server has parsed. Either may have a meaning, so it only ranks.
+func (a Hearing) differsInLayout() bool {
+	bare := func(value plan.Value) string {
+		return strings.Join(strings.Fields(strings.ReplaceAll(value.Text(), `"`, "")), "")
+	}
+	return a.Shape == likeness.Swapped && a.RefreshMoved != facts.Yes && bare(a.From) != "" && bare(a.From) == bare(a.To)
 }
 
 func (a Hearing) gainsOnlyNulls() bool {
@@ -64,7 +73,7 @@ func resembles(a, b plan.Value) bool {
 		return false
 	}
 	shared := len(slices.DeleteFunc(slices.Clone(short), func(word string) bool { return !slices.Contains(long, word) }))
-	return 2*shared >= len(short) || strings.HasPrefix(a.Text(), "arn:") != strings.HasPrefix(b.Text(), "arn:")
+	return 2*shared >= len(short)
 }
 
 func explainNormalized(a Hearing) string {

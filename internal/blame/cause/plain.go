@@ -20,7 +20,7 @@ var (
 
 func explainUnknown(a Hearing) string {
 	if a.HasNoAPI() {
-		return fmt.Sprintf("%s has not been edited, so the state was written from other files or variables.", a.Path) + a.variableHint()
+		return fmt.Sprintf("%s has not been edited, so the state was written from other files or variables.", a.Path) + a.hint()
 	}
 	return "Nothing that it is computed from was edited."
 }
@@ -32,8 +32,7 @@ func weighConfigEdit(a Hearing) weight {
 	case a.Scene.Shows.Unchanged:
 		return max(plausible, when(a.Configured != facts.No && a.Shape != likeness.Pending, probable))
 	}
-	// People paste the plans that surprised them.
-	return max(possible, when(a.Shape == likeness.Swapped, likely))
+	return possible
 }
 
 func weighCascade(a Hearing) weight {

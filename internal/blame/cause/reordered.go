@@ -2,6 +2,8 @@ package cause
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/planblame/planblame/internal/blame/likeness"
 )
@@ -17,7 +19,19 @@ func weighReordered(a Hearing) weight {
 		// The blocks of a set may hold lists.
 		return when(!a.Schema.isSet(a.Path) || a.Before.IsBlocks(), shown)
 	}
-	return when(a.Shape == likeness.Swapped && a.swapsAmongElements(), shown)
+	return when(a.Shape == likeness.Swapped, when(a.swapsAmongElements() || a.swapsWithinText(), shown))
+}
+
+// swapsWithinText reports whether two texts list the same items between separators.
+func (a Hearing) swapsWithinText() bool {
+	from, to := a.From.Text(), a.To.Text()
+	if len(from) != len(to) || !strings.ContainsAny(from, ",;\n") {
+		return false
+	}
+	items := func(text string) []string {
+		return slices.Sorted(strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(",; \n", r) }))
+	}
+	return slices.Equal(items(from), items(to))
 }
 
 // swapsAmongElements reports whether the list around the attribute has the same

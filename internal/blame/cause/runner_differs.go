@@ -10,6 +10,7 @@ import (
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/blame/likeness"
 	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/plan"
 )
 
 // RunnerDiffers means that the value depends on the machine.
@@ -33,12 +34,19 @@ func weighRunnerDiffers(a Hearing) weight {
 	case len(a.Written.Reads.Of(config.ReadsMachine)) > 0, isSameFileElsewhere(from.Text(), to.Text()),
 		slices.ContainsFunc(a.Written.Reads.Of(config.ReadsFile), func(read config.Read) bool { return a.Now.HasCRLF(read.Name) }):
 		return shown
-	case facts.IsHash(from) && facts.IsHash(to):
+	case facts.IsHash(from) && facts.IsHash(to) && a.ReadsLocalFiles():
+		return shown
+	case a.swapsDigests():
 		// Archives and rendered files carry times and line endings into their hash.
-		return max(likely, when(a.ReadsLocalFiles(), shown))
+		return likely
 	}
 	// With no API behind it, an unedited value comes from a look-up or from the machine.
 	return when(a.HasNoAPI() && a.Configured == facts.Maybe, possible)
+}
+
+// swapsDigests passes over secrets, which in base64 look like digests.
+func (a Hearing) swapsDigests() bool {
+	return facts.IsHash(a.From) && facts.IsHash(a.To) && !a.Shown.After.Has(plan.KindSensitive)
 }
 
 // ReadsLocalFiles reports whether the value comes from files on the machine.
@@ -69,6 +77,8 @@ func explainRunnerDiffers(a Hearing) string {
 		return fmt.Sprintf("%s differs only because this checkout has other line endings.", a.Path)
 	case len(reads) > 0:
 		return fmt.Sprintf("%s is computed from %s, which depends on where the configuration is checked out.", a.Path, reads[0].Name)
+	case !a.ReadsLocalFiles():
+		return fmt.Sprintf("%s has not been edited, and probably depends on paths, times or line endings of files on this machine.", a.Path)
 	}
 	return fmt.Sprintf("%s has not been edited, and depends on paths, times or line endings of files on this machine.", a.Path)
 }

@@ -39,7 +39,12 @@ func related(a, b string) bool {
 func (a Hearing) otherOwner() plan.Address {
 	id := a.Change.Before.Field("id").Text()
 	madeThatWay := a.Shown.Forces && a.RefreshMoved == facts.No
-	if a.Scene.Plan.State == nil || id == "" || madeThatWay || a.Alike() || a.Shape == likeness.Pending {
+	switch {
+	case madeThatWay, a.Alike(), a.Shape == likeness.Pending:
+		return ""
+	case a.Scene.Plan.State == nil:
+		return a.declaredOwner()
+	case id == "":
 		return ""
 	}
 	var owners []plan.Address
@@ -62,6 +67,34 @@ func (a Hearing) otherOwner() plan.Address {
 		return ""
 	}
 	return slices.Min(owners)
+}
+
+// declaredOwner is otherOwner by the configuration alone, for plan text.
+func (a Hearing) declaredOwner() plan.Address {
+	if !a.HasSources() || !a.takesSomething() {
+		return ""
+	}
+	var owners []plan.Address
+	for _, other := range a.Readers() {
+		if related(a.Type(), other.Address.Type) && a.takesAway(a.given(other)) {
+			owners = append(owners, other.Address.Address())
+		}
+	}
+	if len(owners) == 0 {
+		return ""
+	}
+	return slices.Min(owners)
+}
+
+// given lists an object's arguments, and those of third objects that it copies.
+func (a Hearing) given(other *config.Instance) plan.Value {
+	values := []plan.Value{other.Arguments().Value}
+	for _, read := range other.Reads().Of(config.ReadsObject) {
+		if source, ok := read.Address.Parse(); ok && read.Address != a.Address {
+			values = append(values, a.Scene.Now.Instance(source).Argument(plan.Path{plan.Attr(read.Name)}).Value)
+		}
+	}
+	return plan.List(values...)
 }
 
 // sharesTarget reports whether the other object names this one, or one sits below the other by id.
@@ -142,17 +175,16 @@ func listsInline(parent *plan.StateObject, o *facts.Object, gone plan.Value) boo
 }
 
 func weighTwoOwners(a Hearing) weight {
-	if a.Scene.Plan.State != nil {
-		return when(a.otherOwner() != "", shown)
+	if a.otherOwner() != "" {
+		return shown
 	}
+	// With no state, the other owner may be anywhere.
 	shared := a.InDocument || a.Before.Kind() == plan.KindList
-	switch {
-	case !shared, a.Shown.Forces, a.Shape != likeness.Lost && a.Shape != likeness.Swapped:
-		return when(!a.Shown.Forces && a.Shape == likeness.Lost, possible)
-	case a.Base != nil:
-		return possible
-	}
-	return max(plausible, when(a.InDocument == (a.Shape == likeness.Swapped), likely))
+	return when(a.Scene.Plan.State == nil && shared && a.takesSomething() && !a.Shown.Forces, possible)
+}
+
+func (a Hearing) takesSomething() bool {
+	return a.Shape == likeness.Lost || a.Shape == likeness.Swapped
 }
 
 func explainTwoOwners(a Hearing) string {

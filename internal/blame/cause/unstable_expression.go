@@ -5,7 +5,6 @@ import (
 
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/blame/likeness"
-	"github.com/planblame/planblame/internal/plan"
 )
 
 // UnstableExpression means a function that answers differently on every run.
@@ -23,7 +22,7 @@ func weighUnstable(a Hearing) weight {
 	case a.Shape == likeness.Pending:
 		return max(plausible, when(likeness.IsTime(a.From.Text()) || a.Configured == facts.Yes, probable))
 	}
-	return when(a.Shape == likeness.Swapped, max(when(likeness.IsTime(a.To.Text()), probable), when(a.Before.Has(plan.KindSensitive), possible)))
+	return when(a.swapsTimes(), probable)
 }
 
 func explainUnstable(a Hearing) string {

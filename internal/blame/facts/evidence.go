@@ -91,6 +91,7 @@ type Scene struct {
 	grown   map[*Revision]bool
 	byType  map[string][]*plan.StateObject
 	byID    map[string]map[string][]*plan.StateObject
+	readers map[plan.Address][]*config.Instance
 	// stored is the World as the last apply left it, under either address of what moved.
 	stored config.World
 }

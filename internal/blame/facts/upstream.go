@@ -135,7 +135,7 @@ func (s *Scene) ChangingReads(reads config.Reads, pending Answer) config.Reads {
 		before, after := root.Before.Field(read.Name), root.After.Field(read.Name)
 		// Text may leave out an attribute of an object that is made anew.
 		leftOut := !s.Shows.Unchanged && after.IsNull() && before.IsNull() && root.Action != plan.Update
-		if leftOut || after.Kind() == plan.KindUnknown {
+		if leftOut || after.Kind() == plan.KindUnknown || s.isSecretMadeAnew(root, read.Name) {
 			return pending == No
 		}
 		if after.Has(plan.KindUnknown) {
@@ -146,6 +146,15 @@ func (s *Scene) ChangingReads(reads config.Reads, pending Answer) config.Reads {
 		}
 		return pending == Yes || before.Equivalent(after)
 	})
+}
+
+// isSecretMadeAnew spots a computed secret of a replaced object, of which plan text does not say that it is unknown.
+func (s *Scene) isSecretMadeAnew(root *plan.Change, name string) bool {
+	if s.Shows.Unchanged || root.Action != plan.Replace || root.After.Field(name).Kind() != plan.KindSensitive {
+		return false
+	}
+	o := s.Object(root)
+	return o.HasSources() && !slices.Contains(o.Now.Names(), name)
 }
 
 // followsKnownChange reports whether the known changes of roots reach this

@@ -118,7 +118,7 @@ func comesBackEmpty(c *diagnose.Case, j *blame.Judgement) bool {
 	if j.Change.Action != plan.Create {
 		return false
 	}
-	return j.Cause == cause.Drift || c.Facts(j.Change).Vanished() != nil
+	return j.Likeliest() == cause.Drift || c.Facts(j.Change).Vanished() != nil
 }
 
 // mayRunOnDestroy reports whether destroying the object may run a provisioner or an action.

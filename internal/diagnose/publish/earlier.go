@@ -36,7 +36,9 @@ func gatedOf(change report.Change) gate.Change {
 		Cause: cause.Named(cmp.Or(change.CauseWithoutProbes, change.CauseWithoutEvents, change.Cause)), Fingerprints: []string{change.Fingerprint},
 	}
 	unasked := func(a report.Attribute) bool { return a.Verdict != report.Requested }
-	lost := gated.Action == plan.Create && gated.Cause == cause.Drift
+	mayHaveDrifted := gated.Cause == cause.Unknown && slices.Index(change.Candidates, cause.Drift.Name) == 0
+	drifted := gated.Cause == cause.Drift || mayHaveDrifted
+	lost := gated.Action == plan.Create && drifted
 	gated.Emptied = change.NewObject || lost
 	gated.Mixed = gated.Action == plan.Update && slices.ContainsFunc(change.Attributes, unasked)
 	return gated

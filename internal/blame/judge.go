@@ -5,6 +5,7 @@ package blame
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/blame/facts"
@@ -43,7 +44,7 @@ func (j *judge) judgement(change *plan.Change) *Judgement {
 	j.judged[change] = &Judgement{Change: change, Finding: *open(verdict.Ruling{Verdict: verdict.Unknown, Step: verdict.GiveBase}, cause.ConfigEdit)}
 	o := j.scene.Object(change)
 	f, attributes := j.change(o)
-	mentionUpgrade(o, f, attributes)
+	mentionUpgrade(o, f)
 	j.judged[change] = &Judgement{Change: change, Finding: *f.orAt(o.Now.Location), Differences: o.Differences, Attributes: attributes}
 	return j.judged[change]
 }
@@ -68,14 +69,15 @@ func (j *judge) change(o *facts.Object) (*Finding, []Attribute) {
 	}
 }
 
-// mentionUpgrade names a provider upgrade that the cause does not, since it may
-// have a part in any change that nobody asked for.
-func mentionUpgrade(o *facts.Object, f *Finding, attributes []Attribute) {
-	isOwnDifference := len(attributes) > 0 && f.Root == "" && f.Other == ""
-	if f.Verdict != verdict.Unrequested || f.Cause.ByUpgrade || !isOwnDifference {
+// mentionUpgrade names a provider upgrade that the evidence does not, since it may
+// have a part in any change that is not known to be asked for. A cascade leaves it to its root.
+func mentionUpgrade(o *facts.Object, f *Finding) {
+	if f.Verdict.Requested() || f.Root != "" {
 		return
 	}
-	if move := o.ProviderMove(); move.Moved == facts.Yes {
+	move := o.ProviderMove()
+	names := func(sentence string) bool { return strings.Contains(sentence, move.String()) }
+	if move.Moved == facts.Yes && !slices.ContainsFunc(f.Evidence, names) {
 		f.Evidence = append(slices.Clone(f.Evidence), fmt.Sprintf("Since the base, %s.", move))
 	}
 }

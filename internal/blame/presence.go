@@ -86,8 +86,12 @@ func vanished(o *facts.Object, ruling verdict.Ruling) *Finding {
 		return found(ruling, cause.TwoOwners, sentence, cause.Drift).involving(owner)
 	}
 	sentence := "The refresh did not find the object, so it was deleted outside and is made again."
-	if o.HasNoAPI() {
+	switch {
+	case o.HasNoAPI():
 		sentence = "The provider reports the object as expired, changed or missing on this machine, so it is made again."
+	case !o.HasSources():
+		// Only the sources show whether the provider was asked in the right place.
+		sentence = "The refresh did not find the object, so it was probably deleted outside and is made again."
 	}
 	return found(ruling, cause.Drift, sentence, cause.TwoOwners, cause.RunnerDiffers)
 }
@@ -129,6 +133,8 @@ func unaskedPresence(o *facts.Object, ruling verdict.Ruling) *Finding {
 	case created && o.Scene.Shows.Drift && o.UnconfirmedBase() != nil:
 		sentence := fmt.Sprintf("The base, %s, has the object and the state does not. That commit may await its apply, or the object left the state earlier.", o.UnconfirmedBase())
 		return undecided(ruling.Basis, sentence, verdict.NameBase, cause.Drift, cause.ConfigEdit)
+	case created && o.HasNoAPI():
+		return found(ruling, cause.Drift, "The base has the object and the state does not. No API holds it, so it expired, is missing on this machine, or was removed from the state.")
 	case created:
 		return found(ruling, cause.Drift, "The base has the object and the state does not, so it was deleted outside or removed from the state.")
 	}

@@ -24,11 +24,11 @@ type Actor struct {
 	OtherRun bool `json:"other_run,omitzero"`
 }
 
-func (p *Plan) queryLead() string {
+func (p *Plan) queryLead(whose string) string {
 	if p.CloudAsked {
-		return "To find out who, give this command's output to --audit-log:"
+		return "To find out who, give " + whose + " output to --audit-log:"
 	}
-	return "To find out who, add --ask-cloud, or give this command's output to --audit-log:"
+	return "To find out who, add --ask-cloud, or give " + whose + " output to --audit-log:"
 }
 
 // Moment spells a time for people.

@@ -11,20 +11,31 @@ import (
 type advice struct{ lead, text string }
 
 // sharedAdvice is given once, and not with each finding.
-type sharedAdvice []advice
+type sharedAdvice struct {
+	sentences []advice
+	// queries is set, after queryLead, when several findings have one.
+	queries   []string
+	queryLead string
+	// oneBlocked means that the closing lines have the only fingerprint.
+	oneBlocked bool
+}
 
-func newSharedAdvice(findings []*entry) (shared sharedAdvice) {
+func newSharedAdvice(s summary, findings []*entry) (shared sharedAdvice) {
+	shared.oneBlocked = len(s.blocked) == 1
+	if asking := filter(findings, func(e *entry) bool { return e.Query != "" }); len(asking) > 1 {
+		shared.queries, shared.queryLead = distinct(asking, func(e *entry) string { return e.Query }), asking[0].plan.queryLead("these commands'")
+	}
 	steps := distinct(findings, (*entry).step)
 	for _, step := range steps {
 		if names := titlesOf(findings, (*entry).step, step); len(names) > 1 && len(steps) == 1 {
-			shared = append(shared, advice{sharedStepLead, step})
+			shared.sentences = append(shared.sentences, advice{sharedStepLead, step})
 		} else if len(names) > 1 {
-			shared = append(shared, advice{"To settle " + someOf(names) + ": ", step})
+			shared.sentences = append(shared.sentences, advice{"To settle " + someOf(names) + ": ", step})
 		}
 	}
 	for _, remedy := range distinct(findings, (*entry).remedy) {
 		if names := titlesOf(findings, (*entry).remedy, remedy); len(names) > 1 {
-			shared = append(shared, advice{"What to do about " + someOf(names) + ": ", remedy})
+			shared.sentences = append(shared.sentences, advice{"What to do about " + someOf(names) + ": ", remedy})
 		}
 	}
 	return shared
@@ -41,8 +52,12 @@ func titlesOf(findings []*entry, say func(*entry) string, text string) (titles [
 
 // leaves reports whether a finding has to give the sentence itself.
 func (s sharedAdvice) leaves(text string) bool {
-	return text != "" && !slices.ContainsFunc(s, func(a advice) bool { return a.text == text })
+	return text != "" && !slices.ContainsFunc(s.sentences, func(a advice) bool { return a.text == text })
 }
+
+func (s sharedAdvice) leavesQuery(e *entry) bool { return e.Query != "" && s.queries == nil }
+
+func (s sharedAdvice) leavesFingerprint(e *entry) bool { return e.approval() != "" && !s.oneBlocked }
 
 // leavesFix reports whether the finding has a fix to show itself.
 func (s sharedAdvice) leavesFix(e *entry) bool {

@@ -18,6 +18,7 @@ const (
 	nextStepLead   = "To settle it: "
 	sharedStepLead = "To settle the unknown ones: "
 	unreadLead     = "These lines look like changes, and were not understood:"
+	oneQuery       = "this command's"
 	moreFindings   = "More findings"
 )
 
@@ -157,7 +158,7 @@ func (e *entry) account() []string {
 		sentences = append(sentences, nextStepLead+e.step())
 	}
 	if e.Query != "" {
-		sentences = append(sentences, e.plan.queryLead(), e.Query)
+		sentences = append(sentences, e.plan.queryLead(oneQuery), e.Query)
 	}
 	if e.Fix != nil {
 		sentences = append(append(sentences, e.Fix.lead()+" "+e.Fix.Summary), e.fixLines()...)

@@ -46,7 +46,7 @@ func (r Report) loosening() []string {
 // approveWays gives each stack and workspace the command that approves all that is blocked in it.
 func (s summary) approveWays() (ways []way) {
 	const reason = " --reason TEXT"
-	purpose := "To approve, run this and commit what it writes"
+	purpose := "To commit an approval"
 	approvable := filter(s.blocked, func(it item) bool { return it.approval() != "" })
 	places := distinct(approvable, func(it item) string { return reason + it.plan.approveFlags() })
 	if len(places) > shownMembers {

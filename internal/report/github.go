@@ -44,7 +44,7 @@ func writeAnnotations(w io.Writer, r Report, o Options) error {
 		}
 	}
 	verdict := []string{s.failure(), s.blockage(), s.clearance(), s.tally(), s.trend()}
-	for _, w := range s.ways() {
+	for _, w := range s.ways(s.flagWays()) {
 		verdict = append(verdict, w.purpose+": "+w.command)
 	}
 	notice := annotation{title: "planblame", lines: append(verdict, r.notes()...)}

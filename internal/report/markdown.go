@@ -44,17 +44,18 @@ func writeMarkdown(w io.Writer, r Report, o Options) error {
 		return fmt.Errorf("the verdict alone needs more than the limit of %d bytes", limit)
 	}
 	p.add(paragraph(s.trend()))
-	p.add(waysBlock(s.ways(), p.room/4))
+	p.add(waysBlock(s.ways(nil), p.room/4))
 	p.add(messageBlock("Errors", r.errors(), p.room/4))
 	p.add(messageBlock("Rejected by the new version", r.rejections(), p.room/4))
 	outline := newOutline(s.items)
 	fresh, others := byNovelty(outline.findings)
 	explained, _ := head(slices.Concat(fresh, others), fewEntries)
-	shared := newSharedAdvice(explained)
+	shared := newSharedAdvice(s, explained)
 	p.table("More new findings", p.findings(fresh, shared), causeColumns, causeCells)
 	p.totals(r)
 	listed := p.findings(others, shared)
-	for _, a := range shared {
+	p.add(queriesBlock(shared))
+	for _, a := range shared.sentences {
 		p.add(paragraph(a.lead + a.text))
 	}
 	p.table(moreFindings, listed, causeColumns, causeCells)
@@ -147,6 +148,17 @@ func waysBlock(ways []way, room int) string {
 		text += "- " + sentence(w.purpose) + ": " + command + "\n"
 	}
 	return text
+}
+
+func queriesBlock(shared sharedAdvice) string {
+	var queries []string
+	for _, query := range shared.queries {
+		queries = append(queries, clip(query, longestSentence))
+	}
+	if queries == nil {
+		return ""
+	}
+	return paragraph(shared.queryLead) + "\n" + CodeBlock("text", queries...)
 }
 
 // messageBlock quotes as many messages as fit in room, and counts the rest.

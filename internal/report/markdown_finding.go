@@ -12,7 +12,7 @@ func findingBody(e *entry, shared sharedAdvice) string {
 	parts := []string{diffBlock(e.Change, e.telling()), bullets(e.reasons(), sentence)}
 	if len(e.members) > 1 {
 		parts = append(parts, e.membersLead()+"\n", membersBlock(e))
-	} else if e.approval() != "" {
+	} else if shared.leavesFingerprint(e) {
 		parts[1] += "- Fingerprint: " + CodeSpan(e.Fingerprint) + "\n"
 	}
 	if len(e.cascades) > 0 {
@@ -28,8 +28,8 @@ func findingBody(e *entry, shared sharedAdvice) string {
 	if shared.leaves(e.step()) {
 		parts = append(parts, nextStepLead+sentence(e.step())+"\n")
 	}
-	if e.Query != "" {
-		parts = append(parts, sentence(e.plan.queryLead())+"\n", CodeBlock("text", clip(e.Query, longestSentence)))
+	if shared.leavesQuery(e) {
+		parts = append(parts, sentence(e.plan.queryLead(oneQuery))+"\n", CodeBlock("text", clip(e.Query, longestSentence)))
 	}
 	if shared.leavesFix(e) {
 		parts = append(parts, e.Fix.lead()+" "+sentence(e.Fix.Summary)+"\n")

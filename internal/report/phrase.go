@@ -150,7 +150,7 @@ func (c *Change) remark(a Attribute) string {
 
 // reasons returns the sentences that explain a finding.
 func (c *Change) reasons() []string {
-	sentences := slices.Concat(c.Evidence, c.actorSentences(), c.age())
+	sentences := slices.Concat(c.briefEvidence(), c.actorSentences(), c.age())
 	if c.Verdict == requested && c.Root == "" && c.Location != nil {
 		sentences = append(sentences, "Edited at "+joinNonEmpty(", ", c.Location.String(), c.Commit.String())+".")
 	} else if c.Root != "" && !strings.Contains(strings.Join(sentences, " "), c.Root) {

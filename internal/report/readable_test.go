@@ -106,3 +106,40 @@ func TestAdviceThatWasFollowedIsDropped(t *testing.T) {
 	r.Plans[0].CloudAsked, r.Plans[0].Changes[0].Approval = true, &Approval{}
 	wantCounts(t, r, map[string]int{"Approve it.": 0, "--ask-cloud": 0, "aws cloudtrail": 1})
 }
+
+func TestQueriesShareOneLead(t *testing.T) {
+	drifted := func(address string) Change {
+		c := unaskedChange(address, "update", drift)
+		c.Query = "lookup " + address
+		return c
+	}
+	wantCounts(t, reportOf(drifted("a.b"), drifted("c.d")), map[string]int{"To find out who": 1, "lookup a.b": 1, "lookup c.d": 1})
+}
+
+func TestEvidenceIsSaidOnce(t *testing.T) {
+	const deep, twin = "spec[0].template[0].volume[0].size", "spec[0].template[0].volume[1].size"
+	for _, test := range []struct {
+		paths, evidence []string
+		want            string
+	}{
+		{[]string{"a", "b"}, []string{"m.tf:1 sets a, in vain.", "m.tf:2 sets b, in vain."}, "m.tf:1 sets a, in vain. Likewise b."},
+		{[]string{"a", "b"}, []string{"a is now 1.", "b is now 2."}, "a is now 1. b is now 2."},
+		{[]string{deep}, []string{"It lacks " + deep + "."}, "It lacks size."},
+		{[]string{deep, twin}, []string{"It lacks " + deep + "."}, "It lacks " + deep + "."},
+	} {
+		c := Change{Evidence: test.evidence}
+		for _, path := range test.paths {
+			c.Attributes = append(c.Attributes, Attribute{Path: path})
+		}
+		if got := strings.Join(c.briefEvidence(), " "); got != test.want {
+			t.Errorf("got %q, want %q", got, test.want)
+		}
+	}
+}
+
+func TestAPullRequestIsOfferedOneWayToApprove(t *testing.T) {
+	out := render(t, reportOf(connectorChange()), "markdown", Options{Enforcing: true})
+	if strings.Contains(out, "--approve") || strings.Count(out, "planblame approve") != 1 {
+		t.Error(out)
+	}
+}

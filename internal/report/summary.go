@@ -58,6 +58,9 @@ func (s summary) tally() string {
 			parts = append(parts, words.Number(len(items))+phrase)
 		}
 	}
+	if len(unasked) == len(s.items) && where == "" {
+		return words.Count(len(s.items), "change") + " that nobody asked for."
+	}
 	add(unasked, " that nobody asked for")
 	add(open, " unknown")
 	add(asked, " asked for")
@@ -119,19 +122,28 @@ func (s summary) clearance() string {
 // way is one way on from a blocked plan. Its command is there to be copied.
 type way struct{ purpose, command string }
 
-func (s summary) ways() []way {
+// flagWays is for whoever runs the command. The reader of a pull request cannot pass a flag.
+func (s summary) flagWays() []way {
+	switch prints := distinct(s.blocked, item.approval); {
+	case len(prints) > fewFingerprints:
+		return nil
+	case len(prints) > 0 && len(s.blocked) == 1:
+		return []way{{"To let it through", "--approve " + prints[0]}}
+	case len(prints) > 0:
+		return []way{{"To let them through", "--approve " + strings.Join(prints, ",")}}
+	}
+	return nil
+}
+
+func (s summary) ways(byFlag []way) []way {
 	var ways []way
 	if slices.ContainsFunc(s.blocked, func(it item) bool { return it.Verdict != requested }) && len(s.upgrades()) == 0 {
 		ways = append(ways, way{"To find and prove a fix", "planblame fix"})
 	}
-	switch prints := distinct(s.blocked, item.approval); {
-	case len(prints) > fewFingerprints:
-		ways = append(ways, way{"To list the fingerprints for --approve", "--format json"})
-	case len(prints) > 0 && len(s.blocked) == 1:
-		ways = append(ways, way{"To let it through", "--approve " + prints[0]})
-	case len(prints) > 0:
-		ways = append(ways, way{"To let them through", "--approve " + strings.Join(prints, ",")})
+	if len(distinct(s.blocked, item.approval)) > fewFingerprints {
+		ways = append(ways, way{"To list the fingerprints", "--format json"})
 	}
+	ways = append(ways, byFlag...)
 	excluding := slices.DeleteFunc(slices.Clone(s.Plans), func(p Plan) bool { return p.Exclude == "" || p.isRefused() })
 	if len(excluding) > shownMembers {
 		ways, excluding = append(ways, way{"To list the commands that apply the rest", "--format json"}), nil

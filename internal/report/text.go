@@ -19,12 +19,19 @@ func writeText(w io.Writer, r Report, o Options) error {
 	outline := newOutline(s.items)
 	fresh, others := byNovelty(outline.findings)
 	explained, listed := head(slices.Concat(fresh, others), fewEntries)
-	shared := newSharedAdvice(explained)
+	shared := newSharedAdvice(s, explained)
 	for _, e := range explained {
 		t.finding(e, shared)
 	}
 	t.table(moreFindings, listed, causeCells)
-	for _, a := range shared {
+	if shared.queries != nil {
+		t.hanging(plain, shared.queryLead)
+		for _, query := range shared.queries {
+			t.line(2, Printable(query))
+		}
+		t.gap()
+	}
+	for _, a := range shared.sentences {
 		t.hanging(plain, a.lead+a.text)
 		t.gap()
 	}
@@ -102,7 +109,7 @@ func (t *terminal) finding(e *entry, shared sharedAdvice) {
 	}
 	if len(e.members) > 1 {
 		t.members(e)
-	} else if e.approval() != "" {
+	} else if shared.leavesFingerprint(e) {
 		t.paragraph(bodyIndent, faint, "Fingerprint: "+e.Fingerprint)
 	}
 	t.consequences(e)
@@ -110,8 +117,8 @@ func (t *terminal) finding(e *entry, shared sharedAdvice) {
 	if shared.leaves(e.step()) {
 		t.paragraph(bodyIndent, plain, nextStepLead+e.step())
 	}
-	if e.Query != "" {
-		t.paragraph(bodyIndent, plain, e.plan.queryLead())
+	if shared.leavesQuery(e) {
+		t.paragraph(bodyIndent, plain, e.plan.queryLead(oneQuery))
 		t.line(listIndent, Printable(e.Query)) // Wrapped, it could not be pasted.
 		t.gap()
 	}
@@ -228,7 +235,7 @@ func (t *terminal) closing(s summary) {
 	t.hanging(red, s.failure())
 	t.hanging(green, s.clearance())
 	t.hanging(red, s.blockage())
-	for _, w := range s.ways() {
+	for _, w := range s.ways(s.flagWays()) {
 		purpose, command := Printable(w.purpose)+":", Printable(w.command)
 		if 2+columns(purpose)+1+columns(command) <= t.width {
 			t.line(2, purpose+" "+t.paint(bold, command))

@@ -55,7 +55,7 @@ var signs = map[likeness.Shape][]sign{
 		{both(Hearing.forces, Hearing.isInModule), []*Cause{Normalized, ModuleChanged, ConfigEdit}},
 		{both(Hearing.forces, Hearing.swapsConstants), []*Cause{Normalized, DefaultChanged, APIOverrode}},
 		{Hearing.forces, []*Cause{Normalized, APIOverrode, ConfigEdit}},
-		{nil, []*Cause{Normalized, Drift, APIOverrode}},
+		{nil, []*Cause{Drift, Normalized, APIOverrode}},
 	},
 }
 

@@ -50,7 +50,7 @@ var driftLookAlikes = []*cause.Cause{cause.FilledOnRead, cause.DroppedOnRead, ca
 
 func suspicionOf(j *blame.Judgement) suspicion {
 	switch {
-	case j.Likeliest() == cause.Drift:
+	case j.Cause == cause.Drift:
 		return likelyDrift
 	case slices.Contains(j.Candidates, cause.Drift), slices.Contains(driftLookAlikes, j.Cause):
 		return possibleDrift

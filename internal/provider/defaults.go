@@ -1,18 +1,20 @@
 package provider
 
 import (
+	"slices"
+
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/provider/facts"
 	"github.com/planblame/planblame/internal/provider/plugin"
 )
 
-// findDefaults reads what the create plan gave each unset argument.
-func (s *scene) findDefaults(answers map[*plugin.Field]*facts.Argument, createErr error) {
-	var hidden []*plugin.Field
-	for _, field := range s.arguments() {
+// findDefaults reads what the create plan gave each unset argument, and returns
+// those whose default it may have hidden.
+func (s *scene) findDefaults(fields []*plugin.Field, answers map[*plugin.Field]*facts.Argument, createErr error) (hidden []*plugin.Field) {
+	for _, field := range fields {
 		answer, path := answers[field], s.path(field)
 		switch {
-		case field.Required || field.Block || field.WriteOnly:
+		case !canHaveDefault(field):
 			continue
 		case createErr != nil:
 			answer.DefaultKind, answer.Undecided = facts.DefaultUndecided, reason(createErr)
@@ -22,20 +24,31 @@ func (s *scene) findDefaults(answers map[*plugin.Field]*facts.Argument, createEr
 			s.judgeDefault(field, s.created.State.At(path), answer)
 		}
 		open := answer.DefaultKind == facts.DefaultNone || answer.DefaultKind == facts.DefaultUndecided
-		// A replacement is planned as a create, which would hide the default again.
-		if open && answer.Replacement == facts.ReplacementInPlace && s.created.Legacy && !field.Computed && field.Type.Kind == plugin.String && !s.inSet() {
+		if open && s.mayHideDefault(field) {
 			hidden = append(hidden, field)
 		}
 	}
-	if len(hidden) > 0 {
-		s.findHiddenDefaults(hidden, answers)
-	}
+	return hidden
+}
+
+func canHaveDefault(field *plugin.Field) bool {
+	return !field.Required && !field.Block && !field.WriteOnly
+}
+
+func (s *scene) mayHideDefault(field *plugin.Field) bool {
+	plainString := field.Type.Kind == plugin.String && !field.Computed
+	return plainString && s.created.Legacy && !s.inSet()
 }
 
 // findHiddenDefaults plans the removal of strings. The older SDK keeps a default
 // out of a create plan when it is "", or when the provider takes it for the
 // same as no value.
 func (s *scene) findHiddenDefaults(fields []*plugin.Field, answers map[*plugin.Field]*facts.Argument) {
+	// A replacement is planned as a create, which would hide the default again.
+	fields = slices.DeleteFunc(fields, func(field *plugin.Field) bool { return answers[field].Replacement != facts.ReplacementInPlace })
+	if len(fields) == 0 {
+		return
+	}
 	before, after := values{}, values{}
 	for _, field := range fields {
 		before[field], after[field] = s.samples.value(field, 1), plan.Value{}

@@ -92,6 +92,15 @@ func (p *exampleProvider) Resources(context.Context) []func() resource.Resource 
 			}
 			return ""
 		}},
+		{name: "needy", schema: schema.Schema{Attributes: attributes{
+			"trigger": schema.StringAttribute{Optional: true},
+			"boot":    schema.SingleNestedAttribute{Optional: true, Attributes: attributes{"kind": defaulted("ssd")}},
+		}}, onPlan: func(trigger string) string {
+			if trigger == "" {
+				return "trigger must be specified"
+			}
+			return ""
+		}},
 		{name: "mirrors", schema: schema.Schema{Attributes: attributes{
 			"name": forcing(), "note": schema.StringAttribute{Optional: true}, "label": schema.StringAttribute{Optional: true},
 			"effective_label": schema.StringAttribute{Computed: true, PlanModifiers: []planmodifier.String{mirror{}, stringplanmodifier.RequiresReplace()}},

@@ -82,8 +82,8 @@ func Open(ctx context.Context, binary string, options Options) (*Prober, error) 
 	if p.cache.load(typesEntry, &p.types) {
 		return p, nil
 	}
-	first := &worker{prober: p}
-	p.workers = append(p.workers, first)
+	p.hire(1)
+	first := p.workers[0]
 	if err := first.start(ctx); err != nil {
 		return nil, errors.Join(cmp.Or(ctx.Err(), err), p.Close())
 	}
@@ -164,9 +164,7 @@ func (p *Prober) probeAll(ctx context.Context, types []string, result facts.Prov
 		}
 	}
 	count := min(runtime.GOMAXPROCS(0), maxWorkers, (len(types)+typesPerWorker-1)/typesPerWorker)
-	for len(p.workers) < count {
-		p.workers = append(p.workers, &worker{prober: p})
-	}
+	p.hire(count)
 	group, ctx := errgroup.WithContext(ctx)
 	for _, w := range p.workers[:count] {
 		group.Go(func() error {
@@ -184,6 +182,13 @@ func (p *Prober) probeAll(ctx context.Context, types []string, result facts.Prov
 		})
 	}
 	return group.Wait()
+}
+
+// hire makes sure of that many workers. Each starts its process when it is first used.
+func (p *Prober) hire(count int) {
+	for len(p.workers) < count {
+		p.workers = append(p.workers, &worker{prober: p})
+	}
 }
 
 func (p *Prober) unknownType(name string) error {

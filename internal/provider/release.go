@@ -19,10 +19,11 @@ func Cached(cacheDir, address, version, resourceType string) facts.Resource {
 	if !releases(cacheDir).load(releaseKey(address+"/"+version), &folder) {
 		return nil
 	}
-	if !(cache{filepath.Join(cacheDir, filepath.Base(folder))}).load(resourceType, &resource) {
-		return nil
+	answers := cache{filepath.Join(cacheDir, filepath.Base(folder))}
+	if answers.load(resourceType, &resource) || answers.load(latestNarrowEntry(resourceType), &resource) {
+		return resource
 	}
-	return resource
+	return nil
 }
 
 // releases names, for each release, the folder of its binary that was probed last.

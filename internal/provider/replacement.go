@@ -35,8 +35,8 @@ type trial struct {
 
 // findReplacements changes each argument one way and back, with other values
 // for as long as the provider rejects or ignores them.
-func (s *scene) findReplacements(answers map[*plugin.Field]*facts.Argument) {
-	for pending := s.arguments(); len(pending) > 0; {
+func (s *scene) findReplacements(fields []*plugin.Field, answers map[*plugin.Field]*facts.Argument) {
+	for pending := fields; len(pending) > 0; {
 		there, back := s.try(pending)
 		failures := map[*plugin.Field]error{}
 		for _, field := range pending {

@@ -40,17 +40,24 @@ type study struct {
 	fatal error
 }
 
-// probeType also reports whether probing again would give the same answers.
-func probeType(ctx context.Context, w *worker, name string) (_ facts.Resource, repeatable bool, _ error) {
+func newStudy(ctx context.Context, w *worker, name string) (*study, error) {
 	if err := w.ready(ctx); err != nil {
-		return nil, false, err
+		return nil, err
 	}
 	schema, err := w.schema.Resource(name)
 	if err != nil {
-		return nil, false, fmt.Errorf("the schema of %s is unreadable: %w", plan.Quote(name), err)
+		return nil, fmt.Errorf("the schema of %s is unreadable: %w", plan.Quote(name), err)
 	}
-	s := &study{ctx: ctx, worker: w, name: name, schema: schema}
-	resource, large := facts.Resource{}, countFields(schema) > largeSchema
+	return &study{ctx: ctx, worker: w, name: name, schema: schema}, nil
+}
+
+// probeType also reports whether probing again would give the same answers.
+func probeType(ctx context.Context, w *worker, name string) (_ facts.Resource, repeatable bool, _ error) {
+	s, err := newStudy(ctx, w, name)
+	if err != nil {
+		return nil, false, err
+	}
+	resource, large := facts.Resource{}, countFields(s.schema) > largeSchema
 	for queue := []*scene{{study: s, samples: newSampler()}}; len(queue) > 0 && s.fatal == nil; queue = queue[1:] {
 		scene := queue[0]
 		for field, argument := range scene.probe() {
@@ -58,7 +65,7 @@ func probeType(ctx context.Context, w *worker, name string) (_ facts.Resource, r
 			resource[facts.Join(scene.name(), field.Name)] = *argument
 		}
 		if !large {
-			queue = append(queue, scene.children()...)
+			queue = append(queue, scene.children(scene.arguments())...)
 		}
 	}
 	return resource, !s.slow, s.fatal

@@ -19,6 +19,7 @@ type values map[*plugin.Field]plan.Value
 type scene struct {
 	*study
 	samples *sampler
+	parent  *scene
 	// blocks leads from the resource to the block.
 	blocks []*plugin.Field
 	// extras are optional arguments, at any depth, without which no plan succeeds.
@@ -76,12 +77,13 @@ func (s *scene) arguments() []*plugin.Field {
 	})
 }
 
-func (s *scene) children() []*scene {
+// children returns the scenes of the blocks among fields.
+func (s *scene) children(fields []*plugin.Field) []*scene {
 	var children []*scene
-	for _, field := range s.arguments() {
+	for _, field := range fields {
 		if field.Nested {
 			blocks := append(slices.Clone(s.blocks), field)
-			children = append(children, &scene{study: s.study, samples: s.samples, blocks: blocks, extras: s.extras})
+			children = append(children, &scene{study: s.study, samples: s.samples, parent: s, blocks: blocks, extras: s.extras})
 		}
 	}
 	return children
@@ -121,21 +123,28 @@ func put(v plan.Value, path plan.Path, value plan.Value) plan.Value {
 	return plan.List(append([]plan.Value{inner}, v.Items()[min(1, len(v.Items())):]...)...)
 }
 
-func (s *scene) probe() map[*plugin.Field]*facts.Argument {
+// declared returns what the schema alone says of the fields.
+func declared(fields []*plugin.Field) map[*plugin.Field]*facts.Argument {
 	answers := map[*plugin.Field]*facts.Argument{}
-	for _, field := range s.arguments() {
+	for _, field := range fields {
 		answers[field] = &facts.Argument{
 			Type: string(field.Type.Kind), Required: field.Required, Optional: field.Optional, Computed: field.Computed,
 			Sensitive: field.Sensitive, Block: field.Block, Nested: field.Nested,
 			Replacement: facts.ReplacementUndecided, DefaultKind: facts.DefaultNone,
 		}
 	}
+	return answers
+}
+
+func (s *scene) probe() map[*plugin.Field]*facts.Argument {
+	fields := s.arguments()
+	answers := declared(fields)
 	if len(answers) == 0 {
 		return answers
 	}
 	err := s.stage()
-	s.findReplacements(answers)
-	s.findDefaults(answers, err)
+	s.findReplacements(fields, answers)
+	s.findHiddenDefaults(s.findDefaults(fields, answers, err), answers)
 	if len(s.blocks) == 0 && costly(err) && costly(s.noiseErr) {
 		s.hopeless = err
 	}

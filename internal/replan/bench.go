@@ -14,7 +14,6 @@ import (
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/plan"
-	"github.com/planblame/planblame/internal/provider/facts"
 	"github.com/planblame/planblame/internal/replan/scratch"
 )
 
@@ -37,12 +36,11 @@ type Bench struct {
 	session   *gather.Session
 	planFlags []string
 	started   time.Time
-	probed    map[string]facts.Resource
 }
 
 // Open makes the scratch copy.
 func Open(ctx context.Context, session *gather.Session, workspace *engine.Workspace, options Options) (*Bench, error) {
-	b := &Bench{Workspace: workspace, session: session, planFlags: options.PlanFlags, Progress: options.Progress, started: time.Now(), probed: map[string]facts.Resource{}}
+	b := &Bench{Workspace: workspace, session: session, planFlags: options.PlanFlags, Progress: options.Progress, started: time.Now()}
 	labOptions := scratch.Options{PlanFlags: options.PlanFlags, Include: session.Surroundings(workspace.Dir)}
 	if c := options.Case; c != nil {
 		labOptions.Include = slices.Concat(labOptions.Include, c.Scope().Files)

@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,11 +20,23 @@ func onlyFix(t *testing.T, got report.FixReport, status string) report.FixOutcom
 	return got.Fixes[0]
 }
 
-// typed runs a printed command, whose words hold no spaces.
-func (s *stack) typed(command string) {
+// typed gives a printed command to a shell, which has planblame on its PATH.
+func (s *stack) typed(command string) result {
 	s.t.Helper()
-	words := strings.Fields(strings.ReplaceAll(command, "'", ""))
-	s.must(words[0], words[1:]...)
+	binary, err := planblameBinary()
+	s.check(err)
+	s.binaries["sh"] = "sh"
+	return s.run("sh", "-c", `PATH="$1:$PATH"; `+command, "sh", filepath.Dir(binary))
+}
+
+// mustType returns the output of a printed command that has to succeed.
+func (s *stack) mustType(command string) string {
+	s.t.Helper()
+	r := s.typed(command)
+	if r.exit != 0 {
+		s.t.Fatalf("%s: exit %d\n%s%s", command, r.exit, r.stdout, r.stderr)
+	}
+	return r.stdout
 }
 
 // publish makes a tagged version of a module in a repository of its own, and returns its source.
@@ -56,7 +69,7 @@ resource "random_pet" "route" {
 		s.write("main.tf", hclBlock(`module "net"`, source, `names = ["north", "east", "south"]`))
 	}, func(s *stack) { s.edit("main.tf", `"north", `, "") })
 	for _, command := range onlyFix(t, s.wantUntouched(2, "--write"), report.FixChoice).Commands {
-		s.typed(command)
+		s.mustType(command)
 	}
 	s.wantPlan(map[string]string{"module.net.random_id.subnet[3]": "delete", "module.net.random_pet.route[3]": "delete"})
 }
@@ -76,27 +89,51 @@ func TestFixKeepsTheEarlierModuleVersion(t *testing.T) {
 	s.wantPlan(nil)
 }
 
-func TestFixHandsAnObjectToAnotherStackByTheCommandItPrints(t *testing.T) {
+// The bare id of a random_integer is no import id, and that of a random_uuid is.
+func TestFixHandsObjectsToAnotherStack(t *testing.T) {
 	t.Parallel()
-	key := hclBlock(`resource "random_id" "key"`, `prefix = "ledger-signing-"`, "byte_length = 4")
+	moving := hclBlock(`resource "random_integer" "port"`, "min = 1000", "max = 9000") + hclBlock(`resource "random_uuid" "key"`)
 	s := localFixStack(t, func(s *stack) {
+		s.write("keys/main.tf", `provider "random" {}`+"\n")
 		s.dir = filepath.Join(s.root, "app")
-		s.write("main.tf", `variable "size" {}`+"\n"+petBlock("stays", "length = var.size")+key)
+		s.write("main.tf", `variable "size" {}`+"\n"+petBlock("stays", "length = var.size")+moving)
 		s.write("prod.tfvars", "size = 2\n")
 		s.env = append(s.env, "TF_VAR_size=2")
 	}, func(s *stack) {
-		s.edit("main.tf", key, "")
-		s.write("../keys/main.tf", key)
+		s.edit("main.tf", moving, "")
+		s.write("../keys/main.tf", s.read("../keys/main.tf")+moving)
 	})
-	env, dir := s.env, s.dir
+	env := s.env
 	s.env, s.dir = env[:len(env)-1], s.root
-	got := onlyFix(t, s.wantUntouched(2, "--write", "--dir", "app", "--var-file", "app/prod.tfvars"), report.FixChoice)
-	if !strings.Contains(got.Caveat, "import block with id = ") {
-		t.Errorf("the other stack's part is not told: %+v", got)
+	got := s.wantUntouched(2, "--write", "--dir", "app", "--var-file", "app/prod.tfvars").Fixes
+	if len(got) != 2 || len(got[0].Rejected) != 1 || !slices.Contains(got[0].Elsewhere, "  to = random_integer.port") || got[1].Elsewhere != nil {
+		t.Fatalf("want the port's import as text alone, and the key's as an edit: %+v", got)
 	}
-	s.typed(got.Commands[0])
-	s.env, s.dir = env, dir
-	s.wantPlan(map[string]string{"random_id.key": "forget"})
+	s.typed(got[1].Commands[0])
+	s.env, s.dir = env, filepath.Join(s.root, "app")
+	s.wantPlan(map[string]string{"random_uuid.key": "forget", "random_integer.port": "delete"})
+	s.dir = filepath.Join(s.root, "keys")
+	s.init()
+	s.wantPlan(map[string]string{"random_integer.port": "create"})
+}
+
+func TestFixCorrectsSlipsInMovedAndRemovedBlocks(t *testing.T) {
+	t.Parallel()
+	pet := func(name, prefix string) string { return petBlock(name, fmt.Sprintf("prefix = %q", prefix)) }
+	moved := func(from, to string) string { return hclBlock("moved", "from = "+from, "to = "+to) }
+	s := localFixStack(t, func(s *stack) {
+		s.write("m/main.tf", pet("disk", "disk-primary"))
+		s.write("main.tf", pet("ledger", "ledger-primary")+pet("cache", "cache-primary")+pet("gone", "gone-primary")+hclBlock(`module "storage"`, `source = "./m"`))
+	}, func(s *stack) {
+		s.write("main.tf", pet("books", "ledger-primary")+pet("memo", "cache-primary")+hclBlock(`module "store"`, `source = "./m"`)+
+			moved("random_pet.ledgr", "random_pet.books")+moved("random_pet.cache", "random_pet.meno")+moved("module.storge", "module.store")+
+			hclBlock("removed", "from = random_pet.goen", hclBlock("lifecycle", "destroy = false")))
+	})
+	want := strings.NewReplacer("ledgr", "ledger", "meno", "memo", "storge", "storage", "goen", "gone").Replace(s.read("main.tf"))
+	s.wantFixed(map[string]string{"random_pet.gone": "forget"}, 2)
+	if got := s.read("main.tf"); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
 }
 
 // awsFixStack applies resources on moto.
@@ -124,18 +161,31 @@ func TestFixGivesSecurityGroupRulesOneOwner(t *testing.T) {
 	s.wantText("main.tf", "9100")
 }
 
-func TestFixKeepsAnAWSObjectUnderItsSuccessorType(t *testing.T) {
+// One branch follows a type's new name, and edits both a role and the policy that names it.
+func TestFixKeepsASuccessorTypeAndAnEditedPolicy(t *testing.T) {
 	t.Parallel()
-	s := awsFixStack(t, hclBlock(`resource "aws_alb_target_group" "web"`, `name = "storefront-web"`, `target_type = "lambda"`))
+	const trust = `jsonencode({ Version = "2012-10-17", Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "ec2.amazonaws.com" } }] })`
+	s := awsFixStack(t, hclBlock(`resource "aws_alb_target_group" "web"`, `name = "storefront-web"`, `target_type = "lambda"`)+
+		hclBlock(`resource "aws_iam_role" "worker"`, `name = "worker"`, `description = "old"`, "assume_role_policy = "+trust)+
+		hclBlock(`data "aws_iam_policy_document" "deploy"`, hclBlock("statement", `actions = ["iam:GetRole"]`, "resources = [aws_iam_role.worker.arn]"))+
+		hclBlock(`resource "aws_iam_policy" "deploy"`, `name = "deploy"`, "policy = data.aws_iam_policy_document.deploy.json"))
 	s.edit("main.tf", "aws_alb_target_group", "aws_lb_target_group")
-	s.commit("Follow the new name")
+	s.edit("main.tf", `"old"`, `"new"`)
+	s.edit("main.tf", `"iam:GetRole"`, `"iam:GetRole", "iam:PassRole"`)
+	s.commit("Carry on")
 
-	got, _ := s.fix("--write")
-	onlyFix(t, got, report.FixProved)
-	for address, action := range s.plan() {
+	got, _ := s.fix("--write", "aws_lb_target_group.web", "aws_iam_policy.deploy")
+	if len(got.Fixes) != 2 || slices.ContainsFunc(got.Fixes, func(f report.FixOutcome) bool { return f.Status != report.FixProved }) {
+		t.Fatalf("want two proved fixes: %+v", got.Fixes)
+	}
+	actions := s.plan()
+	for address, action := range actions {
 		if action != "forget" && action != "update" {
 			t.Errorf("the plan would %s %s", action, address)
 		}
+	}
+	if actions["aws_iam_policy.deploy"] != "update" || strings.Contains(s.read("main.tf"), "ignore_changes") {
+		t.Errorf("the edit of the policy is not planned: %v\n%s", actions, s.read("main.tf"))
 	}
 }
 
@@ -150,7 +200,7 @@ func TestFixLeavesAModuleWithAnAbsolutePathAlone(t *testing.T) {
 		if strings.Contains(command, "bisect") {
 			t.Errorf("no provider moved, and it advises %s", command)
 		}
-		s.typed(command)
+		s.mustType(command)
 	}
 	s.must("planblame", "patch")
 }

@@ -187,11 +187,11 @@ func TestFixPairsLookAlikesByNameWhenAsked(t *testing.T) {
 func TestFixWritesNothingUnprovedUnasked(t *testing.T) {
 	t.Parallel()
 	s := localFixStack(t, func(s *stack) {
-		s.write("main.tf", "variable \"secret\" { sensitive = true }\nresource \"terraform_data\" \"run\" { triggers_replace = uuid() }\n")
-		s.env = append(s.env, "TF_VAR_secret=only-in-the-service")
+		s.write("main.tf", hclBlock(`data "local_file" "mounted"`, `filename = "only-in-the-service"`)+dataBlock("run", "triggers_replace = uuid()"))
+		s.write("only-in-the-service", "")
 	}, func(*stack) {})
 	s.plan()
-	s.env = s.env[:len(s.env)-1]
+	s.check(os.Remove(s.path("only-in-the-service")))
 	got := s.wantUntouched(2, "--write", "--plan", "plan.json")
 	if len(got.Fixes) != 1 || got.Fixes[0].Status != report.FixUnproved || got.Fixes[0].Diff == "" {
 		t.Errorf("fixes = %+v, want one that is unproved", got.Fixes)

@@ -43,9 +43,10 @@ func limitGarbage() (usual int64) {
 }
 
 // reportWithActors publishes a single case, with who made its drift.
-func reportWithActors(ctx context.Context, c *diagnose.Case) (report.Plan, error) {
+func (f *flags) reportWithActors(ctx context.Context, c *diagnose.Case) (report.Plan, error) {
 	p, inquiry := publish.For(c).Report(), actors.InquiryOn(c)
 	err := actors.Inquire(ctx, c.Options, inquiry)
 	inquiry.Annotate(&p)
+	f.addCommands(&p, c, true)
 	return p, err
 }

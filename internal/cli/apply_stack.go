@@ -21,7 +21,6 @@ import (
 	"github.com/planblame/planblame/internal/plan/planjson"
 	"github.com/planblame/planblame/internal/record"
 	"github.com/planblame/planblame/internal/report"
-	"github.com/planblame/planblame/internal/words"
 )
 
 // stackRun is the apply of one folder.
@@ -104,7 +103,7 @@ func (s *stackRun) apply(ctx context.Context, dir string) (err error) {
 	if whole.Case, err = s.proveIfCalledFor(ctx, &s.flags, s.session, whole.Case); err != nil {
 		return err
 	}
-	p, err := reportWithActors(ctx, whole.Case)
+	p, err := s.reportWithActors(ctx, whole.Case)
 	if err != nil {
 		return err
 	}
@@ -212,7 +211,7 @@ func (s *stackRun) verifySettled(ctx context.Context) error {
 	} else {
 		s.progress("These did not settle:")
 	}
-	p, err := reportWithActors(ctx, c)
+	p, err := s.reportWithActors(ctx, c)
 	if err != nil {
 		return err
 	}
@@ -222,19 +221,7 @@ func (s *stackRun) verifySettled(ctx context.Context) error {
 // excludeLine returns the command that applies all but what is blocked, where
 // the engine can do that.
 func (s *stackRun) excludeLine(p report.Plan, c *diagnose.Case) string {
-	line := []string{"planblame", "apply"}
-	if dir := s.unitDir(s.unit); dir != "." {
-		line = append(line, "--dir", words.Shell(dir))
-	}
-	line = append(line, "--")
 	flags, _ := engine.ParseFlags(s.PlanFlags)
-	for _, flag := range flags {
-		// A -var may hold a secret.
-		if name, _, _ := strings.Cut(flag.Value, "="); flag.Name == "var" {
-			flag.Value = name + "=..."
-		}
-		line = append(line, words.Shell(flag.String()))
-	}
 	blocked := map[plan.Address]bool{}
 	for _, change := range p.Changes {
 		if change.Blocked {
@@ -248,8 +235,8 @@ func (s *stackRun) excludeLine(p report.Plan, c *diagnose.Case) string {
 	for _, read := range apply.MovedUnder(c, blocked) {
 		blocked[read.Address] = true
 	}
-	for _, flag := range addressFlags("exclude", slices.Sorted(maps.Keys(blocked))) {
-		line = append(line, words.Shell(flag))
-	}
-	return strings.Join(line, " ")
+	lines := s.commandsFor(c)
+	excludes, _ := engine.ParseFlags(addressFlags("exclude", slices.Sorted(maps.Keys(blocked))))
+	lines.planFlags = slices.Concat(lines.planFlags, excludes)
+	return lines.Own("apply")
 }

@@ -51,7 +51,7 @@ It assumes one break and one fix. Nothing of yours is changed.`,
 			return err
 		})
 		if err != nil {
-			return err
+			return f.ownCommands().completeError(err)
 		}
 		return report.WriteBisection(a.stdout, found, f.format, a.reportOptions())
 	}

@@ -150,7 +150,7 @@ func (a *app) explainSources(ctx context.Context, f *flags, args []string) ([]ou
 					outcomes[i].failure = fmt.Errorf("internal error; please report it with this trace:\n%s", debug.Stack())
 				}
 			}()
-			outcomes[i] = a.explainSource(ctx, f, session, source)
+			outcomes[i] = a.explainSource(ctx, f, session, source, len(sources) == 1)
 			return ctx.Err()
 		})
 	}
@@ -177,7 +177,7 @@ func refuseFragments(r report.Report) {
 	}
 }
 
-func (a *app) explainSource(ctx context.Context, f *flags, session *gather.Session, source input.Source) (o outcome) {
+func (a *app) explainSource(ctx context.Context, f *flags, session *gather.Session, source input.Source, alone bool) (o outcome) {
 	inputs, err := a.read(ctx, f, source)
 	if err != nil {
 		return outcome{failure: err}
@@ -195,7 +195,9 @@ func (a *app) explainSource(ctx context.Context, f *flags, session *gather.Sessi
 		if err != nil {
 			return outcome{failure: err}
 		}
-		o.plans, o.inquiries = append(o.plans, publish.For(c).Report()), append(o.inquiries, actors.InquiryOn(c))
+		p := publish.For(c).Report()
+		f.addCommands(&p, c, alone && len(inputs) == 1)
+		o.plans, o.inquiries = append(o.plans, p), append(o.inquiries, actors.InquiryOn(c))
 	}
 	return o
 }

@@ -27,6 +27,7 @@ type flags struct {
 	proveIfBlocked bool
 	format         string
 	formats        []string
+	commands       commandLines
 }
 
 // Groups of shared flags.
@@ -109,6 +110,7 @@ func (f *flags) parse(a *app, cmd *cobra.Command, args []string) ([]string, erro
 	if err != nil {
 		return nil, err
 	}
+	f.commands = newCommandLines(cmd, given)
 	for _, name := range slices.Backward(f.VarFiles) {
 		if inDir := filepath.Join(f.Dir, name); !filepath.IsAbs(name) && !paths.Exists(inDir) {
 			name, _ = filepath.Abs(name)

@@ -66,6 +66,9 @@ func (a *app) upgrade(ctx context.Context, f *flags, provider, version string) (
 		p, err = upgrade.Run(ctx, bench, provider, version)
 		return err
 	})
+	if len(p.Changes) > 0 {
+		p.FixCommand = f.ownCommands().Own("fix")
+	}
 	return []report.Plan{p}, err
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/diagnose/gather"
+	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/input"
@@ -50,6 +51,7 @@ func judge(d *gather.Dossier, evidence facts.Evidence, proof *Proof) *Case {
 		}
 	}
 	c.situation = &fix.Situation{Scene: c.Scene, Judgements: c.Judgements, IsSecret: d.Secrets.Holds}
+	c.situation.Unrefreshed = !d.Scratch && engine.SkipsRefresh(d.Options.Env, d.Options.PlanFlags)
 	return c
 }
 

@@ -20,20 +20,26 @@ type Advice struct {
 	Lines []string
 	// ByHand means that the step is for a person, and no edit that a plan could prove.
 	ByHand bool
+
+	// corrects means that it mends a block which somebody wrote for this very object.
+	corrects bool
 }
 
-// Advise returns a step for a person, or the candidate that `fix` would start with, or nil.
+// Advise returns a step for a person, or the candidate that `fix` starts with, or nil.
 func (s *Situation) Advise(j *blame.Judgement) *Advice {
-	if j.Verdict != verdict.Unrequested || j.Cause == cause.Cascade {
+	if j.Verdict.Requested() || j.Cause == cause.Cascade {
 		return nil
 	}
 	t, _ := TargetOf(j)
-	if !j.Cause.ByHand && !t.EndsWithApply() {
-		candidates := s.candidatesFor(j)
-		if at := slices.IndexFunc(candidates, func(c *Candidate) bool { return !c.isHopeless() && !c.LongShot }); at >= 0 {
-			if advice := candidates[at].advice(t); advice != nil {
-				return advice
-			}
+	switch {
+	case j.Verdict == verdict.Unknown:
+		return s.correctionFor(t)
+	case s.Unrefreshed && t.comesFromState():
+		return &Advice{Summary: "Refresh first: with -refresh=false, the plan compares with what the state last stored. Plan again without that flag.", ByHand: true}
+	case t.EndsWithApply(), j.Cause.ByHand && !s.isStamped(t):
+	default:
+		if advice := s.firstCandidate(t); advice != nil {
+			return advice
 		}
 	}
 	if step := s.ByHand(t); step != "" {
@@ -41,6 +47,34 @@ func (s *Situation) Advise(j *blame.Judgement) *Advice {
 	}
 	return nil
 }
+
+// correctionFor is all the advice on a change that may have been asked for.
+func (s *Situation) correctionFor(t Target) *Advice {
+	if t.Reason().Remedy != cause.Move || len(s.handoversAlong(s.instance(t.Change.Address).Address)) == 0 {
+		return nil
+	}
+	if advice := s.firstCandidate(t); advice != nil && advice.corrects {
+		return advice
+	}
+	return nil
+}
+
+// firstCandidate tells the first candidate that can be tried. If that seldom
+// works, the lines are those of the next.
+func (s *Situation) firstCandidate(t Target) *Advice {
+	candidates := slices.DeleteFunc(slices.Clone(s.candidatesFor(t.Judgement)), (*Candidate).isHopeless)
+	likely := slices.IndexFunc(candidates, func(c *Candidate) bool { return !c.LongShot })
+	if likely < 0 {
+		return nil
+	}
+	advice := candidates[likely].advice(t)
+	if advice != nil && likely > 0 {
+		advice.Summary = fmt.Sprintf("First try this, which seldom works: %s. Else: %s", candidates[0].Summary, advice.Summary)
+	}
+	return advice
+}
+
+func sentence(clause string) string { return strings.ToUpper(clause[:1]) + clause[1:] + "." }
 
 // candidatesFor groups the changes as `fix` does, and proposes once for each group.
 func (s *Situation) candidatesFor(j *blame.Judgement) []*Candidate {
@@ -72,7 +106,7 @@ func (s *Situation) candidatesFor(j *blame.Judgement) []*Candidate {
 func (s *Situation) ByHand(t Target) string {
 	switch {
 	case t.EndsWithApply():
-		return "Apply it once: the object is updated in place and loses no value. If the plan was made with -refresh=false, a refresh may do."
+		return t.applyOnce()
 	case t.Verdict == verdict.Unknown:
 		return ""
 	case t.Reason().Remedy == cause.ReadEarly && t.Change.Action == plan.Create:
@@ -88,13 +122,13 @@ func (s *Situation) ByHand(t Target) string {
 // advice tells a candidate's part for one target. It is nil if there is none.
 func (c *Candidate) advice(t Target) *Advice {
 	address := t.Change.Address.Canonical()
-	switch {
-	case c.blocks != nil && c.blocks[address] == "":
-		return nil
+	switch own, has := c.blocks[address]; {
+	case has:
+		return &own
 	case c.blocks != nil:
-		return &Advice{Summary: "Tell the engine that it is the same object.", Lines: strings.Split(c.blocks[address], "\n")}
+		return nil
 	case c.pins == nil && c.ignored == nil:
-		return &Advice{Summary: strings.ToUpper(c.Summary[:1]) + c.Summary[1:] + "."}
+		return &Advice{Summary: sentence(c.Summary)}
 	}
 	advice := advisePins(c.pins[address])
 	if c.ignored != nil {

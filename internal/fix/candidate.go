@@ -24,6 +24,10 @@ type Candidate struct {
 	Edits    []Edit
 	// Shift, if set, stands in for Edits: the fix is to move objects in the state.
 	Shift *Shift
+	// Takeover is set when some of Edits are to another stack. Elsewhere is HCL for
+	// that stack when they are not.
+	Takeover  *Takeover
+	Elsewhere []string
 
 	// Touches holds the paths that it sets or ignores.
 	Touches []plan.Path
@@ -42,7 +46,7 @@ type Candidate struct {
 	// blocks by address, and entries of ignore_changes.
 	pins    map[plan.Address][]setting
 	ignored []string
-	blocks  map[plan.Address]string
+	blocks  map[plan.Address]Advice
 	// sketch means that it is Impossible only for want of the sources or of a whole value.
 	sketch bool
 }

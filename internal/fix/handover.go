@@ -3,11 +3,7 @@ package fix
 import (
 	"errors"
 	"fmt"
-	"path"
-	"slices"
-	"strings"
 
-	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 )
@@ -24,18 +20,12 @@ func changesType(t Target) bool {
 	return paired && one.Type != other.Type
 }
 
-// leavesStack reports whether a deleted object is declared anew in another folder.
-func (s *Situation) leavesStack(t Target) bool {
-	if t.Change.Action != plan.Delete || t.Other != "" || t.Basis != verdict.OnBase || s.instance(t.Change.Address).Block != nil {
-		return false
-	}
-	_, err := s.Now.Config.Files.ReadFile(t.Location.File)
-	isOwn := slices.ContainsFunc(s.Now.Config.OwnFiles(), func(file *config.File) bool { return file.Name == t.Location.File })
-	return err == nil && !isOwn && path.Dir(t.Location.File) != "."
-}
-
 func removedBlock(instance plan.Instance) string {
 	return fmt.Sprintf("removed {\n  from = %s\n\n  lifecycle {\n    destroy = false\n  }\n}", instance.Block())
+}
+
+func importBlock(to plan.Address, id string) string {
+	return fmt.Sprintf("import {\n  to = %s\n  id = %s\n}", to, id)
 }
 
 // importID returns the object's id as HCL.
@@ -49,7 +39,7 @@ func (s *Situation) importID(instance *config.Instance) (string, error) {
 
 // importAnew lets go of each object under its old type, and imports it under the new.
 func (s *Situation) importAnew(renames []rename) *Candidate {
-	c := &Candidate{Summary: "forget the old address, and import the object at the new one", Moves: true, blocks: map[plan.Address]string{}}
+	c := &Candidate{Summary: "forget the old address, and import the object at the new one", Moves: true, blocks: map[plan.Address]Advice{}}
 	c.Caveat = "What only the state knows of the object, such as a generated password, is not carried over."
 	var edits []Edit
 	for _, r := range renames {
@@ -60,29 +50,14 @@ func (s *Situation) importAnew(renames []rename) *Candidate {
 		if err != nil {
 			return c.attempt(nil, err)
 		}
-		removed, imported := removedBlock(r.from.Address), fmt.Sprintf("import {\n  to = %s\n  id = %s\n}", r.to.Address.Address(), id)
-		c.blocks[r.from.Address.Address()], c.blocks[r.to.Address.Address()] = removed+"\n"+imported, removed+"\n"+imported
+		removed, imported := removedBlock(r.from.Address), importBlock(r.to.Address.Address(), id)
+		c.advise(r, sameObject(removed+"\n"+imported))
 		if s.hasSources() {
 			edits = append(edits, s.beside(r.to, 0, "The object lives on under another type (planblame)", removed), s.beside(r.to, 0, movedWhy, imported))
 		}
 	}
 	if !s.hasSources() {
 		return c.attempt(nil, errNoSources)
-	}
-	return c.attempt(edits, nil)
-}
-
-// letGo forgets objects that another stack is to take over.
-func (s *Situation) letGo(targets []Target) *Candidate {
-	c := &Candidate{Summary: "forget it here with a removed block, and import it in the other stack", Moves: true}
-	c.Choice = "nothing manages the object until the other stack, which was not planned, imports it"
-	var edits []Edit
-	for _, t := range targets {
-		instance := s.instance(t.Change.Address)
-		edits = append(edits, s.appendBlock(nil, nil, "Another stack takes the object over (planblame)", removedBlock(instance.Address)))
-		if id, err := s.importID(instance); err == nil {
-			c.Caveat = strings.TrimSpace(fmt.Sprintf("%s Add an import block with id = %s for the resource at %s.", c.Caveat, id, t.Location))
-		}
 	}
 	return c.attempt(edits, nil)
 }

@@ -7,13 +7,15 @@ import (
 	"slices"
 
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 )
 
 var (
-	errEdited = errors.New("it would hide an edit that is not applied yet")
-	errWide   = errors.New("it covers more than what differs, and would hide later edits of the rest")
+	errEdited       = errors.New("it would hide an edit that is not applied yet")
+	errLikelyEdited = errors.New("it would hide what is most likely an edit or a new value of a variable")
+	errWide         = errors.New("it covers more than what differs, and would hide later edits of the rest")
 )
 
 // ignores proposes ever wider entries for the differences at paths, without repeats.
@@ -72,6 +74,9 @@ func (s *Situation) weighIgnore(targets []Target, path plan.Path) (choice string
 		return "", errEdited
 	}
 	for _, t := range targets {
+		if slices.ContainsFunc(t.Unwanted, func(a blame.Attribute) bool { return a.Path.Overlaps(path) && a.Likeliest() == cause.ConfigEdit }) {
+			return "", errLikelyEdited
+		}
 		wider := slices.ContainsFunc(t.Unwanted, func(a blame.Attribute) bool { return len(a.Path) > len(path) && a.Path.HasPrefix(path) })
 		switch {
 		case wider && s.instance(t.Change.Address).Block == nil:

@@ -57,6 +57,10 @@ func TestWhatIsOffered(t *testing.T) {
 		"one of several blocks":      {"", block("n { k = \"x\" }\nn {\nk = \"y\"\na = \"v\"\n}"), cause.DroppedOnRead, path("n"), parsed(`[{"k":"x"},{"k":"y","a":""}]`), parsed(`[{"k":"x"},{"k":"y","a":"v"}]`), []string{"ignore_changes = [n[1].a]", "ignore_changes = [n]?"}},
 		"a controller's time":        {"", block(""), cause.FilledOnRead, path("m", "at"), plan.String("2026-01-02T03:04:05Z"), none, []string{`ignore_changes = [m["at"]]`, "ignore_changes = [m]"}},
 		"a controller's hash":        {"", block(""), cause.FilledOnRead, path("a"), plan.String(strings.Repeat("ab", 32)), none, []string{"ignore_changes = [a]"}},
+		"a Unix time":                {"", block(""), cause.FilledOnRead, path("a"), plan.String("1798287409"), none, []string{"ignore_changes = [a]"}},
+		"a size that looks like one": {"", block(""), cause.FilledOnRead, path("a"), plan.Number("1610612736"), none, []string{"set a = 1610612736", "ignore_changes = [a]"}},
+		"a pinned time that moved":   {"", block(`m = { at = "2026-01-01 10:00" }`), cause.Drift, path("m", "at"), plan.String("2026-01-02 11:00"), plan.String("2026-01-01 10:00"), []string{`ignore_changes = [m["at"]]?`, "ignore_changes = [m]?"}},
+		"what is likely an edit":     {"", block(`a = "v"`), cause.ConfigEdit, path("a"), none, v, nil},
 		"a time that somebody wrote": {"", block(`a = "2026-01-02"`), cause.Normalized, path("a"), plan.String("2026-01-02T00:00:00Z"), plan.String("2026-01-02"), []string{`set a = "2026-01-02T00:00:00Z"`, "ignore_changes = [a]"}},
 		"an import's own value":      {"#", block(""), cause.ImportGap, path("a"), plan.String("made by hand"), none, []string{`set a = "made by hand"`, "ignore_changes = [a]"}},
 		"what an import cannot read": {"#", block("a = 2"), cause.ImportGap, path("a"), plan.Number("0"), plan.Number("2"), []string{"ignore_changes = [a]"}},
@@ -100,6 +104,44 @@ func TestAHarmlessUpdateIsAppliedOnce(t *testing.T) {
 		if advice := s.Advise(s.Judgements[0]); strings.HasPrefix(advice.Summary, "Apply it once") != c.want {
 			t.Errorf("%s: %+v", name, advice)
 		}
+	}
+}
+
+func TestAnUpgradeThatRestatesAnObjectIsAppliedOnce(t *testing.T) {
+	f := files{"a.tf": block("")}
+	restated := plan.Difference{Path: path("set"), Before: plan.List()}
+	for name, c := range map[string]struct {
+		after  plan.Value
+		others []plan.Difference
+		want   bool
+	}{
+		"a value is cleared":       {plan.Value{}, []plan.Difference{restated}, true},
+		"and nothing else differs": {plan.Value{}, nil, false},
+		"a default has moved":      {plan.Number("3"), []plan.Difference{restated}, false},
+	} {
+		s := situationOf(t, f, f, cause.DefaultChanged, plan.Update, difference{"t.r", path("a"), plan.Number("1"), c.after})
+		s.Judgements[0].Differences = c.others
+		if advice := s.Advise(s.Judgements[0]); strings.Contains(advice.Summary, "That clears a,") != c.want {
+			t.Errorf("%s: %+v", name, advice)
+		}
+	}
+}
+
+func TestOnlyAStampGetsALikelyFixForDrift(t *testing.T) {
+	f := files{"a.tf": block("")}
+	for value, wantFix := range map[string]bool{"2026-01-02T03:04:05Z": true, "payments": false} {
+		s := situationOf(t, f, f, cause.Drift, plan.Update, difference{"t.r", path("m", "k"), plan.String(value), plan.Value{}})
+		if advice := s.Advise(s.Judgements[0]); advice.ByHand == wantFix {
+			t.Errorf("%s: %+v", value, advice)
+		}
+	}
+}
+
+func TestAdviceNamesALongShotFirst(t *testing.T) {
+	f := files{"a.tf": block("")}
+	s := situationOf(t, f, f, cause.DefaultAdded, plan.Replace, difference{"t.r", path("a"), plan.String(""), plan.String("new")})
+	if advice := s.Advise(s.Judgements[0]); !strings.Contains(advice.Summary, candidatesIn(t, s)[0].Summary) || !slices.Contains(advice.Lines, "  ignore_changes = [a]") {
+		t.Errorf("got %+v", advice)
 	}
 }
 
@@ -185,6 +227,32 @@ func TestWhereMovedBlocksGo(t *testing.T) {
 			got = append(got, edit.File, words[slices.Index(words, "from")+2], words[slices.Index(words, "to")+2])
 		}
 		if strings.Join(got, " ") != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestASlipIsCorrectedAndHistoryIsKept(t *testing.T) {
+	moved := func(from, to string) string { return "moved {\n  from = " + from + "\n  to   = " + to + "\n}\n" }
+	named := func(name string) string { return `resource "t" "` + name + `" {}` + "\n" }
+	for name, c := range map[string]struct {
+		base, block string
+		// The object goes from stored, over planned, to t.r.
+		stored, planned plan.Address
+		want            string
+	}{
+		"in from":                {named("old"), moved("t.odl", "t.r"), "", "t.old", "correct the moved block at a.tf:2"},
+		"in to":                  {named("old"), moved("t.old", "t.elsewhere"), "t.old", "t.elsewhere", "correct the moved block at a.tf:2"},
+		"an earlier name":        {named("r2") + moved("t.old", "t.r2"), moved("t.old", "t.r2"), "t.old", "t.r2", "add moved blocks"},
+		"another object's block": {named("old"), moved("t.odl", "t.q"), "", "t.old", "add moved blocks"},
+	} {
+		s := situationOf(t, files{"a.tf": c.base}, files{"a.tf": named("r") + c.block}, nil, "")
+		if c.stored != "" {
+			s.Plan.MovedFrom = map[plan.Address]plan.Address{c.planned: c.stored}
+		}
+		moveOf(s, plan.Delete, c.planned, "t.r")
+		moveOf(s, plan.Create, "t.r", c.planned)
+		if got := candidatesIn(t, s)[0].Summary; got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}

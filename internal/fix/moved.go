@@ -11,6 +11,7 @@ import (
 
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/words"
 )
 
 // Move takes an object, a resource or a module from one address to another.
@@ -27,11 +28,14 @@ type rename struct{ from, to *config.Instance }
 
 // moves proposes what keeps objects whose address has changed.
 func (s *Situation) moves(targets []Target) []*Candidate {
+	if stray, ok := s.strayBlock(targets[0]); ok {
+		return []*Candidate{mend(stray, targets)}
+	}
 	switch first := targets[0]; {
 	case s.isShifted(first):
 		return s.unshift(targets)
 	case s.leavesStack(first):
-		return []*Candidate{s.letGo(targets)}
+		return s.letGo(targets)
 	}
 	renames := s.renames(targets)
 	if renames == nil {
@@ -69,25 +73,54 @@ func (s *Situation) renames(targets []Target) (found []rename) {
 
 // movedBlocks writes each rename's block at the addresses that span gives.
 func (s *Situation) movedBlocks(renames []rename, span func(rename) (from, to steps)) *Candidate {
-	c := &Candidate{Summary: "add moved blocks", Moves: true, blocks: map[plan.Address]string{}}
+	c := &Candidate{Moves: true, blocks: map[plan.Address]Advice{}}
 	var edits []Edit
+	var places []string
+	adds := false
 	written := map[Move]bool{}
 	for _, r := range renames {
+		if wrong, ok := s.slipOf(r); ok {
+			c.advise(r, wrong.advice())
+			if place := wrong.block.Location.String(); !slices.Contains(places, place) {
+				edits, places = append(edits, wrong.edit()), append(places, place)
+			}
+			continue
+		}
+		adds = true
 		from, to := span(r)
 		depth := s.depthOfRename(r, from, to)
 		home := r.to.Address.Module[:depth]
 		m := Move{strings.TrimPrefix(from.String(), home.Prefix()), strings.TrimPrefix(to.String(), home.Prefix())}
 		// Advice has no file to go with it, so it names addresses from the root.
-		block := Move{from.String(), to.String()}.block()
-		c.blocks[r.from.Address.Address()], c.blocks[r.to.Address.Address()] = block, block
+		c.advise(r, sameObject(Move{from.String(), to.String()}.block()))
 		if key := (Move{home.Key() + " " + m.From, m.To}); !written[key] && s.hasSources() {
 			edits, written[key] = append(edits, s.beside(r.to, depth, movedWhy, m.block())), true
 		}
 	}
-	if !s.hasSources() {
+	if c.Summary = movesSummary(adds, places); !s.hasSources() {
 		return c.attempt(nil, errNoSources)
 	}
 	return c.attempt(edits, nil)
+}
+
+func movesSummary(adds bool, corrected []string) string {
+	var parts []string
+	if corrected != nil {
+		parts = append(parts, "correct the moved block at "+words.List(corrected))
+	}
+	if adds {
+		parts = append(parts, "add moved blocks")
+	}
+	return strings.Join(parts, ", and ")
+}
+
+// advise gives both halves of a rename the same advice.
+func (c *Candidate) advise(r rename, advice Advice) {
+	c.blocks[r.from.Address.Address()], c.blocks[r.to.Address.Address()] = advice, advice
+}
+
+func sameObject(blocks string) Advice {
+	return Advice{Summary: "Tell the engine that it is the same object.", Lines: strings.Split(blocks, "\n")}
 }
 
 // depthOfRename returns how many calls lead to the module that takes a moved block.

@@ -20,6 +20,8 @@ type Situation struct {
 	BaseLock []byte
 	// IsSecret reports whether a text holds a secret.
 	IsSecret func(string) bool
+	// Unrefreshed means that the plan is known to be made with -refresh=false.
+	Unrefreshed bool
 
 	// The rest are caches. instances holds all the plan's instances by the place of their block.
 	instances map[string][]*config.Instance
@@ -28,6 +30,7 @@ type Situation struct {
 	changes     map[plan.Address]*plan.Change
 	problemOf   map[*blame.Judgement]*Problem
 	shifted     map[string]bool
+	handovers   []config.Handover
 }
 
 // Problem is the changes that one edit has to settle, as those of one block are.
@@ -60,6 +63,9 @@ func (s *Situation) group(targets []Target) (problems []*Problem) {
 }
 
 func (s *Situation) groupOf(t Target) string {
+	if stray, ok := s.strayBlock(t); ok {
+		return "stray " + stray.block.Location.String() + " " + stray.meant
+	}
 	switch remedy := t.Reason().Remedy; {
 	case remedy == cause.ReadEarly:
 		return "deferred " + s.deferralOf(t)
@@ -90,15 +96,20 @@ func (s *Situation) Propose(targets []Target) (candidates []*Candidate) {
 		candidates = slices.Concat(pins, s.earlierModule(targets), s.singleOwner(targets), ignores, s.rollBack(targets))
 	}
 	var free, chosen []*Candidate
+	ofTargets := ""
+	for _, t := range targets {
+		ofTargets = cmp.Or(ofTargets, t.Choice())
+	}
 	for _, c := range candidates {
 		if s.spareOthers(c); c.Choice == "" {
 			free = append(free, c)
 		} else {
 			chosen = append(chosen, c)
 		}
-		for _, t := range targets {
-			c.Choice = cmp.Or(c.Choice, t.Choice())
+		if ofTargets != "" && c.Choice != "" && ofTargets != c.Choice {
+			c.Choice = ofTargets + ", and " + c.Choice
 		}
+		c.Choice = cmp.Or(c.Choice, ofTargets)
 	}
 	return append(free, chosen...)
 }

@@ -45,7 +45,7 @@ func (s *Situation) rollBack(targets []Target) []*Candidate {
 	why := fmt.Sprintf("Held at %s: %s plans changes that nobody asked for (planblame)", was, now)
 	return []*Candidate{{
 		Summary: fmt.Sprintf("go back to %s %s", path.Base(address), was),
-		Caveat:  "Run `init` afterwards. `init -upgrade` undoes it; `planblame bisect` finds a version that is mended.",
+		Caveat:  "Run `init` afterwards. With -upgrade, that undoes it; `planblame bisect` finds a version that is mended.",
 		Edits: append(s.admit(address, was, why),
 			Edit{File: lockfile.Name, Start: start, End: end, Text: commentLine(why) + "\n" + block}),
 		Provider: address, Version: was, GoesBack: true,

@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/blame/cause"
-	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 )
@@ -81,23 +79,13 @@ func (s *Situation) settingsFor(t Target, a blame.Attribute) (found []setting) {
 		return nil
 	}
 	for _, leaf := range leaves(a.Path, instance.Argument(a.Path).Value, a.Before, a.After) {
-		if instance.Argument(leaf.Path).Value.IsNull() && holdsStamp(leaf.Before) {
+		if movesAgain(instance, leaf, reason) {
 			return nil
 		}
 		whole := leaf.Before.IsScalar() && !strings.Contains(leaf.Before.Text(), "\n")
 		found = append(found, setting{instance: instance, address: t.Change.Address.Canonical(), path: leaf.Path, value: leaf.Before, reason: reason, partial: !s.Shows.Unchanged && !whole})
 	}
 	return found
-}
-
-// holdsStamp spots a time or a digest, which whoever wrote it will write anew.
-func holdsStamp(value plan.Value) bool {
-	for scalar := range value.Scalars() {
-		if _, err := time.Parse(time.RFC3339, scalar.Text()); err == nil || facts.IsHash(plan.String(strings.TrimPrefix(scalar.Text(), "sha256:"))) {
-			return true
-		}
-	}
-	return false
 }
 
 // A pinner writes the settings of one path.

@@ -129,7 +129,7 @@ func (s *Situation) unshift(targets []Target) (candidates []*Candidate) {
 // the engine reads 2 to 1 and 1 to 0 as one object's history.
 func (s *Situation) moveInState(targets []Target) *Candidate {
 	c := &Candidate{Summary: "move the objects to their new indexes with `state mv`", Moves: true, Shift: &Shift{}}
-	c.Choice = "it changes the state, which `planblame fix` never does"
+	c.Choice = "it changes the state, which planblame leaves to you"
 	c.Caveat = "Run the commands just before you apply: in between, a plan of the earlier configuration shifts the objects back."
 	// goes gives, for each list, the new index of each instance that has one.
 	goes, isTarget := map[string]map[int]int{}, map[plan.Address]bool{}

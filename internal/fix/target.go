@@ -47,23 +47,6 @@ func isNoise(a blame.Attribute) bool {
 // IsVoid reports whether a difference is one between two ways to have no value.
 func IsVoid(a blame.Attribute) bool { return a.Before.IsEmpty() && a.After.IsEmpty() }
 
-// EndsWithApply reports whether the target is a harmless update that will not come back.
-func (t Target) EndsWithApply() bool {
-	if t.Change.Action != plan.Update || t.Recurring {
-		return false
-	}
-	found := false
-	for _, a := range t.Unwanted {
-		switch {
-		case IsVoid(a), a.Cause.Settles && a.Before.IsZero():
-			found = true
-		case !a.MarksOnly && a.Likeliest().Remedy != cause.Wait:
-			return false
-		}
-	}
-	return found
-}
-
 // Choice says why only the user may decide to fix the target, or is "".
 func (t Target) Choice() string {
 	findings := []blame.Finding{t.Finding}

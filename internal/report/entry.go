@@ -161,7 +161,7 @@ func (e *entry) account() []string {
 		sentences = append(sentences, e.plan.queryLead(oneQuery), e.Query)
 	}
 	if e.Fix != nil {
-		sentences = append(append(sentences, e.Fix.lead()+" "+e.Fix.Summary), e.fixLines()...)
+		sentences = append(append(sentences, e.fixLead()+" "+e.Fix.Summary), e.fixLines()...)
 	}
 	if prints := distinct(all(e), item.approval); len(prints) > 0 && len(prints) <= fewFingerprints {
 		sentences = append(sentences, "To let it through: --approve "+strings.Join(prints, ","))
@@ -171,9 +171,15 @@ func (e *entry) account() []string {
 
 func (e *entry) cascadesLead() string { return "Brings with it " + byAction(all(e.cascades...)) + ":" }
 
-func (f *Fix) lead() string {
-	if f.ByHand {
+func (e *entry) fixLead() string {
+	switch {
+	case e.Fix.ByHand:
 		return "What to do:"
+	case e.plan.Upgrade != nil:
+		return "Likely fix (after the upgrade, `" + e.plan.fixCommand() + "` proves it):"
 	}
-	return "Likely fix (`planblame fix` proves it):"
+	return "Likely fix (`" + e.plan.fixCommand() + "` proves it):"
 }
+
+// fixCommand is the bare command for a report of a release that did not spell it.
+func (p *Plan) fixCommand() string { return cmp.Or(p.FixCommand, "planblame fix") }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"io"
-	"slices"
 	"strings"
 )
 
@@ -17,6 +16,8 @@ type FixReport struct {
 	Files   []string `json:"files"`
 	Written bool     `json:"written"`
 	Plans   int      `json:"plans"`
+	// PatchCommand is set when Files has an override, and installs that after an init.
+	PatchCommand string `json:"patch_command,omitempty"`
 	// Error says what stops the plan even after --write.
 	Error string   `json:"error,omitempty"`
 	Notes []string `json:"notes,omitempty"`
@@ -41,6 +42,8 @@ type FixOutcome struct {
 	Choice   string         `json:"choice,omitempty"`
 	Diff     string         `json:"diff,omitempty"`
 	Rejected []FixRejection `json:"rejected,omitempty"`
+	// Elsewhere is HCL for another stack, which is neither proved nor written.
+	Elsewhere []string `json:"elsewhere,omitempty"`
 	// Advice is the next step when there is no fix.
 	Advice string `json:"advice,omitempty"`
 	// Commands holds what to type next. With a Summary and no Diff, they are the fix.
@@ -107,7 +110,7 @@ func (t fixText) fix(f FixOutcome) {
 		t.paragraph(inner, plain, "Planned with it: this is gone, requests are kept, nothing is new.")
 	}
 	t.paragraph(inner, plain, f.Caveat)
-	t.gap()
+	t.commands(inner+2, f.Elsewhere)
 	for line := range strings.Lines(f.Diff) {
 		t.line(bodyIndent, Printable(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "  ")))
 	}
@@ -156,7 +159,8 @@ func (t fixText) outcome(r FixReport) {
 	default:
 		t.paragraph(0, plain, "Nothing was written.")
 	}
-	if slices.ContainsFunc(r.Files, func(name string) bool { return strings.HasPrefix(name, ".planblame/") }) {
-		t.paragraph(0, plain, "Commit the override, and run `planblame patch` after each init.")
+	if r.PatchCommand != "" {
+		t.paragraph(0, plain, "Commit the override, and run this after each init:")
+		t.commands(2, []string{r.PatchCommand})
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/planblame/planblame/internal/words"
 )
@@ -32,12 +33,18 @@ func findingBody(e *entry, shared sharedAdvice) string {
 		parts = append(parts, sentence(e.plan.queryLead(oneQuery))+"\n", CodeBlock("text", clip(e.Query, longestSentence)))
 	}
 	if shared.leavesFix(e) {
-		parts = append(parts, e.Fix.lead()+" "+sentence(e.Fix.Summary)+"\n")
+		parts = append(parts, e.markdownFixLead()+" "+sentence(e.Fix.Summary)+"\n")
 		if lines := e.fixLines(); len(lines) > 0 {
 			parts = append(parts, CodeBlock("hcl", lines...))
 		}
 	}
 	return joinNonEmpty("\n", parts...)
+}
+
+// markdownFixLead is fixLead with a command that cannot end its code span.
+func (e *entry) markdownFixLead() string {
+	command := e.plan.fixCommand()
+	return strings.Replace(e.fixLead(), "`"+command+"`", CodeSpan(clip(command, longestSentence)), 1)
 }
 
 // evidenceSummary keeps the size of a cascade in view when the rest is folded away.

@@ -38,8 +38,10 @@ type Plan struct {
 	Unread  []string `json:"unread,omitzero"`
 	Changes []Change `json:"changes"`
 	// Exclude is the command line that applies all but the blocked changes.
-	Exclude string   `json:"exclude,omitzero"`
-	Upgrade *Upgrade `json:"upgrade,omitzero"`
+	Exclude string `json:"exclude,omitzero"`
+	// FixCommand is the command line that finds and proves fixes for this plan.
+	FixCommand string   `json:"fix_command,omitzero"`
+	Upgrade    *Upgrade `json:"upgrade,omitzero"`
 	// Workspace is empty for the default one.
 	Workspace string `json:"workspace,omitzero"`
 	// Enforced is a digest of the enforced policy that the plan was gated by.

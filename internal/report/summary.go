@@ -122,6 +122,20 @@ func (s summary) clearance() string {
 // way is one way on from a blocked plan. Its command is there to be copied.
 type way struct{ purpose, command string }
 
+// fixWays gives each stack in which something unasked is blocked its command.
+func (s summary) fixWays() (ways []way) {
+	unasked := filter(s.blocked, func(it item) bool { return it.Verdict != requested && it.plan.Upgrade == nil })
+	commands := distinct(unasked, func(it item) string { return it.plan.fixCommand() })
+	if len(commands) > shownMembers {
+		return []way{{"To list the commands that find and prove fixes", "--format json"}}
+	}
+	purpose := "To find and prove a fix"
+	for _, command := range commands {
+		ways, purpose = append(ways, way{purpose, command}), "And"
+	}
+	return ways
+}
+
 // flagWays is for whoever runs the command. The reader of a pull request cannot pass a flag.
 func (s summary) flagWays() []way {
 	switch prints := distinct(s.blocked, item.approval); {
@@ -136,10 +150,7 @@ func (s summary) flagWays() []way {
 }
 
 func (s summary) ways(byFlag []way) []way {
-	var ways []way
-	if slices.ContainsFunc(s.blocked, func(it item) bool { return it.Verdict != requested }) && len(s.upgrades()) == 0 {
-		ways = append(ways, way{"To find and prove a fix", "planblame fix"})
-	}
+	ways := s.fixWays()
 	if len(distinct(s.blocked, item.approval)) > fewFingerprints {
 		ways = append(ways, way{"To list the fingerprints", "--format json"})
 	}

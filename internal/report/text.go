@@ -164,7 +164,7 @@ func (t *terminal) consequences(e *entry) {
 }
 
 func (t *terminal) fix(e *entry) {
-	t.paragraph(bodyIndent, plain, e.Fix.lead())
+	t.line(bodyIndent, Printable(e.fixLead())) // Its command is there to be copied.
 	t.paragraph(listIndent, plain, e.Fix.Summary)
 	for _, line := range e.fixLines() {
 		for _, part := range wrapHCL(Printable(line), t.width-listIndent-len("+ ")) {

@@ -85,7 +85,7 @@ func settleOnDrift(change *report.Change, actors []report.Actor) {
 			attribute.Cause = drift.Name
 		}
 	}
-	if change.Cause == drift.Name && shown && change.Fix != nil {
+	if change.Cause == drift.Name && shown && change.Fix != nil && change.Fix.ByHand {
 		change.Fix.Summary = knownDriftAdvice
 	}
 	if change.Cause == drift.Name || !shown || unexplained {

@@ -52,6 +52,7 @@ type Fixes struct {
 	Remaining []*blame.Judgement
 	Plans     int
 
+	refreshed []fix.Target
 	originals *originals
 	veil      *fix.Veil
 	notes     []string
@@ -75,10 +76,21 @@ func (o *originals) ReadFile(name string) ([]byte, error) {
 	return content, err
 }
 
+// Request says what to look for.
+type Request struct {
+	// Names, if any, are the only addresses to look at.
+	Names []plan.Address
+	// Kept holds the repository's overrides for downloaded modules, by key.
+	Kept map[string][]byte
+	// Earlier is the plan that the user has seen, or nil.
+	Earlier    *diagnose.Case
+	Neighbours Neighbours
+}
+
 // Run plans the configuration, with the kept overrides installed, and looks for
-// a proved fix for what nobody asked for. With names it looks only at those.
-func Run(ctx context.Context, b *replan.Bench, kept map[string][]byte, names []plan.Address) (*Fixes, error) {
-	in, _, err := b.Run(ctx, scratch.Experiment{Label: "the configuration as it is", ModuleFiles: moduleFiles(kept)}, 3)
+// a proved fix for what nobody asked for.
+func Run(ctx context.Context, b *replan.Bench, request Request) (*Fixes, error) {
+	in, _, err := b.Run(ctx, scratch.Experiment{Label: "the configuration as it is", ModuleFiles: moduleFiles(request.Kept)}, 3)
 	if err != nil {
 		return nil, err
 	}
@@ -86,11 +98,11 @@ func Run(ctx context.Context, b *replan.Bench, kept map[string][]byte, names []p
 	if err != nil {
 		return nil, err
 	}
-	s, err := newSearch(b, control, names)
+	s, err := newSearch(b, control, request.Names)
 	if err != nil {
 		return nil, err
 	}
-	s.kept = kept
+	s.kept, s.neighbours = request.Kept, request.Neighbours
 	// What reaches furthest comes late, when it may no longer be needed. The
 	// choices come last, so that what is written was planned without them.
 	var written *trial
@@ -106,7 +118,8 @@ func Run(ctx context.Context, b *replan.Bench, kept map[string][]byte, names []p
 	if _, err := s.settle(ctx, func(f *Fix) bool { return f.Held }); err != nil {
 		return nil, err
 	}
-	result := &Fixes{Case: control, Fixes: s.fixes, Proved: true, Files: written.files, After: written.judged, Plans: b.Plans(), originals: s.files, notes: s.notes}
+	result := &Fixes{Case: control, Fixes: s.fixes, Proved: true, Files: written.files, After: written.judged, originals: s.files, notes: s.notes}
+	result.Plans, result.refreshed = b.Plans()+s.plansElsewhere, s.endedByRefresh(request.Earlier, request.Names)
 	result.Remaining = slices.DeleteFunc(s.unwantedIn(written.judged), s.isForgottenByFix)
 	return result, nil
 }

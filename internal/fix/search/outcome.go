@@ -3,6 +3,7 @@ package search
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/blame/cause"
@@ -11,7 +12,6 @@ import (
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/report"
-	"github.com/planblame/planblame/internal/secret"
 )
 
 func reportedChange(j *blame.Judgement) report.FixChange {
@@ -27,8 +27,10 @@ func reportedTarget(t fix.Target) report.FixChange {
 
 // Commands spells command lines that work where this one was typed.
 type Commands interface {
-	Own(secrets *secret.Set, name string, arguments ...string) string
-	Engine(arguments ...string) string
+	Own(name string, arguments ...string) string
+	Engine(command []string, operands ...string) string
+	// Complete gives the commands in a sentence about an address their flags.
+	Complete(sentence, address string) string
 }
 
 // Report returns the outcome as it is published.
@@ -36,7 +38,13 @@ func (r *Fixes) Report(commands Commands) report.FixReport {
 	secrets := r.Case.Secrets
 	out := report.FixReport{FormatVersion: report.FormatVersion, Files: slices.Sorted(maps.Keys(r.Files)), Plans: r.Plans, Error: secrets.Redact(r.After.Failure)}
 	for _, note := range slices.Concat(r.Case.Notes(), r.notes) {
-		out.Notes = append(out.Notes, secrets.RedactSentence(note))
+		out.Notes = append(out.Notes, commands.Complete(secrets.RedactSentence(note), ""))
+	}
+	if r.refreshed != nil {
+		out.Fixes = append(out.Fixes, reportRefresh(r.refreshed, commands))
+	}
+	if slices.ContainsFunc(out.Files, isOverride) {
+		out.PatchCommand = commands.Own("patch")
 	}
 	for _, f := range r.Fixes {
 		out.Fixes = append(out.Fixes, r.reportFix(f, commands))
@@ -50,6 +58,11 @@ func (r *Fixes) Report(commands Commands) report.FixReport {
 		}
 	}
 	return out
+}
+
+func isOverride(name string) bool {
+	_, kept := fix.KeptKey(name)
+	return kept
 }
 
 func (r *Fixes) reportFix(f *Fix, commands Commands) report.FixOutcome {
@@ -71,11 +84,18 @@ func (r *Fixes) reportFix(f *Fix, commands Commands) report.FixOutcome {
 		out.Rejected = append(out.Rejected, report.FixRejection{Summary: redact(rejection.Summary), Why: redact(rejection.Why)})
 	}
 	if f.Found == nil {
-		out.Status = report.FixNone
-		out.Advice, out.Commands = r.nextStep(f, commands)
+		advice, lines := r.nextStep(f, commands)
+		out.Status, out.Advice, out.Commands = report.FixNone, commands.Complete(redact(advice), out.Changes[0].Address), lines
 		return out
 	}
-	out.Summary, out.Caveat, out.Diff = redact(f.Found.Summary), redact(f.Found.Caveat), r.diff(f.Found.Edits)
+	out.Summary, out.Diff = redact(f.Found.Summary), r.diff(f.Found.Edits)
+	out.Caveat = commands.Complete(redact(f.Found.Caveat), out.Changes[0].Address)
+	if r.Proved && !f.Held && slices.ContainsFunc(f.Targets, r.isStillUpdated) {
+		out.Caveat = strings.TrimSpace(out.Caveat + " An update in place is left, for other differences than this one.")
+	}
+	for _, line := range f.Found.Elsewhere {
+		out.Elsewhere = append(out.Elsewhere, redact(line))
+	}
 	switch {
 	case !r.Proved:
 		out.Status = report.FixUnproved
@@ -84,7 +104,7 @@ func (r *Fixes) reportFix(f *Fix, commands Commands) report.FixOutcome {
 	}
 	if f.Found.Shift != nil {
 		for _, m := range f.Found.Shift.Moves {
-			out.Commands = append(out.Commands, commands.Engine("state", "mv", m.From, m.To))
+			out.Commands = append(out.Commands, commands.Engine([]string{"state", "mv"}, m.From, m.To))
 		}
 	} else if f.Held {
 		out.Commands = []string{r.writeCommand(f, commands)}
@@ -92,17 +112,22 @@ func (r *Fixes) reportFix(f *Fix, commands Commands) report.FixOutcome {
 	return out
 }
 
+func (r *Fixes) isStillUpdated(t fix.Target) bool {
+	left := r.After.JudgementAt(t.Change.Address)
+	return left != nil && left.Change.Action == plan.Update && slices.Contains(r.Remaining, left)
+}
+
 func (r *Fixes) writeCommand(f *Fix, commands Commands) string {
 	arguments := []string{"--write"}
 	for _, t := range f.Targets {
 		arguments = append(arguments, string(t.Change.Address))
 	}
-	return commands.Own(r.Case.Secrets, "fix", arguments...)
+	return commands.Own("fix", arguments...)
 }
 
 // nextStep says what to do about a problem that has no fix.
 func (r *Fixes) nextStep(f *Fix, commands Commands) (advice string, lines []string) {
-	first, secrets := f.Targets[0], r.Case.Secrets
+	first := f.Targets[0]
 	step := r.Case.Situation().ByHand(first)
 	switch {
 	case first.EndsWithApply() && !f.named:
@@ -112,7 +137,7 @@ func (r *Fixes) nextStep(f *Fix, commands Commands) (advice string, lines []stri
 	case first.Verdict == verdict.Unknown && first.Step != 0:
 		return first.Step.String(), nil
 	case first.Reason().Owner == cause.Provider && r.Case.Facts(first.Change).ProviderMove().Moved == facts.Yes:
-		return "Look for a provider version that is mended:", []string{commands.Own(secrets, "bisect", string(first.Change.Address))}
+		return "Look for a provider version that is mended:", []string{commands.Own("bisect", string(first.Change.Address))}
 	}
-	return "See the evidence:", []string{commands.Own(secrets, "explain", "--run")}
+	return "See the evidence:", []string{commands.Own("explain", "--run")}
 }

@@ -128,11 +128,14 @@ func (p *proof) checkTarget(f *Fix, t fix.Target) {
 	explained := false
 	for _, a := range left.Attributes {
 		switch {
+		case a.Verdict.Requested() && t.Change.After.At(a.Path).Has(plan.KindUnknown):
+			// The unknown value hid an edit.
+			explained = true
 		case overlaps(t.Unwanted, a.Path) && !isAmong(a, t.Attributes, t.Unwanted):
 			p.fail([]*Fix{f}, why+", for "+a.Path.String())
 			return
 		case !a.Decides && left.Change.Action != plan.Update:
-		case left.Change.Action == plan.Update && fix.IsVoid(a):
+		case left.Change.Action == plan.Update && fix.Restates(a.Difference):
 			explained = true
 		case a.Verdict.Requested(), a.Root != "", isAmong(a, t.Attributes, t.Unwanted) && left.Change.Action == t.Change.Action:
 			explained = true

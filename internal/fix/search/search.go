@@ -27,13 +27,18 @@ type search struct {
 	fixes []*Fix
 	// trials remembers each experiment by its files.
 	trials map[string]*trial
+
+	neighbours Neighbours
+	// takeovers remembers what each candidate came to in another stack.
+	takeovers      map[*fix.Candidate]string
+	plansElsewhere int
 }
 
 func newSearch(b *replan.Bench, c *diagnose.Case, names []plan.Address) (*search, error) {
 	if err := c.NeedFolder(); err != nil {
 		return nil, err
 	}
-	s := &search{bench: b, control: c, trials: map[string]*trial{}}
+	s := &search{bench: b, control: c, trials: map[string]*trial{}, takeovers: map[*fix.Candidate]string{}}
 	s.files = &originals{config.Overlay{Contents: map[string][]byte{}, Below: c.Config().Files}}
 	for _, file := range c.Config().OwnFiles() {
 		_, _ = s.files.ReadFile(file.Name)
@@ -89,7 +94,10 @@ func editsOf(batch []*Fix) (edits []fix.Edit) {
 func (s *search) settle(ctx context.Context, chosen func(*Fix) bool) (*trial, error) {
 	settled := slices.DeleteFunc(slices.Clone(s.fixes), func(f *Fix) bool { return f.Found == nil })
 	for {
-		open := s.compatible(settled, chosen)
+		open, err := s.compatible(ctx, settled, chosen)
+		if err != nil {
+			return nil, err
+		}
 		t, faults, err := s.examine(ctx, settled, open)
 		if err != nil {
 			return nil, err
@@ -109,22 +117,29 @@ func (s *search) settle(ctx context.Context, chosen func(*Fix) bool) (*trial, er
 	}
 }
 
-// compatible returns the chosen problems whose candidates can be written together.
-func (s *search) compatible(settled []*Fix, chosen func(*Fix) bool) (open []*Fix) {
+// compatible returns the chosen problems whose candidates can be written together, and work in any other stack.
+func (s *search) compatible(ctx context.Context, settled []*Fix, chosen func(*Fix) bool) (open []*Fix, _ error) {
 	for _, f := range s.fixes {
 		for f.current() != nil && f.Found == nil && chosen(f) {
-			_, err := fix.Apply(s.files, editsOf(slices.Concat(settled, open, []*Fix{f})))
-			if err == nil {
+			if _, err := fix.Apply(s.files, editsOf(slices.Concat(settled, open, []*Fix{f}))); err != nil {
+				if errors.Is(err, fix.ErrConflict) {
+					err = errors.New("it edits the same place as another fix; write that one, then run fix again")
+				}
+				f.reject("not tried: " + err.Error())
+				continue
+			}
+			why, err := s.takeoverFault(ctx, f.current())
+			if err != nil {
+				return nil, err
+			}
+			if why == "" {
 				open = append(open, f)
 				break
 			}
-			if errors.Is(err, fix.ErrConflict) {
-				err = errors.New("it edits the same place as another fix; write that one, then run fix again")
-			}
-			f.reject("not tried: " + err.Error())
+			f.reject(why)
 		}
 	}
-	return open
+	return open, nil
 }
 
 // widen starts again with the differences that a replacement had hidden.

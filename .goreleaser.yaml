@@ -1,4 +1,4 @@
-# `goreleaser release --snapshot --clean` builds every archive into dist/.
+# `goreleaser release --snapshot --clean` builds every archive and package into dist/.
 version: 2
 project_name: planblame
 
@@ -36,9 +36,29 @@ archives:
       - src: .manual/completions/*
         dst: completions
 
+nfpms:
+  - file_name_template: "planblame_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
+    formats: [deb, rpm]
+    description: Say who asked for each change in a Terraform or OpenTofu plan
+    maintainer: The planblame authors
+    license: Apache-2.0
+    section: admin
+    recommends: [git]
+    mtime: "{{ .CommitDate }}"
+    contents:
+      - { src: LICENSE, dst: /usr/share/doc/planblame/copyright }
+      - { src: .manual/man/*, dst: /usr/share/man/man1/ }
+      - { src: .manual/completions/planblame.bash, dst: /usr/share/bash-completion/completions/planblame }
+      - { src: .manual/completions/planblame.fish, dst: /usr/share/fish/vendor_completions.d/planblame.fish }
+      - { src: .manual/completions/_planblame, dst: /usr/share/zsh/vendor-completions/_planblame, packager: deb }
+      - { src: .manual/completions/_planblame, dst: /usr/share/zsh/site-functions/_planblame, packager: rpm }
+
 checksum:
   name_template: checksums.txt
   algorithm: sha256
 
 release:
   draft: true
+  extra_files:
+    - glob: Dockerfile
+    - glob: scripts/install

@@ -35,6 +35,12 @@ inputs:
   token:
     description: The token for the comment. It needs write access to pull requests.
     default: ${{ github.token }}
+  archive-url:
+    description: The URL of a release archive for the runner's platform. If empty, planblame is built from source.
+    default: ""
+  archive-checksum:
+    description: That archive's SHA-256, or the URL of the release's checksums.txt. Required with archive-url.
+    default: ""
 
 outputs:
   report:
@@ -48,19 +54,20 @@ runs:
   using: composite
   steps:
     - uses: actions/setup-go@v6
+      if: inputs.archive-url == ''
       with:
         go-version-file: ${{ github.action_path }}/go.mod
         cache: false
 
     - id: build
-      name: Build planblame
+      name: Install planblame
       shell: bash
       env:
-        CGO_ENABLED: "0"
-        GOWORK: "off"
+        PLANBLAME_URL: ${{ inputs.archive-url }}
+        PLANBLAME_CHECKSUM: ${{ inputs.archive-checksum }}
       run: |
         bin="$RUNNER_TEMP/planblame-bin"
-        go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$bin/" ./cmd/planblame
+        sh "$GITHUB_ACTION_PATH/scripts/install" "$bin"
         echo "$bin" >>"$GITHUB_PATH"
 
     - id: check

@@ -1,10 +1,15 @@
 package e2e_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"crypto/sha256"
 	"debug/elf"
-	"errors"
 	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +18,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/planblame/planblame/e2e/toolchain"
 )
@@ -76,23 +82,125 @@ func TestInstallFromAGitURL(t *testing.T) {
 	checkInstalled(t, filepath.Join(bin, "planblame"))
 }
 
-func TestInstallFromTheArchive(t *testing.T) {
+// One release serves every way to install it.
+func TestInstallFromARelease(t *testing.T) {
 	clone, goreleaser := cloneOfHead(t), toolchain.Tool(t, "goreleaser")
 	mustRun(t, clone, nil, "git", "tag", "v9.8.7")
 	mustRun(t, clone, offline, goreleaser, "release", "--snapshot", "--config", configForThisPlatform(t, clone))
+	dist := release(filepath.Join(clone, "dist"))
 
-	archives, _ := filepath.Glob(filepath.Join(clone, "dist", "planblame_*_"+runtime.GOOS+"_"+runtime.GOARCH+".*"))
-	if len(archives) != 1 {
-		t.Fatalf("want one archive, got %v", archives)
+	t.Run("archive", dist.unpackArchive)
+	t.Run("script", dist.installFromURL)
+	if runtime.GOOS == "linux" {
+		t.Run("deb", dist.installDeb)
+		t.Run("rpm", dist.inspectRPM)
+		t.Run("Dockerfile", dist.matchDockerfile)
 	}
-	archive, readErr := os.ReadFile(archives[0])
-	sums, err := os.ReadFile(filepath.Join(clone, "dist", "checksums.txt"))
-	if want := fmt.Sprintf("%x  %s\n", sha256.Sum256(archive), filepath.Base(archives[0])); string(sums) != want {
-		t.Errorf("checksums.txt holds %q, want %q (%v)", sums, want, errors.Join(readErr, err))
-	}
+}
 
+// release is the folder that GoReleaser fills.
+type release string
+
+// file returns the path of this platform's file with that ending, which checksums.txt must list.
+func (r release) file(t *testing.T, ending string) string {
+	t.Helper()
+	files, _ := filepath.Glob(filepath.Join(string(r), "planblame_*_"+runtime.GOOS+"_"+runtime.GOARCH+ending))
+	if len(files) != 1 {
+		t.Fatalf("want one %s, got %v", ending, files)
+	}
+	want := fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(contentOf(t, files[0])), filepath.Base(files[0]))
+	if sums := contentOf(t, string(r), "checksums.txt"); !bytes.Contains(sums, want) {
+		t.Errorf("checksums.txt holds %q, want %q", sums, want)
+	}
+	return files[0]
+}
+
+func contentOf(t *testing.T, path ...string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+// The script is alone in its folder, so it cannot build instead.
+func (r release) installFromURL(t *testing.T) {
+	server := httptest.NewServer(http.FileServer(http.Dir(r)))
+	defer server.Close()
 	home := t.TempDir()
-	mustRun(t, home, nil, "tar", "-xf", archives[0])
+	if err := os.WriteFile(filepath.Join(home, "install"), contentOf(t, string(r), "../scripts/install"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	env := []string{
+		"PLANBLAME_URL=" + server.URL + "/" + filepath.Base(r.file(t, ".tar.gz")),
+		"PLANBLAME_CHECKSUM=" + server.URL + "/checksums.txt", "no_proxy=127.0.0.1",
+	}
+	mustRun(t, home, env, "sh", "install", "bin")
+	checkInstalled(t, filepath.Join(home, "bin", "planblame"))
+}
+
+// packagedBinary is where the packages put the program.
+const packagedBinary = "/usr/bin/planblame"
+
+func (r release) installDeb(t *testing.T) {
+	if _, err := exec.LookPath("dpkg"); err != nil {
+		t.Skip("needs dpkg")
+	}
+	root := t.TempDir()
+	if err := os.CopyFS(root, fstest.MapFS{"var/lib/dpkg/status": {}, "var/lib/dpkg/updates": {Mode: fs.ModeDir}}); err != nil {
+		t.Fatal(err)
+	}
+	// A slim system tells dpkg to leave manual pages out.
+	dpkg := []string{"--root=" + root, "--log=" + filepath.Join(root, "log"), "--path-include=*", "--force-not-root", "--force-bad-path"}
+	mustRun(t, root, nil, "dpkg", append(dpkg, "--install", r.file(t, ".deb"))...)
+	checkInstalled(t, root+packagedBinary)
+	for _, name := range []string{"man/man1/planblame-check.1", "bash-completion/completions/planblame", "zsh/vendor-completions/_planblame", "doc/planblame/copyright"} {
+		if len(contentOf(t, root, "usr/share", name)) == 0 {
+			t.Errorf("%s is empty", name)
+		}
+	}
+	mustRun(t, root, nil, "dpkg", append(dpkg, "--remove", "planblame")...)
+	if _, err := os.Stat(root + packagedBinary); err == nil {
+		t.Error("removing the package leaves the program")
+	}
+}
+
+// Few machines have rpm, so this reads the payload: a gzipped cpio archive after the headers.
+func (r release) inspectRPM(t *testing.T) {
+	const gzipStart = "\x1f\x8b\x08\x00"
+	rpm := contentOf(t, r.file(t, ".rpm"))
+	reader, err := gzip.NewReader(bytes.NewReader(rpm[max(0, bytes.Index(rpm, []byte(gzipStart))):]))
+	if err != nil {
+		t.Fatal(err)
+	}
+	payload, err := io.ReadAll(reader)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{packagedBinary + "\x00", "\x7fELF", "/man1/planblame-check.1\x00", "/zsh/site-functions/_planblame\x00"} {
+		if !bytes.Contains(payload, []byte(want)) {
+			t.Errorf("the payload lacks %q", want)
+		}
+	}
+}
+
+// No image is built. This only keeps the file in step with the package.
+func (r release) matchDockerfile(t *testing.T) {
+	dockerfile := strings.ReplaceAll(string(contentOf(t, string(r), "../Dockerfile")), "${TARGETARCH}", runtime.GOARCH)
+	_, copied, _ := strings.Cut(dockerfile, "\nCOPY ")
+	pattern, _, _ := strings.Cut(copied, " ")
+	if files, _ := filepath.Glob(filepath.Join(string(r), pattern)); !slices.Equal(files, []string{r.file(t, ".deb")}) {
+		t.Errorf("COPY %s takes %v, not the package", pattern, files)
+	}
+	if !strings.Contains(dockerfile, fmt.Sprintf("\nENTRYPOINT [%q]", packagedBinary)) {
+		t.Errorf("the entry point is not %s", packagedBinary)
+	}
+}
+
+func (r release) unpackArchive(t *testing.T) {
+	home := t.TempDir()
+	mustRun(t, home, nil, "tar", "-xf", r.file(t, ".tar.gz"))
 	for name, want := range map[string]string{
 		"man/planblame.1": "planblame-check", "man/planblame-check.1": "base-dir", "docs/causes/drift.md": "# drift", "LICENSE": "",
 		"completions/planblame.bash": "__complete", "completions/_planblame": "#compdef", "completions/planblame.fish": "__complete", "completions/planblame.ps1": "__complete",

@@ -17,12 +17,14 @@ steps:
   - task: TerraformInstaller@1
     inputs:
       terraformVersion: 1.15.5
+  # Takes the archive that the variables PLANBLAME_URL and PLANBLAME_CHECKSUM name, or else builds.
   - task: GoTool@0
+    condition: and(succeeded(), eq(variables['PLANBLAME_URL'], ''))
     inputs:
       version: 1.26.0
   - bash: |
       set -e
-      CGO_ENABLED=0 go build -C tools/planblame -buildvcs=false -o "$AGENT_TEMPDIRECTORY/bin/" ./cmd/planblame
+      sh tools/planblame/scripts/install "$AGENT_TEMPDIRECTORY/bin"
       echo "##vso[task.prependpath]$AGENT_TEMPDIRECTORY/bin"
     name: build
   - bash: terraform init -input=false

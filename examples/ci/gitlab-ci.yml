@@ -15,7 +15,8 @@ build:
   stage: build
   image: golang:1.26
   script:
-    - CGO_ENABLED=0 go build -C tools/planblame -buildvcs=false -o "$CI_PROJECT_DIR/bin/" ./cmd/planblame
+    # Takes the archive that the variables PLANBLAME_URL and PLANBLAME_CHECKSUM name, or else builds.
+    - sh tools/planblame/scripts/install "$CI_PROJECT_DIR/bin"
   artifacts:
     paths: [bin/planblame]
 

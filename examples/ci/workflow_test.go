@@ -100,6 +100,7 @@ func (h *hub) start(event string) *workflowRunner {
 	return &workflowRunner{r, h.stored, ref, map[string]string{
 		"github.event_name": event, "github.event.pull_request.number": number, "github.event.pull_request.user.login": h.author,
 		"runner.temp": temp, "github.token": forgeToken, "secrets.PLANBLAME_TOKEN": forgeToken, "steps.check.outputs.report": "",
+		"vars.PLANBLAME_URL": "", "vars.PLANBLAME_CHECKSUM": "",
 	}}
 }
 

@@ -22,6 +22,9 @@ jobs:
         with:
           terraform_wrapper: false # the wrapper hides exit code 2
       - uses: ./tools/planblame
+        with:
+          archive-url: ${{ vars.PLANBLAME_URL }} # built from source if unset
+          archive-checksum: ${{ vars.PLANBLAME_CHECKSUM }}
       - working-directory: infra
         run: |
           terraform init -input=false

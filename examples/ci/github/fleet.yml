@@ -26,6 +26,9 @@ jobs:
         with:
           terraform_wrapper: false # the wrapper hides exit code 2
       - uses: ./tools/planblame
+        with:
+          archive-url: ${{ vars.PLANBLAME_URL }} # built from source if unset
+          archive-checksum: ${{ vars.PLANBLAME_CHECKSUM }}
       - run: |
           terraform -chdir="stacks/$STACK" init -input=false
           planblame explain --run --dir "stacks/$STACK" --format json >"$STACK.json"
@@ -48,6 +51,9 @@ jobs:
         with:
           submodules: true
       - uses: ./tools/planblame
+        with:
+          archive-url: ${{ vars.PLANBLAME_URL }} # built from source if unset
+          archive-checksum: ${{ vars.PLANBLAME_CHECKSUM }}
       - uses: actions/download-artifact@v5
         with:
           pattern: report-*

@@ -31,6 +31,8 @@ jobs:
           terraform plan -input=false -no-color >plan.txt
       - uses: ./tools/planblame
         with:
+          archive-url: ${{ vars.PLANBLAME_URL }} # built from source if unset
+          archive-checksum: ${{ vars.PLANBLAME_CHECKSUM }}
           working-directory: infra
           plan: plan.txt
           comment: true

@@ -21,6 +21,9 @@ jobs:
         with:
           terraform_wrapper: false # the wrapper hides exit code 2
       - uses: ./tools/planblame
+        with:
+          archive-url: ${{ vars.PLANBLAME_URL }} # built from source if unset
+          archive-checksum: ${{ vars.PLANBLAME_CHECKSUM }}
       - uses: actions/cache/restore@v4
         with:
           path: infra/last-night.json

@@ -23,6 +23,8 @@ jobs:
         run: terraform init -input=false
       - uses: ./tools/planblame
         with:
+          archive-url: ${{ vars.PLANBLAME_URL }} # built from source if unset
+          archive-checksum: ${{ vars.PLANBLAME_CHECKSUM }}
           working-directory: infra
           run: true
           comment: true

@@ -28,6 +28,9 @@ jobs:
           tg_version: 1.0.6
           tofu_version: 1.11.5
       - uses: ./tools/planblame
+        with:
+          archive-url: ${{ vars.PLANBLAME_URL }} # built from source if unset
+          archive-checksum: ${{ vars.PLANBLAME_CHECKSUM }}
       - name: Install the kept overrides
         working-directory: live
         run: |
@@ -45,6 +48,8 @@ jobs:
       - if: github.event_name != 'push'
         uses: ./tools/planblame
         with:
+          archive-url: ${{ vars.PLANBLAME_URL }} # built from source if unset
+          archive-checksum: ${{ vars.PLANBLAME_CHECKSUM }}
           working-directory: live
           plan: ${{ runner.temp }}/plans
           comment: true

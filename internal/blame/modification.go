@@ -149,7 +149,7 @@ func isIncidental(o *facts.Object, d plan.Difference) bool {
 		// Plan text shows a secret that is made anew like one that changes.
 		return o.Now.Block == nil || !slices.Contains(o.Now.Names(), d.Path.Root())
 	case d.After.Kind() == plan.KindUnknown:
-		return o.Now.Block == nil || !slices.Contains(o.Now.Names(), d.Path.Root()) || o.Now.Argument(d.Path).Value.IsNull()
+		return o.Now.Block == nil || !o.Now.Writes(d.Path.Root()) || o.Now.Argument(d.Path).Value.IsNull()
 	case d.Before.Equivalent(d.After):
 		// Where nothing names what forces, a new default of false may be it.
 		return d.After.IsEmpty() || !o.Replaces() || o.NamesForcing()
@@ -175,8 +175,8 @@ func echo(o *facts.Object, attributes []Attribute) {
 
 // isWritten reports whether this configuration or the base has that argument.
 func isWritten(o *facts.Object, name string) bool {
-	return slices.Contains(o.Now.Names(), name) || slices.ContainsFunc(o.Base.Readable(), func(r *facts.Revision) bool {
-		return slices.Contains(o.In(r.Config).Names(), name)
+	return o.Now.Writes(name) || slices.ContainsFunc(o.Base.Readable(), func(r *facts.Revision) bool {
+		return o.In(r.Config).Writes(name)
 	})
 }
 

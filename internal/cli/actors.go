@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"runtime"
-	"runtime/debug"
 
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/diagnose/actors"
@@ -18,9 +16,6 @@ func findActors(ctx context.Context, session *gather.Session, outcomes []outcome
 	for _, o := range outcomes {
 		inquiries = append(inquiries, o.inquiries...)
 	}
-	if len(session.AuditLogs) > 0 {
-		defer debug.SetMemoryLimit(limitGarbage())
-	}
 	if err := actors.Inquire(ctx, session.Options, inquiries...); err != nil {
 		return err
 	}
@@ -30,16 +25,6 @@ func findActors(ctx context.Context, session *gather.Session, outcomes []outcome
 		}
 	}
 	return nil
-}
-
-// limitGarbage keeps the heap from growing to heapFloor while logs stream by, which
-// leave little but garbage. It returns the limit that was in force.
-func limitGarbage() (usual int64) {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	usual = debug.SetMemoryLimit(-1)
-	return debug.SetMemoryLimit(min(usual, 2*int64(stats.HeapAlloc)+heapFloor/2))
 }
 
 // reportWithActors publishes a single case, with who made its drift.

@@ -176,6 +176,14 @@ func (i *Instance) Names() []string {
 	return slices.DeleteFunc(i.Block.names(), func(name string) bool { return slices.Contains(metaArguments, name) })
 }
 
+// Writes reports whether Names has a name.
+func (i *Instance) Writes(name string) bool {
+	if i.Block == nil || slices.Contains(metaArguments, name) {
+		return false
+	}
+	return i.Block.Arguments[name] != nil || slices.ContainsFunc(i.Block.Blocks, func(nested *Block) bool { return nested.Name() == name })
+}
+
 // Arguments evaluates all that Names lists, as one object.
 func (i *Instance) Arguments() Argument {
 	fields := map[string]cty.Value{}

@@ -17,7 +17,7 @@ func FromOutline(outline *plan.Outline) *Config {
 	c := Empty()
 	c.Outlined, c.sources = true, map[string]Source{}
 	if outline != nil {
-		o := outliner{config: c, blocks: map[*plan.OutlineResource]*Block{}}
+		o := outliner{config: c, modules: map[*plan.Outline]*Module{}}
 		c.Root = o.module("", outline)
 	}
 	return c
@@ -25,20 +25,35 @@ func FromOutline(outline *plan.Outline) *Config {
 
 type outliner struct {
 	config *Config
-	blocks map[*plan.OutlineResource]*Block
+	// modules shares one that is called many times.
+	modules map[*plan.Outline]*Module
 }
 
 func (o *outliner) module(key string, outline *plan.Outline) *Module {
-	module := newModule(nil, ".")
-	o.config.modules[key] = module
-	for name, resource := range outline.Resources {
-		if o.blocks[resource] == nil {
-			o.blocks[resource] = outlinedBlock(resource.Arguments, resource.Count, resource.ForEach, resource.DependsOn)
-			if resource.Provisioned {
-				o.blocks[resource].Blocks = append(o.blocks[resource].Blocks, &Block{Type: "provisioner"})
-			}
+	if o.modules[outline] == nil {
+		o.modules[outline] = outlinedModule(outline)
+	}
+	o.config.modules[key] = o.modules[outline]
+	for name, call := range outline.Calls {
+		child := childKey(key, name)
+		if !isLocal(call.Source) {
+			o.config.sources[child] = Source{Key: child, Address: call.Source, Constraint: call.Version}
 		}
-		module.Resources[name] = o.blocks[resource]
+		if call.Module != nil {
+			o.module(child, call.Module)
+		}
+	}
+	return o.modules[outline]
+}
+
+func outlinedModule(outline *plan.Outline) *Module {
+	module := newModule(nil, ".")
+	for name, resource := range outline.Resources {
+		block := outlinedBlock(resource.Arguments, resource.Count, resource.ForEach, resource.DependsOn)
+		if resource.Provisioned {
+			block.Blocks = append(block.Blocks, &Block{Type: "provisioner"})
+		}
+		module.Resources[name] = block
 	}
 	for name, value := range outline.Defaults {
 		module.Variables[name] = &Block{Arguments: map[string]*Expr{"default": outlined(plan.Expression{Constant: &value})}}
@@ -47,14 +62,7 @@ func (o *outliner) module(key string, outline *plan.Outline) *Module {
 		module.Outputs[name] = &Block{Arguments: map[string]*Expr{"value": outlined(expression)}}
 	}
 	for name, call := range outline.Calls {
-		child := childKey(key, name)
 		module.Calls[name] = outlinedBlock(call.Arguments, call.Count, call.ForEach, call.DependsOn)
-		if !isLocal(call.Source) {
-			o.config.sources[child] = Source{Key: child, Address: call.Source, Constraint: call.Version}
-		}
-		if call.Module != nil {
-			o.module(child, call.Module)
-		}
 	}
 	return module
 }

@@ -164,14 +164,14 @@ func (s *Situation) sharing(instance *config.Instance) []*config.Instance {
 		}
 		for _, address := range addresses {
 			parsed, _ := address.Parse()
-			s.unevaluated[parsed.Name] = append(s.unevaluated[parsed.Name], address)
+			s.unevaluated[parsed.Resource()] = append(s.unevaluated[parsed.Resource()], address)
 		}
 	}
-	for _, address := range s.unevaluated[instance.Address.Name] {
+	for _, address := range s.unevaluated[instance.Address.Resource()] {
 		one := s.instance(address)
 		s.instances[placeOf(one)] = append(s.instances[placeOf(one)], one)
 	}
-	delete(s.unevaluated, instance.Address.Name)
+	delete(s.unevaluated, instance.Address.Resource())
 	return s.instances[placeOf(instance)]
 }
 

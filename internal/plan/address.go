@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -19,6 +20,9 @@ func NameKey(name string) Key { return Key(Quote(name)) }
 
 // Index returns the number of a count key.
 func (k Key) Index() (int, bool) {
+	if k == "" || k[0] == '"' {
+		return 0, false
+	}
 	i, err := strconv.Atoi(string(k))
 	return i, err == nil
 }
@@ -137,7 +141,8 @@ func (a Address) isCall() bool {
 
 // Parse splits the address. It accepts the 0.11 spelling type.name.0.
 func (a Address) Parse() (Instance, bool) {
-	steps, ok := splitAddress(string(a))
+	const usualSteps = 8
+	steps, ok := splitAddress(make([]Call, 0, usualSteps), string(a))
 	var instance Instance
 	for len(steps) > 2 && steps[0] == (Call{Name: "module"}) {
 		instance.Module = append(instance.Module, steps[1])
@@ -158,9 +163,9 @@ func (a Address) Parse() (Instance, bool) {
 	return instance, true
 }
 
-func splitAddress(text string) (steps []Call, ok bool) {
+func splitAddress(steps []Call, text string) (_ []Call, ok bool) {
 	for {
-		end := strings.IndexAny(text, ".[")
+		end := slices.IndexFunc([]byte(text), func(c byte) bool { return c == '.' || c == '[' })
 		if end < 0 {
 			return append(steps, Call{Name: text}), text != ""
 		}

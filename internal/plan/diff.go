@@ -1,6 +1,9 @@
 package plan
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // Difference is one place at which a change's two sides differ.
 type Difference struct {
@@ -20,14 +23,16 @@ func (c *Change) Differences() []Difference {
 	if c.Before.IsNull() || c.After.IsNull() {
 		return nil
 	}
-	d := differ{forcing: c.Forcing}
+	d := differs.Get().(*differ)
+	defer differs.Put(d)
+	d.forcing, d.found = c.Forcing, d.found[:0]
 	d.fields(make(Path, 0, 8), c.Before, c.After)
 	for _, path := range c.Remarked {
 		if !slices.ContainsFunc(d.found, func(found Difference) bool { return found.Path.Overlaps(path) }) {
 			d.add(path, Sensitive(c.Before.At(path)), Sensitive(c.After.At(path)), true)
 		}
 	}
-	return d.found
+	return append([]Difference(nil), d.found...)
 }
 
 // NoteMarks fills Remarked. Call it before hiding more than the engine did.
@@ -47,7 +52,16 @@ type differ struct {
 	found   []Difference
 }
 
+// differs spares each list of differences its growth.
+var differs = sync.Pool{New: func() any { return new(differ) }}
+
 func (d *differ) fields(path Path, before, after Value) {
+	if before.kind == KindObject && after.kind == KindObject && slices.Equal(before.Keys(), after.Keys()) {
+		for i, key := range before.Keys() {
+			d.compare(append(path, Attr(key)), before.items()[i], after.items()[i])
+		}
+		return
+	}
 	for _, key := range UnionKeys(before.unwrap(), after.unwrap()) {
 		d.compare(append(path, Attr(key)), before.Field(key), after.Field(key))
 	}
@@ -61,11 +75,11 @@ func (d *differ) compare(path Path, before, after Value) {
 		}
 	case before.kind == KindSensitive || after.kind == KindSensitive:
 		d.add(path, hide(before), hide(after), false)
-	case isMapOrNull(before) && isMapOrNull(after) && len(before.keys)+len(after.keys) > 0:
+	case isMapOrNull(before) && isMapOrNull(after) && len(before.Keys())+len(after.Keys()) > 0:
 		d.fields(path, before, after)
 	case before.kind == KindList && after.kind == KindList && d.pairable(path, before, after):
-		for i := range before.items {
-			d.compare(append(path, Index(i)), before.items[i], after.items[i])
+		for i := range before.items() {
+			d.compare(append(path, Index(i)), before.items()[i], after.items()[i])
 		}
 	case before.Has(KindSensitive) != after.Has(KindSensitive):
 		d.add(path, hide(before), hide(after), false)
@@ -75,10 +89,10 @@ func (d *differ) compare(path Path, before, after Value) {
 }
 
 func (d *differ) pairable(path Path, before, after Value) bool {
-	if len(before.items) != len(after.items) || before.items[0].kind != KindObject {
+	if len(before.items()) != len(after.items()) || before.items()[0].kind != KindObject {
 		return false
 	}
-	return len(before.items) == 1 || slices.ContainsFunc(d.forcing, func(forcing Path) bool {
+	return len(before.items()) == 1 || slices.ContainsFunc(d.forcing, func(forcing Path) bool {
 		return len(forcing) > len(path) && forcing.HasPrefix(path)
 	})
 }
@@ -100,8 +114,12 @@ func hide(v Value) Value {
 func isMapOrNull(v Value) bool { return v.kind == KindObject || v.kind == KindNull }
 
 func sameMarks(a, b Value) bool {
+	unmarked := !a.Has(KindSensitive) && !b.Has(KindSensitive)
+	if a == b || unmarked {
+		return true
+	}
 	if a.kind == KindSensitive || b.kind == KindSensitive {
 		return a.kind == b.kind
 	}
-	return len(a.items) != len(b.items) || slices.EqualFunc(a.items, b.items, sameMarks)
+	return len(a.items()) != len(b.items()) || slices.EqualFunc(a.items(), b.items(), sameMarks)
 }

@@ -23,12 +23,12 @@ func (v Value) appendCollection(out []byte) []byte {
 		brackets = "{}"
 	}
 	out = append(out, brackets[0])
-	for i, item := range v.items {
+	for i, item := range v.items() {
 		if i > 0 {
 			out = append(out, ',')
 		}
 		if v.kind == KindObject {
-			out = append(appendQuoted(out, v.keys[i]), ':')
+			out = append(appendQuoted(out, v.Keys()[i]), ':')
 		}
 		out = item.AppendJSON(out)
 	}

@@ -31,8 +31,10 @@ type Plan struct {
 	Variables map[string]Variable
 	// Outline is the plan's own lossy account of the configuration, or nil.
 	Outline *Outline
-	// Secrets holds sensitive text from outside Changes, Drift and State.
-	Secrets []string
+	// Marked holds the values with sensitive parts from outside Changes, Drift and State.
+	Marked []Value
+	// ProviderSettings holds the constants in provider blocks, where nothing marks a credential.
+	ProviderSettings []Setting
 
 	// Errored means that planning failed, so changes may be missing.
 	Errored bool
@@ -55,6 +57,12 @@ func (p *Plan) ChangeOf(key Address) *Change {
 		}
 	}
 	return nil
+}
+
+// Setting is a constant argument.
+type Setting struct {
+	Name  string
+	Value Value
 }
 
 // Variable is a root module input as the plan saw it.

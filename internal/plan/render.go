@@ -28,7 +28,7 @@ func (v Value) render(b *strings.Builder) {
 		b.WriteString("(sensitive value)")
 	case KindList:
 		b.WriteByte('[')
-		for i, item := range v.items {
+		for i, item := range v.items() {
 			if i > 0 {
 				b.WriteString(", ")
 			}
@@ -41,7 +41,7 @@ func (v Value) render(b *strings.Builder) {
 }
 
 func (v Value) renderObject(b *strings.Builder) {
-	if len(v.keys) == 0 {
+	if len(v.Keys()) == 0 {
 		b.WriteString("{}")
 		return
 	}

@@ -28,8 +28,11 @@ type ObjectSource interface {
 	Values() Value
 	// Field returns one top-level attribute without marks, at less cost.
 	Field(name string) Value
-	// Secrets returns the parts that are marked sensitive, unmarked.
+	// Secrets returns the parts that are marked sensitive and hold something, unmarked.
 	Secrets() []Value
+	// HasText reports whether a string in the object fits, at less cost than Values.
+	// fits may be offered other text too, and must not keep it.
+	HasText(fits func([]byte) bool) bool
 }
 
 // Object returns the object at a canonical address, or nil. A nil State is empty.

@@ -3,10 +3,8 @@ package plan
 import (
 	"iter"
 	"maps"
-	"math/big"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // Kind tells what a Value holds.
@@ -26,12 +24,56 @@ const (
 	KindSensitive
 )
 
-// Value is an immutable value from a plan. The zero Value is null.
+// Value is an immutable value from a plan. The zero Value is null. == tells only
+// that two are one and the same; compare content with Equal.
 type Value struct {
-	kind  Kind
-	text  string
+	kind Kind
+	text string
+	// inner is nil for an empty collection. It is apart because most values are scalars.
+	inner *contents
+}
+
+type contents struct {
 	items []Value
 	keys  []string // sorted; parallel to items in an object
+	// kinds has a bit for each kind among the items, at any depth.
+	kinds uint8
+	// inexact means that one of them is unknown or withheld.
+	inexact bool
+}
+
+func container(kind Kind, keys []string, items []Value) Value {
+	if len(items) == 0 {
+		return Value{kind: kind}
+	}
+	inner := &contents{items: items, keys: keys}
+	for _, item := range items {
+		inner.kinds |= item.kinds()
+		inner.inexact = inner.inexact || item.isInexact()
+	}
+	return Value{kind: kind, inner: inner}
+}
+
+func (v Value) kinds() uint8 {
+	if v.inner == nil {
+		return 1 << v.kind
+	}
+	return 1<<v.kind | v.inner.kinds
+}
+
+func (v Value) isInexact() bool {
+	if v.inner == nil {
+		return v.kind == KindUnknown || v.kind == KindSensitive
+	}
+	return v.inner.inexact
+}
+
+// items also has what a sensitive value hides.
+func (v Value) items() []Value {
+	if v.inner == nil {
+		return nil
+	}
+	return v.inner.items
 }
 
 // Bool returns a boolean.
@@ -44,7 +86,7 @@ func Number(literal string) Value { return Value{kind: KindNumber, text: literal
 func String(s string) Value { return Value{kind: KindString, text: s} }
 
 // List returns a list that owns items.
-func List(items ...Value) Value { return Value{kind: KindList, items: items} }
+func List(items ...Value) Value { return container(KindList, nil, items) }
 
 // Object returns an object or map.
 func Object(fields map[string]Value) Value {
@@ -53,7 +95,7 @@ func Object(fields map[string]Value) Value {
 	for i, key := range keys {
 		items[i] = fields[key]
 	}
-	return Value{kind: KindObject, keys: keys, items: items}
+	return container(KindObject, keys, items)
 }
 
 // ObjectOf returns an object that owns the parallel slices. Of repeated keys
@@ -68,7 +110,7 @@ func ObjectOf(keys []string, items []Value) Value {
 			return Object(fields)
 		}
 	}
-	return Value{kind: KindObject, keys: keys, items: items}
+	return container(KindObject, keys, items)
 }
 
 // Unknown returns a value that is known only after apply.
@@ -79,7 +121,7 @@ func Sensitive(v Value) Value {
 	if v.kind == KindSensitive {
 		return v
 	}
-	return Value{kind: KindSensitive, items: []Value{v}}
+	return container(KindSensitive, nil, []Value{v})
 }
 
 // Withheld returns a sensitive value whose content the source did not give,
@@ -97,7 +139,7 @@ func (v Value) IsScalar() bool { return v.kind >= KindBool && v.kind <= KindStri
 
 // IsBlocks reports whether v looks like nested blocks: a list of objects.
 func (v Value) IsBlocks() bool {
-	return v.kind == KindList && len(v.items) > 0 && v.items[0].kind == KindObject
+	return v.kind == KindList && len(v.items()) > 0 && v.items()[0].kind == KindObject
 }
 
 // Text returns a scalar's content, and "" for any other kind.
@@ -108,17 +150,22 @@ func (v Value) Items() []Value {
 	if v.kind == KindSensitive {
 		return nil
 	}
-	return v.items
+	return v.items()
 }
 
 // Keys returns an object's keys in order. Do not change them.
-func (v Value) Keys() []string { return v.keys }
+func (v Value) Keys() []string {
+	if v.inner == nil {
+		return nil
+	}
+	return v.inner.keys
+}
 
 // Fields yields an object's keys and values in key order.
 func (v Value) Fields() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
-		for i, key := range v.keys {
-			if !yield(key, v.items[i]) {
+		for i, key := range v.Keys() {
+			if !yield(key, v.items()[i]) {
 				return
 			}
 		}
@@ -139,15 +186,15 @@ func (v Value) At(path Path) Value {
 
 func (v Value) step(step Step) Value {
 	switch {
-	case v.kind == KindUnknown, v.kind == KindSensitive && v.items == nil:
+	case v.kind == KindUnknown, v.kind == KindSensitive && v.items() == nil:
 		return v
 	case v.kind == KindSensitive:
-		return Sensitive(v.items[0].step(step))
-	case v.kind == KindList && step.IsIndex && step.Index >= 0 && step.Index < len(v.items):
-		return v.items[step.Index]
+		return Sensitive(v.items()[0].step(step))
+	case v.kind == KindList && step.IsIndex && step.Index >= 0 && step.Index < len(v.items()):
+		return v.items()[step.Index]
 	case v.kind == KindObject && !step.IsIndex:
-		if i, found := slices.BinarySearch(v.keys, step.Name); found {
-			return v.items[i]
+		if i, found := slices.BinarySearch(v.Keys(), step.Name); found {
+			return v.items()[i]
 		}
 	}
 	return Value{}
@@ -158,33 +205,32 @@ func (v Value) Map(f func(Step, Value) Value) Value {
 	if v.kind != KindList && v.kind != KindObject {
 		return v
 	}
-	original := v.items
-	for i, item := range original {
+	var changed []Value
+	for i, item := range v.items() {
 		step := Index(i)
 		if v.kind == KindObject {
-			step = Attr(v.keys[i])
+			step = Attr(v.Keys()[i])
 		}
 		// Most calls change nothing, so the copy is made at the first change.
-		if mapped := f(step, item); !mapped.isIdentical(item) {
-			if &v.items[0] == &original[0] {
-				v.items = slices.Clone(original)
+		if mapped := f(step, item); mapped != item {
+			if changed == nil {
+				changed = slices.Clone(v.items())
 			}
-			v.items[i] = mapped
+			changed[i] = mapped
 		}
 	}
-	return v
-}
-
-func (v Value) isIdentical(other Value) bool {
-	return v.kind == other.kind && v.text == other.text && len(v.items) == len(other.items) && (len(v.items) == 0 || &v.items[0] == &other.items[0])
+	if changed == nil {
+		return v
+	}
+	return container(v.kind, v.Keys(), changed)
 }
 
 // Reveal strips the sensitive marks at every depth, for comparing and never
 // for printing. Withheld values stay as they are.
 func (v Value) Reveal() Value {
 	switch {
-	case v.kind == KindSensitive && v.items != nil:
-		return v.items[0].Reveal()
+	case v.kind == KindSensitive && v.items() != nil:
+		return v.items()[0].Reveal()
 	case v.Has(KindSensitive):
 		return v.Map(func(_ Step, item Value) Value { return item.Reveal() })
 	}
@@ -192,14 +238,7 @@ func (v Value) Reveal() Value {
 }
 
 // Has reports whether v is or holds a value of that kind, hidden or not.
-func (v Value) Has(kind Kind) bool {
-	for i := range v.items {
-		if item := &v.items[i]; item.kind == kind || len(item.items) > 0 && item.Has(kind) {
-			return true
-		}
-	}
-	return v.kind == kind
-}
+func (v Value) Has(kind Kind) bool { return v.kinds()&(1<<kind) != 0 }
 
 // Scalars yields every boolean, number and string in v that is not hidden.
 func (v Value) Scalars() iter.Seq[Value] {
@@ -222,79 +261,19 @@ func (v Value) eachScalar(yield func(Value) bool) bool {
 func (v Value) IsEmpty() bool {
 	switch v.kind {
 	case KindSensitive:
-		return v.items != nil && v.items[0].IsEmpty()
+		return v.items() != nil && v.items()[0].IsEmpty()
 	case KindUnknown:
 		return false
 	default:
-		return v.text == "" && len(v.items) == 0
+		return v.text == "" && len(v.items()) == 0
 	}
 }
 
 // IsZero reports whether v is empty, false or 0: what providers store for
 // an argument that is absent.
 func (v Value) IsZero() bool {
-	if v.kind == KindSensitive && v.items != nil {
-		return v.items[0].IsZero()
+	if v.kind == KindSensitive && v.items() != nil {
+		return v.items()[0].IsZero()
 	}
 	return v.IsEmpty() || v.kind == KindBool && v.text == "false" || v.kind == KindNumber && v.text == "0"
-}
-
-// Equal compares content, whatever the sensitive marks. Unknown and withheld
-// values equal nothing. An absent field equals a null one.
-func (v Value) Equal(other Value) bool { return equal(v, other, Value.IsNull) }
-
-// Equivalent is Equal that also takes null and every zero value for the same.
-func (v Value) Equivalent(other Value) bool { return equal(v, other, Value.IsZero) }
-
-func equal(a, b Value, absent func(Value) bool) bool {
-	a, b = a.unwrap(), b.unwrap()
-	switch {
-	case absent(a) && absent(b):
-		return true
-	case a.kind != b.kind, a.kind == KindUnknown, a.kind == KindSensitive:
-		return false
-	case a.kind == KindNumber:
-		return sameNumber(a.text, b.text)
-	case a.kind == KindList, a.kind == KindObject && slices.Equal(a.keys, b.keys):
-		return slices.EqualFunc(a.items, b.items, func(x, y Value) bool { return equal(x, y, absent) })
-	case a.kind == KindObject:
-		return !slices.ContainsFunc(UnionKeys(a, b), func(key string) bool { return !equal(a.Field(key), b.Field(key), absent) })
-	}
-	return a.text == b.text
-}
-
-func (v Value) unwrap() Value {
-	if v.kind == KindSensitive && v.items != nil {
-		return v.items[0]
-	}
-	return v
-}
-
-func sameNumber(a, b string) bool {
-	if a == b || !strings.ContainsAny(a, ".eE") && !strings.ContainsAny(b, ".eE") {
-		return a == b
-	}
-	const enginePrecision = 512
-	x, _, errX := big.ParseFloat(a, 10, enginePrecision, big.ToNearestEven)
-	y, _, errY := big.ParseFloat(b, 10, enginePrecision, big.ToNearestEven)
-	return errX == nil && errY == nil && x.Cmp(y) == 0
-}
-
-// UnionKeys returns the keys of both objects in order. Do not change them.
-func UnionKeys(a, b Value) []string {
-	if slices.Equal(a.keys, b.keys) {
-		return a.keys
-	}
-	x, y := a.keys, b.keys
-	keys := make([]string, 0, max(len(x), len(y)))
-	for len(x) > 0 && len(y) > 0 {
-		order := strings.Compare(x[0], y[0])
-		if keys = append(keys, min(x[0], y[0])); order <= 0 {
-			x = x[1:]
-		}
-		if order >= 0 {
-			y = y[1:]
-		}
-	}
-	return append(append(keys, x...), y...)
 }

@@ -49,8 +49,13 @@ func (s *Set) Conceal(p *plan.Plan) {
 }
 
 func (s *Set) gather(p *plan.Plan) {
-	for _, text := range p.Secrets {
-		s.Add(text)
+	for _, value := range p.Marked {
+		s.addMarked(value)
+	}
+	for _, setting := range p.ProviderSettings {
+		if Name(setting.Name) {
+			s.AddValue(setting.Value)
+		}
 	}
 	for name, variable := range p.Variables {
 		if variable.Sensitive || SureName(name) {
@@ -112,11 +117,13 @@ func hide(value plan.Value, isSecret func(string) bool) plan.Value {
 
 // embedsSecret spots a document, script or URL with a credential inside.
 func embedsSecret(text string) bool {
-	if !strings.ContainsAny(text, "=\"\n@") {
+	if !slices.ContainsFunc([]byte(text), isSyntax) {
 		return strings.Contains(text, ": ") && assignsSecret(text)
 	}
 	return strings.Contains(text, "PRIVATE KEY-----") || strings.Contains(text, "@") && urlPassword.MatchString(text) || assignsSecret(text)
 }
+
+func isSyntax(c byte) bool { return c == '=' || c == '"' || c == '\n' || c == '@' }
 
 var pairName = regexp.MustCompile(
 	`"(?i:name|key)"\s*:\s*"([\w.-]+)"\s*,\s*"(?i:value)"|"(?i:value)"\s*:\s*"(?:[^"\\]|\\.)*"\s*,\s*"(?i:name|key)"\s*:\s*"([\w.-]+)"`,

@@ -38,7 +38,8 @@ func (s *Set) IsDigest(text string) bool {
 
 // HasDigestBesideSecret reports whether an object that holds a secret also has the digest of one.
 func (s *Set) HasDigestBesideSecret() bool {
-	return slices.ContainsFunc(s.holders, func(object *plan.StateObject) bool { return s.hasDigest(object.Source.Values()) })
+	isDigest := func(text []byte) bool { return slices.Contains(digestLengths, len(text)) && s.IsDigest(string(text)) }
+	return slices.ContainsFunc(s.holders, func(object *plan.StateObject) bool { return object.Source.HasText(isDigest) })
 }
 
 func (s *Set) hasDigest(value plan.Value) bool {

@@ -36,8 +36,8 @@ type Set struct {
 	unmarked *Set
 }
 
-func startBit(text string) (word int, bit uint64) {
-	pair := int(text[0])<<8 | int(text[1])
+func startBit(text string) (word uint, bit uint64) {
+	pair := uint(text[0])<<8 | uint(text[1])
 	return pair / 64, 1 << (pair % 64)
 }
 
@@ -89,6 +89,9 @@ func (s *Set) addMarked(value plan.Value) {
 // Marked returns the texts inside value's sensitive parts, less the booleans
 // and small numbers, which say nothing when they are met elsewhere.
 func Marked(value plan.Value) (texts []string) {
+	if !value.Has(plan.KindSensitive) {
+		return nil
+	}
 	if value.Kind() != plan.KindSensitive {
 		for _, item := range value.Items() {
 			texts = append(texts, Marked(item)...)
@@ -104,12 +107,14 @@ func Marked(value plan.Value) (texts []string) {
 	return texts
 }
 
+func (s *Set) mayStart(text string) bool {
+	word, bit := startBit(text)
+	return s.starts[word]&bit != 0
+}
+
 // match returns the length of the longest secret that text starts with.
 func (s *Set) match(text string) (longest int) {
-	if len(text) < minInside {
-		return 0
-	}
-	if word, bit := startBit(text); s.starts[word]&bit == 0 {
+	if len(text) < minInside || !s.mayStart(text) {
 		return 0
 	}
 	for _, length := range s.lengths[[minInside]byte([]byte(text[:minInside]))] {
@@ -136,8 +141,8 @@ func (s *Set) Holds(text string) bool {
 }
 
 func (s *Set) inside(text string) bool {
-	for i := range len(text) {
-		if s.match(text[i:]) > 0 {
+	for i := 0; i+minInside <= len(text); i++ {
+		if s.mayStart(text[i:]) && s.match(text[i:]) > 0 {
 			return true
 		}
 	}

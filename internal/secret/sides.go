@@ -10,6 +10,7 @@ import (
 // It reports whether one was new.
 func (s *Set) addCounterparts(one, other plan.Value) (found bool) {
 	switch {
+	case !one.Has(plan.KindSensitive):
 	case one.Kind() == plan.KindSensitive:
 		if other.Kind() != plan.KindString || len(other.Text()) < minInside || s.whole[other.Text()] {
 			return false

@@ -134,7 +134,11 @@ func OwnerThatRemoves(o *facts.Object, gone plan.Value) plan.Address {
 	}
 	var owners []plan.Address
 	for otherType, objects := range o.Scene.ByType() {
-		if otherType != o.Type() && !related(otherType, o.Type()) {
+		mayCollide := related(otherType, o.Type())
+		if otherType == o.Type() {
+			mayCollide = !gone.Field("filename").IsNull()
+		}
+		if !mayCollide {
 			continue
 		}
 		for _, other := range objects {

@@ -1,7 +1,6 @@
 package moves
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -127,16 +126,12 @@ func (f *finder) sameObject(old, fresh *facts.Object) facts.Answer {
 	return c.likelihood(before)
 }
 
-var typeVersion = regexp.MustCompile(`_v\d\w*$`)
-
 // acrossTypes is likelihood for a type that may be the old one's successor.
 func (c comparison) acrossTypes(old, fresh *side) facts.Answer {
-	oldWords := strings.Split(typeVersion.ReplaceAllString(old.resourceType, ""), "_")
-	freshWords := strings.Split(typeVersion.ReplaceAllString(fresh.resourceType, ""), "_")
-	akin := isWithin(oldWords, freshWords) || isWithin(freshWords, oldWords) || mostlyShare(old.values.Keys(), fresh.values.Keys())
+	akin := akin(old.resourceType, fresh.resourceType, old.values.Keys(), fresh.values.Keys())
 	sameLabel := old.name == fresh.name && c.differ == 0
 	switch {
-	case oldWords[0] != freshWords[0]:
+	case typeWords(old.resourceType)[0] != typeWords(fresh.resourceType)[0]:
 		return facts.No
 	case akin && c.shared > 0:
 		return c.likelihood(old)
@@ -144,17 +139,6 @@ func (c comparison) acrossTypes(old, fresh *side) facts.Answer {
 		return facts.Maybe
 	}
 	return facts.No
-}
-
-func isWithin(few, many []string) bool {
-	return !slices.ContainsFunc(few, func(word string) bool { return !slices.Contains(many, word) })
-}
-
-// mostlyShare reports whether two types have nearly the same attributes.
-func mostlyShare(a, b []string) bool {
-	shared := len(slices.DeleteFunc(slices.Clone(a), func(name string) bool { return !slices.Contains(b, name) }))
-	const fewest = 5
-	return shared >= fewest && 5*shared >= 4*max(len(a), len(b))
 }
 
 // writtenAlike reports whether the two blocks are the same, so that the objects

@@ -45,15 +45,23 @@ func (f *finder) findTakeovers(objects []*facts.Object) {
 	// Most replacements keep what they are called, so their values are looked at first.
 	taken := map[mark][]*facts.Object{}
 	for _, taker := range takers {
-		had := leaves(taker.Change.Before)
-		for m := range leaves(taker.Change.After) {
+		changes := func(name string) bool {
+			value := taker.Change.After.Field(name)
+			return value.Kind() != plan.KindUnknown && value != taker.Change.Before.Field(name)
+		}
+		had := leavesIn(taker.Change.Before, changes)
+		for m := range leavesIn(taker.Change.After, changes) {
 			if _, kept := had[m]; !kept {
 				taken[m] = append(taken[m], taker)
 			}
 		}
 	}
+	arguments := map[string]bool{}
+	for m := range taken {
+		arguments[m.argument] = true
+	}
 	for _, giver := range givers {
-		for m := range leaves(giver.Change.Before) {
+		for m := range leavesIn(giver.Change.Before, func(name string) bool { return arguments[name] }) {
 			for _, taker := range taken[m][:min(len(taken[m]), maxCandidates)] {
 				if f.takesOver(giver, taker, m) {
 					f.handOver(giver, taker, "and no moved block joins them")

@@ -3,7 +3,6 @@ package moves
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/planblame/planblame/internal/blame/facts"
@@ -45,8 +44,8 @@ func (f *finder) findShifts(objects []*facts.Object) {
 }
 
 func isNumbered(key plan.Key) bool {
-	_, err := strconv.Atoi(key.Name())
-	return err == nil
+	_, numbered := plan.Key(key.Name()).Index()
+	return numbered
 }
 
 func callWithoutNumbers(path plan.ModulePath) string {

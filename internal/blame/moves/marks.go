@@ -145,6 +145,10 @@ func newSide(address plan.Instance, values plan.Value, block *config.Instance, s
 
 // leaves returns an object's numbers and texts.
 func leaves(values plan.Value) map[mark]plan.Value {
+	return leavesIn(values, func(string) bool { return true })
+}
+
+func leavesIn(values plan.Value, wanted func(argument string) bool) map[mark]plan.Value {
 	found := map[mark]plan.Value{}
 	var visit func(argument, place string, value plan.Value)
 	visit = func(argument, place string, value plan.Value) {
@@ -159,8 +163,13 @@ func leaves(values plan.Value) map[mark]plan.Value {
 			}
 		}
 	}
-	for name, value := range values.Reveal().Fields() {
-		visit(name, name, value)
+	if values.Kind() == plan.KindSensitive {
+		values = values.Reveal()
+	}
+	for name, value := range values.Fields() {
+		if wanted(name) {
+			visit(name, name, value.Reveal())
+		}
 	}
 	return found
 }

@@ -59,11 +59,8 @@ type pair struct{ old, fresh *facts.Object }
 
 // findRenames pairs what is deleted with what is created, by value.
 func (f *finder) findRenames(objects []*facts.Object) {
-	deleted := f.free(objects, plan.Delete)
-	if len(deleted) == 0 {
-		return
-	}
-	created := f.index(f.free(objects, plan.Create))
+	deleted, fresh := related(f.free(objects, plan.Delete), f.free(objects, plan.Create))
+	created := f.index(fresh)
 	var certain, possible []pair
 	for _, old := range deleted {
 		for _, fresh := range created.candidatesFor(f.census.before(old)) {

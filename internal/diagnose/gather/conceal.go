@@ -75,6 +75,9 @@ func (c concealer) noteNamedSecrets(path plan.ModulePath) {
 // isMadeOfSecret also follows a provider's computed copy of a free-form argument,
 // which has the same paths under another name.
 func (c concealer) isMadeOfSecret(instance *config.Instance, path plan.Path) bool {
+	if len(path) == 1 && !instance.Writes(path.Root()) {
+		return false
+	}
 	if len(path) == 1 || !instance.Argument(path[:1]).Value.IsNull() {
 		return c.readsSecret(instance.Argument(path).Reads)
 	}

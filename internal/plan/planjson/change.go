@@ -10,6 +10,7 @@ import (
 const noOp plan.Action = "no-op"
 
 // entry is one element of resource_changes or resource_drift, values undecoded.
+// Decode them before the next is read.
 type entry struct {
 	plan.Change
 	mode                                     string
@@ -36,9 +37,7 @@ func (d *document) plannedChange() {
 		if e.Importing {
 			p.Imported[address] = true
 		}
-		if e.beforeSensitive != nil {
-			d.unchangedMasks[address] = e.beforeSensitive
-		}
+		d.unchangedMasks = append(d.unchangedMasks, e.beforeSensitive)
 	default:
 		p.Changes = append(p.Changes, e.decode())
 	}
@@ -84,9 +83,11 @@ func (d *document) change(e *entry) {
 		case e.Action == noOp && e.Address != "":
 			d.skip()
 		case field == "before":
-			e.before = d.keep()
+			d.before = append(d.before[:0], d.raw()...)
+			e.before = d.before
 		case field == "after":
-			e.after = d.keep()
+			d.after = append(d.after[:0], d.raw()...)
+			e.after = d.after
 		case field == "after_unknown":
 			e.unknown = d.mask()
 		case field == "after_sensitive":
@@ -131,7 +132,8 @@ func pathOf(steps plan.Value) (path plan.Path) {
 
 func (e *entry) decode() *plan.Change {
 	change := e.Change
-	change.Before = e.beforeSensitive.apply(decode(e.before), markSensitive)
-	change.After = e.afterSensitive.apply(e.unknown.apply(decode(e.after), markUnknown), markSensitive)
+	before := decode(e.before)
+	change.Before = e.beforeSensitive.apply(before, markSensitive)
+	change.After = e.afterSensitive.apply(e.unknown.apply(decodeLike(e.after, before), markUnknown), markSensitive)
 	return &change
 }

@@ -2,11 +2,9 @@ package planjson
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/planblame/planblame/internal/plan"
-	"github.com/planblame/planblame/internal/secret"
 )
 
 // document gathers one plan, whose sections may come in any order.
@@ -14,12 +12,15 @@ type document struct {
 	*walker
 	plan          *plan.Plan
 	formatVersion string
-	// unchangedMasks holds before_sensitive of unchanged objects, which older engines
-	// fill more fully than the state's own masks.
-	unchangedMasks map[plan.Address]*mask
+	// unchangedMasks holds before_sensitive for each of the plan's Unchanged, which older
+	// engines fill more fully than the state's own masks.
+	unchangedMasks []*mask
 	sensitiveNames map[string]bool
-	// outlines shares the resources of a module that is called many times.
-	outlines map[string]map[string]*plan.OutlineResource
+	// outlines shares a module that is called many times.
+	outlines map[string]*plan.Outline
+	shelf    shelf
+	// before and after hold the sides of one entry at a time.
+	before, after []byte
 }
 
 func readDocument(w *walker) (*plan.Plan, error) {
@@ -29,8 +30,8 @@ func readDocument(w *walker) (*plan.Plan, error) {
 			Drift: map[plan.Address]*plan.Change{}, MovedFrom: map[plan.Address]plan.Address{}, Imported: map[plan.Address]bool{},
 			State: &plan.State{Objects: map[plan.Address]*plan.StateObject{}}, Variables: map[string]plan.Variable{},
 		},
-		unchangedMasks: map[plan.Address]*mask{}, sensitiveNames: map[string]bool{},
-		outlines: map[string]map[string]*plan.OutlineResource{},
+		sensitiveNames: map[string]bool{},
+		outlines:       map[string]*plan.Outline{},
 	}
 	has := map[string]bool{}
 	d.object(func(name []byte) {
@@ -95,8 +96,10 @@ func (d *document) section(name string) {
 func (d *document) output() {
 	var e entry
 	d.change(&e)
-	change := e.decode()
-	d.plan.Secrets = slices.Concat(d.plan.Secrets, secret.Marked(change.Before), secret.Marked(change.After))
+	if e.beforeSensitive != nil || e.afterSensitive != nil {
+		change := e.decode()
+		d.plan.Marked = append(d.plan.Marked, change.Before, change.After)
+	}
 }
 
 func (d *document) finish() {
@@ -106,8 +109,11 @@ func (d *document) finish() {
 			p.Variables[name] = plan.Variable{Value: variable.Value, Sensitive: true}
 		}
 	}
-	for address, m := range d.unchangedMasks {
-		if object := p.State.Object(address); object != nil {
+	for i, m := range d.unchangedMasks {
+		if m == nil {
+			continue
+		}
+		if object := p.State.Object(p.Unchanged[i]); object != nil {
 			object.Source.(*storedObject).hide(m)
 		}
 	}

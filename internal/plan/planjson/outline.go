@@ -2,14 +2,13 @@ package planjson
 
 import (
 	"github.com/planblame/planblame/internal/plan"
-	"github.com/planblame/planblame/internal/secret"
 )
 
 func (d *document) configuration() {
 	d.object(func(name []byte) {
 		switch string(name) {
 		case "provider_config":
-			d.object(func([]byte) { d.member("expressions", func() { d.keepSecrets(d.expressions()) }) })
+			d.object(func([]byte) { d.member("expressions", func() { d.keepSettings(d.expressions()) }) })
 		case "root_module":
 			d.plan.Outline = d.outline(true)
 		default:
@@ -18,14 +17,14 @@ func (d *document) configuration() {
 	})
 }
 
-// keepSecrets notes a provider's credentials, which no mask marks.
-func (d *document) keepSecrets(arguments map[string]plan.Expression) {
+// keepSettings notes the constants in a provider block.
+func (d *document) keepSettings(arguments map[string]plan.Expression) {
 	for name, expression := range arguments {
-		if expression.Constant != nil && secret.Name(name) {
-			d.plan.Secrets = append(d.plan.Secrets, secret.Marked(plan.Sensitive(*expression.Constant))...)
+		if expression.Constant != nil {
+			d.plan.ProviderSettings = append(d.plan.ProviderSettings, plan.Setting{Name: name, Value: *expression.Constant})
 		}
 		for _, block := range expression.Blocks {
-			d.keepSecrets(block)
+			d.keepSettings(block)
 		}
 	}
 }
@@ -35,7 +34,8 @@ func (d *document) outline(root bool) *plan.Outline {
 	d.object(func(name []byte) {
 		switch string(name) {
 		case "resources":
-			module.Resources = d.sharedResources()
+			module.Resources = map[string]*plan.OutlineResource{}
+			d.array(func() { d.outlineResource(module.Resources) })
 		case "module_calls":
 			d.object(func(name []byte) {
 				call := string(name)
@@ -59,22 +59,24 @@ func (d *document) declaration(module *plan.Outline, name string, root bool) {
 	declared := d.value()
 	module.Defaults[name] = declared.Field("default")
 	if declared.Field("sensitive").Text() == "true" {
-		d.plan.Secrets = append(d.plan.Secrets, secret.Marked(plan.Sensitive(declared.Field("default")))...)
+		d.plan.Marked = append(d.plan.Marked, plan.Sensitive(declared.Field("default")))
 		if root {
 			d.sensitiveNames[name] = true
 		}
 	}
 }
 
-func (d *document) sharedResources() map[string]*plan.OutlineResource {
+func (d *document) calledModule() *plan.Outline {
 	raw := d.raw()
-	if resources, ok := d.outlines[string(raw)]; ok || d.err != nil {
-		return resources
+	if module, ok := d.outlines[string(raw)]; ok || d.err != nil {
+		return module
 	}
-	resources := map[string]*plan.OutlineResource{}
-	d.outlines[string(raw)] = resources
-	d.err = walkBytes(raw, func(w *walker) { w.array(func() { w.outlineResource(resources) }) })
-	return resources
+	inner := *d
+	d.err = walkBytes(raw, func(w *walker) {
+		inner.walker = w
+		d.outlines[string(raw)] = inner.outline(false)
+	})
+	return d.outlines[string(raw)]
 }
 
 func (w *walker) outlineResource(resources map[string]*plan.OutlineResource) {
@@ -117,7 +119,7 @@ func (d *document) outlineCall() *plan.OutlineCall {
 		case "depends_on":
 			call.DependsOn = d.texts()
 		case "module":
-			call.Module = d.outline(false)
+			call.Module = d.calledModule()
 		default:
 			d.skip()
 		}

@@ -2,6 +2,8 @@ package planjson_test
 
 import (
 	"bytes"
+	"flag"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 	tfjson "github.com/hashicorp/terraform-json"
+	"pgregory.net/rapid"
 
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/plan/planjson"
@@ -122,4 +125,44 @@ func TestAProvidersHostNamesNoEngine(t *testing.T) {
 	if p := plans[0]; p.Engine != "" || len(p.Changes) != 1 {
 		t.Errorf("the engine is %q, with %d changes", p.Engine, len(p.Changes))
 	}
+}
+
+func TestALargeStateKeepsEveryValueAndSecret(t *testing.T) {
+	const objects = 3000
+	var resources []string
+	for i := range objects {
+		resources = append(resources, fmt.Sprintf(`{"address":"t%d.n%d","type":"t%[1]d","values":{"disk":[{"id":"inner","key":"k-%[2]d"},{"key":""}],"filler":%[3]q,"id":"id-%[2]d"},
+			"sensitive_values":{"disk":[{"key":true},{"key":true}]}}`, i%3, i, strings.Repeat("f", 1000)))
+	}
+	plans, err := planjson.Read(strings.NewReader(`{"planned_values":{},"prior_state":{"values":{"root_module":{"resources":[` + strings.Join(resources, ",") + `]}}}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range objects {
+		source := plans[0].State.Object(plan.Address(fmt.Sprintf("t%d.n%d", i%3, i))).Source
+		id, key := plan.String(fmt.Sprint("id-", i)), plan.String(fmt.Sprint("k-", i))
+		if source.Field("id") != id || source.Values().Field("id") != id || !slices.Equal(source.Secrets(), []plan.Value{key}) {
+			t.Fatalf("object %d has the id %s, and the secrets %v", i, source.Field("id"), source.Secrets())
+		}
+		has := func(want string) bool { return source.HasText(func(text []byte) bool { return string(text) == want }) }
+		if !has(key.Text()) || has("k-") {
+			t.Fatalf("object %d has other texts", i)
+		}
+	}
+}
+
+func TestValuesAreSkippedToTheirEndWhateverTheyHold(t *testing.T) {
+	_ = flag.Set("rapid.seed", "1")
+	text := rapid.StringOf(rapid.RuneFrom([]rune(`{}"\[]a é`)))
+	rapid.Check(t, func(t *rapid.T) {
+		inner, _ := json.Marshal(rapid.MapOf(text, rapid.MapOf(text, text)).Draw(t, "inner"))
+		document := strings.Replace(sample, `"planned_values":{}`, `"planned_values":`+string(inner), 1)
+		plans, err := planjson.Read(strings.NewReader(strings.Replace(document, `{"id":"inner"}`, string(inner), 1)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if id := plans[0].State.Object(plans[0].Changes[0].Address).Source.Field("id").Text(); id != "outer" {
+			t.Fatalf("id = %q", id)
+		}
+	})
 }

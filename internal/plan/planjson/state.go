@@ -59,7 +59,7 @@ func (d *document) stateObject() *plan.StateObject {
 		case "tainted":
 			object.Tainted = d.isTrue()
 		case "values":
-			source.values = d.keep()
+			source.shelved = d.shelf.keep(object.Type, d.raw())
 		case "sensitive_values":
 			source.hide(d.mask())
 		case "depends_on":
@@ -79,7 +79,7 @@ func (d *document) stateObject() *plan.StateObject {
 }
 
 func (w *walker) addresses() (all []plan.Address) {
-	w.array(func() { all = append(all, plan.Address(w.text())) })
+	w.array(func() { all = append(all, plan.Address(w.word())) })
 	return all
 }
 
@@ -94,7 +94,8 @@ func keyOf(index plan.Value) plan.Key {
 // saved plan holds it.
 func ReadState(data []byte) (*plan.State, error) {
 	state := &plan.State{Objects: map[plan.Address]*plan.StateObject{}, Deposed: map[plan.Address]bool{}}
-	version := ""
+	var version string
+	var kept shelf
 	err := walkBytes(data, func(w *walker) {
 		w.object(func(name []byte) {
 			switch string(name) {
@@ -105,7 +106,7 @@ func ReadState(data []byte) (*plan.State, error) {
 			case "serial":
 				state.Serial, _ = strconv.ParseUint(string(w.raw()), 10, 64)
 			case "resources":
-				w.array(func() { w.stateResource(state) })
+				w.array(func() { w.stateResource(state, &kept) })
 			default:
 				w.skip()
 			}
@@ -117,7 +118,7 @@ func ReadState(data []byte) (*plan.State, error) {
 	return state, nil
 }
 
-func (w *walker) stateResource(state *plan.State) {
+func (w *walker) stateResource(state *plan.State, kept *shelf) {
 	var module string
 	var instance plan.Instance
 	objects, deposed := map[plan.Key]*plan.StateObject{}, map[plan.Key]bool{}
@@ -132,7 +133,9 @@ func (w *walker) stateResource(state *plan.State) {
 		case "name":
 			instance.Name = w.text()
 		case "instances":
-			w.array(func() { w.stateInstance(objects, deposed) })
+			w.array(func() {
+				w.stateInstance(objects, deposed, func(object []byte) shelved { return kept.keep(instance.Type, object) })
+			})
 		default:
 			w.skip()
 		}
@@ -147,7 +150,7 @@ func (w *walker) stateResource(state *plan.State) {
 	}
 }
 
-func (w *walker) stateInstance(objects map[plan.Key]*plan.StateObject, deposedKeys map[plan.Key]bool) {
+func (w *walker) stateInstance(objects map[plan.Key]*plan.StateObject, deposedKeys map[plan.Key]bool, keep func([]byte) shelved) {
 	source := &storedObject{}
 	object := &plan.StateObject{Source: untyped{source}}
 	var key plan.Key
@@ -159,7 +162,7 @@ func (w *walker) stateInstance(objects map[plan.Key]*plan.StateObject, deposedKe
 		case "deposed":
 			deposed = w.text() != ""
 		case "attributes":
-			source.values = w.keep()
+			source.shelved = keep(w.raw())
 		case "sensitive_attributes":
 			// The whole top-level attribute is hidden, which errs on the safe side.
 			for _, path := range w.value().Items() {

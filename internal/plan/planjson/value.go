@@ -17,9 +17,11 @@ func ParseValue(data []byte) (value plan.Value, ok bool) {
 	return decode(data), true
 }
 
-func decode(checked []byte) (value plan.Value) {
+func decode(checked []byte) plan.Value { return decodeLike(checked, plan.Value{}) }
+
+func decodeLike(checked []byte, model plan.Value) (value plan.Value) {
 	if len(checked) > 0 {
-		_ = walkBytes(checked, func(w *walker) { value = w.value() })
+		_ = walkBytes(checked, func(w *walker) { value = w.valueLike(model) })
 	}
 	return value
 }
@@ -52,7 +54,7 @@ func (m *mask) apply(value plan.Value, mark func(plan.Value) plan.Value) plan.Va
 }
 
 func marks(mask plan.Value) bool {
-	return mask.Kind() == plan.KindBool && mask.Text() == "true" || slices.ContainsFunc(mask.Items(), marks)
+	return mask == plan.Bool(true) || slices.ContainsFunc(mask.Items(), marks)
 }
 
 // overlay applies mark wherever mask is true. A mask may name what the value
@@ -85,60 +87,4 @@ func markSensitive(value plan.Value) plan.Value {
 		return value
 	}
 	return plan.Sensitive(value)
-}
-
-// storedObject is a plan.ObjectSource that holds the object's JSON.
-type storedObject struct {
-	values []byte
-	masks  []*mask
-}
-
-func (o *storedObject) hide(m *mask) {
-	if m != nil && !slices.Contains(o.masks, m) {
-		o.masks = append(o.masks, m)
-	}
-}
-
-func (o *storedObject) Values() plan.Value {
-	value := decode(o.values)
-	for _, m := range o.masks {
-		value = m.apply(value, markSensitive)
-	}
-	return value
-}
-
-func (o *storedObject) Field(name string) (value plan.Value) {
-	// Searching for the name is several times faster than walking to it.
-	key := []byte(`"` + name + `":`)
-	if at := bytes.Index(o.values, key); at > 0 && o.values[at-1] != '\\' && isTopLevel(o.values[at:]) {
-		_ = walkBytes(o.values[at+len(key):], func(w *walker) { value = w.value() })
-		return value
-	}
-	_ = walkBytes(o.values, func(w *walker) { w.member(name, func() { value = w.value() }) })
-	return value
-}
-
-// isTopLevel reports whether the member that starts rest belongs to the object
-// that ends it.
-func isTopLevel(rest []byte) bool {
-	scan := brackets{depth: 1}
-	return scan.close(rest) == len(rest)
-}
-
-func (o *storedObject) Secrets() (secrets []plan.Value) {
-	collect := func(value plan.Value) plan.Value {
-		secrets = append(secrets, value)
-		return value
-	}
-	for _, m := range o.masks {
-		if m.Kind() != plan.KindObject {
-			return []plan.Value{decode(o.values)}
-		}
-		for name, inner := range m.Fields() {
-			if marks(inner) {
-				overlay(o.Field(name), inner, collect)
-			}
-		}
-	}
-	return secrets
 }

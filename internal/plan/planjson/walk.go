@@ -2,10 +2,8 @@ package planjson
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"io"
-	"slices"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -22,6 +20,7 @@ type walker struct {
 	// source is what dec reads, and passed counts the bytes before dec's first.
 	source io.Reader
 	passed int64
+	memory bytes.Buffer
 
 	// items and names are stacks, so that each collection is allocated once.
 	items []plan.Value
@@ -42,7 +41,8 @@ var walkers = sync.Pool{New: func() any { return &walker{dec: new(jsontext.Decod
 func walkBytes(data []byte, visit func(*walker)) error {
 	w := walkers.Get().(*walker)
 	defer walkers.Put(w)
-	w.dec.Reset(bytes.NewBuffer(data), lenient...)
+	w.memory = *bytes.NewBuffer(data)
+	w.dec.Reset(&w.memory, lenient...)
 	w.err, w.masks = nil, nil
 	visit(w)
 	return w.err
@@ -59,9 +59,6 @@ func (w *walker) raw() []byte {
 }
 
 func (w *walker) skip() { w.raw() }
-
-// keep returns a copy of the next value's bytes.
-func (w *walker) keep() []byte { return bytes.Clone(w.raw()) }
 
 // enter opens an object or array. It takes null for an empty one.
 func (w *walker) enter(kind jsontext.Kind) bool {
@@ -165,64 +162,6 @@ func (w *walker) texts() (all []string) {
 }
 
 func (w *walker) isTrue() bool { return string(w.raw()) == "true" }
-
-func (w *walker) value() plan.Value {
-	switch w.dec.PeekKind() {
-	case '{':
-		return w.objectValue()
-	case '[':
-		start := len(w.items)
-		w.array(w.push)
-		return plan.List(w.pop(start)...)
-	case '"':
-		return plan.String(w.text())
-	case 't', 'f':
-		return plan.Bool(w.isTrue())
-	case '0':
-		return plan.Number(string(w.raw()))
-	default:
-		w.skip()
-		return plan.Value{}
-	}
-}
-
-func (w *walker) push() {
-	item := w.value()
-	w.items = append(w.items, item)
-}
-
-func (w *walker) pop(start int) (items []plan.Value) {
-	if len(w.items) > start {
-		items = slices.Clone(w.items[start:])
-	}
-	w.items = w.items[:start]
-	return items
-}
-
-// maxShapes bounds the memory that shared keys keep.
-const maxShapes = 4096
-
-func (w *walker) objectValue() plan.Value {
-	start, namesStart := len(w.items), len(w.names)
-	w.object(func(name []byte) {
-		w.names = append(binary.AppendUvarint(w.names, uint64(len(name))), name...)
-		w.push()
-	})
-	shape := w.names[namesStart:]
-	w.names = w.names[:namesStart]
-	keys, known := w.shapes[string(shape)]
-	if !known {
-		for rest := shape; len(rest) > 0; {
-			length, size := binary.Uvarint(rest)
-			keys, rest = append(keys, string(rest[size:][:length])), rest[size:][length:]
-		}
-		if w.shapes == nil || len(w.shapes) > maxShapes {
-			w.shapes = map[string][]string{}
-		}
-		w.shapes[string(shape)] = keys
-	}
-	return plan.ObjectOf(keys, w.pop(start))
-}
 
 func unquote(quoted []byte) []byte {
 	if bytes.IndexByte(quoted, '\\') < 0 {

@@ -107,6 +107,12 @@ func TestProtection(t *testing.T) {
 			p := s.gated(nil, "local_file.kept")
 			s.wantNoted(p, `matches "random_pet.typo". `)
 			s.wantNoted(p, "Protection ends with this apply: random_pet.old moves to random_pet.new.")
+
+			// Once a refresh is saved, a named base cannot tell the loss from a pending apply.
+			s.must(s.engine, "apply", "-refresh-only", "-auto-approve")
+			wantVerdict(t, s.gated([]string{"--base", "HEAD"}, "local_file.kept"), "local_file.kept", "unknown")
+			s.write("report.json", s.run("planblame", "explain", "plan.json", "--base", "HEAD", "--format", "json").stdout)
+			s.run("planblame", "check", "report.json").says(t, 2, "local_file.kept")
 		},
 	}})
 }

@@ -136,12 +136,14 @@ func TestOutsideGitTheReceiptDatesTheLastApply(t *testing.T) {
 	}
 }
 
-func TestAStoredReportIsGatedByTheCauseWithoutEvents(t *testing.T) {
-	const stored = `{"format_version":"1","plans":[{"name":"a","changes":[{"address":"a.b","action":"update","verdict":"unrequested",
-		"cause":"drift","cause_without_events":"filled-on-read","blocked":false}]}]}`
+func TestAStoredReportIsGatedByTheCauseWithoutEventsOrProbes(t *testing.T) {
 	policy := write(t, filepath.Join(t.TempDir(), "policy.hcl"), "allow {\n  address = \"*\"\n  cause = \"drift\"\n  reason = \"test\"\n}\n")
-	if out := run(t, stored, "check", "--policy", policy, "--fail-on", "change"); out.exit != 2 {
-		t.Errorf("%+v", out)
+	for _, field := range []string{"cause_without_events", "cause_without_probes"} {
+		stored := `{"format_version":"1","plans":[{"name":"a","changes":[{"address":"a.b","action":"update","verdict":"unrequested",
+			"cause":"drift","` + field + `":"filled-on-read","blocked":false}]}]}`
+		if out := run(t, stored, "check", "--policy", policy, "--fail-on", "change"); out.exit != 2 {
+			t.Errorf("%s: %+v", field, out)
+		}
 	}
 }
 

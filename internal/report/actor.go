@@ -24,11 +24,11 @@ type Actor struct {
 	OtherRun bool `json:"other_run,omitzero"`
 }
 
-func (p *Plan) queryLead(whose string) string {
+func (p *Plan) queryLead(commands string) string {
 	if p.CloudAsked {
-		return "To find out who, give " + whose + " output to --audit-log:"
+		return "To find out who, give --audit-log the output of " + commands + ":"
 	}
-	return "To find out who, add --ask-cloud, or give " + whose + " output to --audit-log:"
+	return "To find out who, add --ask-cloud, or give --audit-log the output of " + commands + ":"
 }
 
 // Moment spells a time for people.

@@ -23,7 +23,7 @@ type sharedAdvice struct {
 func newSharedAdvice(s summary, findings []*entry) (shared sharedAdvice) {
 	shared.oneBlocked = len(s.blocked) == 1
 	if asking := filter(findings, func(e *entry) bool { return e.Query != "" }); len(asking) > 1 {
-		shared.queries, shared.queryLead = distinct(asking, func(e *entry) string { return e.Query }), asking[0].plan.queryLead("these commands'")
+		shared.queries, shared.queryLead = distinct(asking, func(e *entry) string { return e.Query }), asking[0].plan.queryLead("these commands")
 	}
 	steps := distinct(findings, (*entry).step)
 	for _, step := range steps {

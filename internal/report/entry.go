@@ -18,7 +18,7 @@ const (
 	nextStepLead   = "To settle it: "
 	sharedStepLead = "To settle the unknown ones: "
 	unreadLead     = "These lines look like changes, and were not understood:"
-	oneQuery       = "this command's"
+	oneQuery       = "this command"
 	moreFindings   = "More findings"
 )
 

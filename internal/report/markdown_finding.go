@@ -19,7 +19,7 @@ func findingBody(e *entry, shared sharedAdvice) string {
 	if len(e.cascades) > 0 {
 		parts = append(parts, e.cascadesLead()+"\n", entriesBlock(e.consequences()))
 	}
-	if slices.ContainsFunc(e.cascades, func(c *entry) bool { return c.Root != "" }) {
+	if len(all(e.cascades...)) > 1 && slices.ContainsFunc(e.cascades, func(c *entry) bool { return c.Root != "" }) {
 		parts = append(parts, cascadeGraph(e))
 	}
 	if affected := e.affected(); len(affected) > 0 {

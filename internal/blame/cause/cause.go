@@ -134,9 +134,13 @@ func (a Hearing) Rank() []*Cause {
 		return weights[c] == ruledOut || onlyCandidate
 	})
 	slices.SortStableFunc(ranked, func(x, y *Cause) int { return cmp.Compare(weights[y], weights[x]) })
+	suggested := a.suggested()
+	if suggested == nil {
+		return ranked
+	}
 	certain := slices.DeleteFunc(slices.Clone(ranked), func(c *Cause) bool { return weights[c] < shown })
 	var distinct []*Cause
-	for _, c := range slices.Concat(certain, a.suggested(), ranked) {
+	for _, c := range slices.Concat(certain, suggested, ranked) {
 		if !slices.Contains(distinct, c) {
 			distinct = append(distinct, c)
 		}

@@ -58,7 +58,8 @@ func (x *examination) nested(name string, path plan.Path, written plan.Value, st
 	argument := x.facts[name]
 	var elements []plan.Value
 	for _, value := range stored {
-		if value.Kind() == plan.KindList || argument.Type == "map" && value.Kind() == plan.KindObject {
+		isMap := argument.Type == "map" && value.Kind() == plan.KindObject
+		if isMap || value.Kind() == plan.KindList {
 			elements = append(elements, value.Items()...)
 		} else {
 			elements = append(elements, value)

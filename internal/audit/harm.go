@@ -40,7 +40,7 @@ var guards = []string{"deletion_protection", "deletion_protection_enabled", "for
 func harmOf(instance *config.Instance, known facts.Resource, dependents int) harm {
 	isOn := func(name string) bool {
 		expr := instance.Block.First("lifecycle").Arguments[name]
-		return expr != nil && (expr.Text() == "true" || expr.Text() == `"true"`)
+		return expr != nil && slices.Contains([]string{"true", `"true"`}, expr.Text())
 	}
 	stakes := report.Stakes{
 		HoldsData:   plan.LikelyHoldsData(instance.Address.Type) || slices.ContainsFunc(guards, func(name string) bool { return known[name].Optional }),

@@ -82,7 +82,9 @@ func isManaged(read config.Read) bool {
 
 func asksForNewest(instance *config.Instance) bool {
 	for name, value := range instance.Arguments().Value.Fields() {
-		if newest.MatchString(name) && !value.IsZero() || value.IsScalar() && newest.MatchString(value.Text()) {
+		byName := newest.MatchString(name) && !value.IsZero()
+		byValue := value.IsScalar() && newest.MatchString(value.Text())
+		if byName || byValue {
 			return true
 		}
 	}

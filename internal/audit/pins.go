@@ -56,8 +56,8 @@ func (p *Pin) prepare(c *config.Config, control *config.Worlds) (reason string) 
 		if !risk.current.Equal(p.risks[0].current) {
 			return "its instances have different values"
 		}
-		if change := control.Change(plan.Address(risk.Address)); change != nil &&
-			slices.ContainsFunc(change.Differences(), func(d plan.Difference) bool { return d.Path.Overlaps(risk.path) }) {
+		touches := func(d plan.Difference) bool { return d.Path.Overlaps(risk.path) }
+		if change := control.Change(plan.Address(risk.Address)); change != nil && slices.ContainsFunc(change.Differences(), touches) {
 			return "today's plan changes it; see `planblame fix`"
 		}
 		edits, err := fix.Pin(risk.instance, risk.path, risk.current, pinComment)

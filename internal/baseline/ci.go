@@ -60,7 +60,10 @@ func (j job) mergeBase() (base string, named bool) {
 	// A merged result holds more of the target than the diff's base does.
 	stated := cmp.Or(j.event.MergeGroup.BaseSHA, j.getenv("CI_MERGE_REQUEST_TARGET_BRANCH_SHA"), j.getenv("CI_MERGE_REQUEST_DIFF_BASE_SHA"))
 	for _, commit := range []string{j.repo.Resolve(stated), j.forkFromTestMerge()} {
-		if commit != "" && (base == "" || j.repo.IsAfter(commit, base)) {
+		if commit == "" {
+			continue
+		}
+		if base == "" || j.repo.IsAfter(commit, base) {
 			base = commit
 		}
 	}

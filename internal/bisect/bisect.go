@@ -88,8 +88,8 @@ func Run(ctx context.Context, b *replan.Bench, target plan.Address, options Opti
 // findProvider returns the address of the target's provider.
 func (s *bisection) findProvider(today *scratch.Result) (string, error) {
 	address, locked := "", today.Providers
-	if slices.ContainsFunc(s.control.Plan.Unchanged, func(a plan.Address) bool { return s.target.Names(a) }) ||
-		protected(s.target, today.Diagnostics) != "" {
+	unchanged := slices.ContainsFunc(s.control.Plan.Unchanged, s.target.Names)
+	if unchanged || protected(s.target, today.Diagnostics) != "" {
 		address = planjson.StateProviders(s.State())[s.target.Block()]
 	}
 	for _, change := range s.control.Plan.Changes {

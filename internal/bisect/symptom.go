@@ -68,10 +68,15 @@ func protected(target plan.Address, stopped []engine.Diagnostic) plan.Address {
 
 // shownBy reports whether change is this symptom, and not another of the same object.
 func (s *symptom) shownBy(change *plan.Change) bool {
-	if change == nil || change.Action != s.action && (s.action != plan.Update || change.Action != plan.Replace) {
+	if change == nil {
+		return false
+	}
+	worsened := s.action == plan.Update && change.Action == plan.Replace
+	if change.Action != s.action && !worsened {
 		return false
 	}
 	return len(s.paths) == 0 || slices.ContainsFunc(change.Differences(), func(d plan.Difference) bool {
-		return slices.ContainsFunc(s.paths, d.Path.Overlaps) && (d.Forces || s.action == plan.Update || len(change.Forcing) == 0)
+		counts := d.Forces || s.action == plan.Update || len(change.Forcing) == 0
+		return counts && slices.ContainsFunc(s.paths, d.Path.Overlaps)
 	})
 }

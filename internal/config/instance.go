@@ -113,9 +113,6 @@ func (i *Instance) Beyond(other *Instance) (Location, bool) {
 	return i.declared[len(other.declared)].Location, true
 }
 
-// Sibling looks another address up in the same version of the configuration.
-func (i *Instance) Sibling(address plan.Instance) *Instance { return i.scope.Instance(address) }
-
 // Inputs returns the root variables that the instance is evaluated with.
 func (i *Instance) Inputs() Inputs { return i.scope.Inputs }
 

@@ -73,7 +73,8 @@ func (w *Workspace) applyFlags(plan *Result) ([]string, error) {
 	flags := slices.Concat(w.pick(nil, "state", "state-out", "backup"), Args(hidden),
 		Args(given, pacing...), Args(given, "state", "state-out", "backup"))
 	// Ephemeral variables and encryption keys must be given again.
-	if encrypted := string(head(plan.SavedPlan, 1)) == "{"; w.applyTakesVariables() || w.Name == Tofu && encrypted {
+	encrypted := w.Name == Tofu && string(head(plan.SavedPlan, 1)) == "{"
+	if encrypted || w.applyTakesVariables() {
 		flags = append(flags, variables...)
 	}
 	return flags, nil
@@ -81,5 +82,5 @@ func (w *Workspace) applyFlags(plan *Result) ([]string, error) {
 
 // applyTakesVariables is false for the engines that refuse any beside a saved plan.
 func (w *Workspace) applyTakesVariables() bool {
-	return w.Name == Terraform && w.AtLeast("1.10") || w.Name == Tofu && w.AtLeast("1.11")
+	return w.is(Terraform, "1.10") || w.is(Tofu, "1.11")
 }

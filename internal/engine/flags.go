@@ -103,7 +103,8 @@ func PluginDirs(dir string, env process.Env) (dirs []string) {
 // needs them in another subcommand too: variables can choose modules, and in
 // OpenTofu also the backend and encryption keys.
 func (w *Workspace) EarlyVariables(verb string, planFlags []string) []string {
-	if w.Name == Tofu && w.AtLeast("1.8") || w.Name == Terraform && w.AtLeast("1.15") && verb != "show" && verb != "workspace" {
+	terraformNeedsThem := w.is(Terraform, "1.15") && verb != "show" && verb != "workspace"
+	if terraformNeedsThem || w.is(Tofu, "1.8") {
 		return w.pick(planFlags, "var", "var-file")
 	}
 	return nil

@@ -101,7 +101,7 @@ func (w *Workspace) fill(ctx context.Context, result *Result, output io.Writer) 
 	switch {
 	case err == nil && !paths.Exists(result.SavedPlan):
 		return errors.New("the engine ended without saving a plan; check that the unit is not skipped, and that no wrapper changes -out")
-	case err != nil && (!failed || !paths.Exists(result.SavedPlan)):
+	case err != nil && !failed, err != nil && !paths.Exists(result.SavedPlan):
 		return err
 	case failed && !onlyReportsChanges(failure):
 		result.Failure = failure

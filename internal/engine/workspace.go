@@ -105,3 +105,6 @@ func (w *Workspace) AtLeast(minimum string) bool {
 	have, err := version.NewVersion(w.Version)
 	return err == nil && have.Core().GreaterThanOrEqual(version.Must(version.NewVersion(minimum)))
 }
+
+// is reports whether the engine has that name, and that version or a later one.
+func (w *Workspace) is(name, since string) bool { return w.Name == name && w.AtLeast(since) }

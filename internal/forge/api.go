@@ -121,7 +121,8 @@ func githubSelf(ctx context.Context, c *client) (string, error) {
 	}
 	endpoint := strings.TrimSuffix(c.url(""), "/v3") + "/graphql"
 	_, err = c.call(ctx, http.MethodPost, endpoint, map[string]string{"query": "{viewer{login}}"}, &answer)
-	if status := statusOf(err); err != nil && (status < 400 || status >= 500) {
+	refused := statusOf(err) >= http.StatusBadRequest && statusOf(err) < http.StatusInternalServerError
+	if err != nil && !refused {
 		return "", err
 	}
 	return strings.TrimSuffix(cmp.Or(answer.Data.Viewer.Login, "github-actions"), "[bot]") + "[bot]", nil

@@ -39,8 +39,11 @@ func isTransient(err error) bool {
 }
 
 func (r *refusal) isRateLimit() bool {
-	return r.status == http.StatusTooManyRequests || r.status == http.StatusForbidden &&
-		(r.header.Get("Retry-After") != "" || r.limitHeader("Remaining") == "0" || strings.Contains(r.message, "rate limit"))
+	if r.status != http.StatusForbidden {
+		return r.status == http.StatusTooManyRequests
+	}
+	// GitHub answers so for a missing permission too.
+	return r.header.Get("Retry-After") != "" || r.limitHeader("Remaining") == "0" || strings.Contains(r.message, "rate limit")
 }
 
 // limitHeader reads a header in GitHub's spelling or in GitLab's.

@@ -167,13 +167,14 @@ func parseRoot(address, example string) (*url.URL, error) {
 		return nil, errors.New("the API's address is not known: pass --api-url, such as " + example)
 	case err != nil, root.Host == "", root.User != nil, root.RawQuery != "", root.Fragment != "":
 		return nil, errors.New("the API's address must be a URL with no user name or query: pass --api-url, such as " + example)
-	case root.Scheme != "https" && (root.Scheme != "http" || !isLoopback(root.Hostname())):
+	case root.Scheme != "https" && !isPlainLoopback(root):
 		return nil, fmt.Errorf("the token would travel to %s unencrypted: pass an --api-url that starts with https://", root.Host)
 	}
 	return root, nil
 }
 
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && address.IsLoopback()
+func isPlainLoopback(root *url.URL) bool {
+	address, _ := netip.ParseAddr(root.Hostname()) // A name gives the zero address, which is no loopback.
+	onLoopback := root.Hostname() == "localhost" || address.IsLoopback()
+	return root.Scheme == "http" && onLoopback
 }

@@ -142,17 +142,26 @@ func baseFiles(c *diagnose.Case, revision *facts.Revision) map[string][]byte {
 	}
 	edits := map[string][]byte{}
 	for _, name := range names {
-		if base := path.Base(name); path.IsAbs(name) || base == lockfile.Name || base == gate.PolicyFile || strings.Contains(name, ".tfstate") || strings.Contains(name, ".planblame/") {
+		if staysAsToday(name) {
 			continue
 		}
 		before, errBefore := was.ReadFile(name)
 		after, errAfter := now.ReadFile(name)
+		differs := errAfter != nil || !bytes.Equal(before, after)
+		loadedUnasked := config.IsSource(name) || config.IsAutoVarFile(name)
 		switch {
-		case errBefore == nil && (errAfter != nil || !bytes.Equal(before, after)):
+		case errBefore == nil && differs:
 			edits[name] = append([]byte{}, before...)
-		case errBefore != nil && errAfter == nil && (config.IsSource(name) || config.IsAutoVarFile(name)):
+		case errBefore != nil && errAfter == nil && loadedUnasked:
 			edits[name] = nil
 		}
 	}
 	return edits
+}
+
+// staysAsToday reports whether a file is no part of the configuration that is taken back.
+func staysAsToday(name string) bool {
+	ofEngine := path.Base(name) == lockfile.Name || strings.Contains(name, ".tfstate")
+	ofPlanblame := path.Base(name) == gate.PolicyFile || strings.Contains(name, ".planblame/")
+	return path.IsAbs(name) || ofEngine || ofPlanblame
 }

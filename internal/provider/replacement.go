@@ -90,7 +90,8 @@ func (s *scene) try(fields []*plugin.Field) (there, back map[*plugin.Field]outco
 	t := trial{scene: s, outcomes: there, opposite: back}
 	t.run(fields)
 	t.reversed().run(slices.DeleteFunc(slices.Clone(fields), func(field *plugin.Field) bool {
-		return back[field].isKnown() || costly(there[field].err) || there[field].err == nil && !s.samples.hasDirection(field)
+		sameBothWays := there[field].err == nil && !s.samples.hasDirection(field)
+		return sameBothWays || back[field].isKnown() || costly(there[field].err)
 	}))
 	return there, back
 }
@@ -211,7 +212,7 @@ func (t trial) unexplained(fields []*plugin.Field, replace []plan.Path) {
 // forcedBy is the outcome of a replacement that does not name the one changed field.
 func (t trial) forcedBy(replace []plan.Path) outcome {
 	for _, path := range replace {
-		if field := fieldAt(t.schema, path); field != nil && field.Name != "id" && !field.Required && !field.Optional {
+		if field := fieldAt(t.schema, path); field != nil && field.Name != "id" && !field.CanBeSet() {
 			return outcome{replacement: facts.ReplacementIndirect, through: path.String()}
 		}
 	}

@@ -62,7 +62,9 @@ func suggested(complaint string, kind plugin.Kind) (pair, bool) {
 			}
 		}
 		// Some providers list the members in the order of a Go map.
-		if slices.Sort(members); len(members) > 0 && (kind != plugin.Number || strings.Trim(strings.Join(members, ""), "0123456789") == "") {
+		slices.Sort(members)
+		fitType := kind != plugin.Number || strings.Trim(strings.Join(members, ""), "0123456789") == ""
+		if len(members) > 0 && fitType {
 			return pair{members[0], members[len(members)-1]}, true
 		}
 	}

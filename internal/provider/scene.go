@@ -72,9 +72,19 @@ func (s *scene) inSet() bool {
 // SDKs add to every type.
 func (s *scene) arguments() []*plugin.Field {
 	return slices.DeleteFunc(slices.Clone(s.body().Fields), func(field *plugin.Field) bool {
-		added := field.Name == "id" && field.Computed || field.Name == "timeouts" && field.Nested && field.Type.Kind == plugin.Object
-		return !field.Required && !field.Optional || added && len(s.blocks) == 0
+		added := len(s.blocks) == 0 && isFromSDK(field)
+		return added || !field.CanBeSet()
 	})
+}
+
+func isFromSDK(field *plugin.Field) bool {
+	switch field.Name {
+	case "id":
+		return field.Computed
+	case "timeouts":
+		return field.Nested && field.Type.Kind == plugin.Object
+	}
+	return false
 }
 
 // children returns the scenes of the blocks among fields.

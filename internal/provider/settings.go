@@ -172,8 +172,10 @@ func conform(v plan.Value, t *plugin.Type, path plan.Path) (plan.Value, error) {
 	case t.Kind == plugin.Object && v.Kind() == plan.KindList && len(v.Items()) == 1:
 		v = v.Items()[0]
 	}
-	if isList != (v.Kind() == plan.KindList) || (t.Kind == plugin.Object || t.Kind == plugin.Map) != (v.Kind() == plan.KindObject) ||
-		t.Kind == plugin.Bool && v.Text() != "true" && v.Text() != "false" {
+	isObject := t.Kind == plugin.Object || t.Kind == plugin.Map
+	sameShape := isList == (v.Kind() == plan.KindList) && isObject == (v.Kind() == plan.KindObject)
+	noBool := t.Kind == plugin.Bool && v.Text() != "true" && v.Text() != "false"
+	if !sameShape || noBool {
 		return v, fmt.Errorf("%s: %s must be of type %s", settingsFile, path, t.Kind)
 	}
 	var firstErr error

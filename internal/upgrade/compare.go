@@ -91,9 +91,10 @@ func withEarlier(j, was *blame.Judgement) (shown blame.Judgement, gained bool) {
 			return sameValue && slices.Equal(d.Path, a.Path)
 		}
 		nowForces := a.Forces && was.Change.Action == plan.Update
+		isNew := nowForces || !slices.ContainsFunc(was.Differences, same)
 		if at := slices.IndexFunc(was.Attributes, func(old blame.Attribute) bool { return same(old.Difference) }); at >= 0 {
 			shown.Attributes[i].Finding = was.Attributes[at].Finding
-		} else if a.Decides && !gained && (nowForces || !slices.ContainsFunc(was.Differences, same)) {
+		} else if a.Decides && !gained && isNew {
 			shown.Finding, gained = a.Finding, true
 		}
 	}

@@ -24,7 +24,8 @@ func Inherit(env []string) Env {
 func (e Env) Lookup(name string) (string, bool) {
 	for _, entry := range slices.Backward(e) {
 		key, value, _ := strings.Cut(entry, "=")
-		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
+		sameOnWindows := runtime.GOOS == "windows" && strings.EqualFold(key, name)
+		if key == name || sameOnWindows {
 			return value, true
 		}
 	}

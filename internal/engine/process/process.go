@@ -85,7 +85,8 @@ func (c Command) wait(ctx context.Context, cmd *exec.Cmd) error {
 		case <-overdue:
 			killGroup(cmd.Process.Pid)
 		case err := <-exited:
-			if c.Grace > 0 && (err != nil || ctx.Err() != nil) {
+			cutShort := err != nil || ctx.Err() != nil
+			if c.Grace > 0 && cutShort {
 				killGroup(cmd.Process.Pid) // An engine that dies leaves its providers running.
 			}
 			if err != nil && ctx.Err() != nil {

@@ -101,7 +101,10 @@ func diffResource(name string, before, after Resource) []Finding {
 
 // lists reports whether r holds every argument directly inside parent.
 func (r Resource) lists(parent string) bool {
-	return parent == "" || r[parent].Nested && !r[parent].Truncated
+	if parent == "" {
+		return true
+	}
+	return r[parent].Nested && !r[parent].Truncated
 }
 
 func changes(older, newer Argument) []Kind {
@@ -138,8 +141,10 @@ func sameDefault(a, b Argument) bool {
 	if a.DefaultKind == DefaultNoneOrZero || b.DefaultKind == DefaultNoneOrZero {
 		return a.Default.IsZero() && b.Default.IsZero()
 	}
-	// A change of type alone, as from "80" to 80, moves nothing.
-	return a.Default.Equal(b.Default) || a.Default.IsScalar() && b.Default.IsScalar() && a.Default.Text() == b.Default.Text()
+	if a.Default.IsScalar() && b.Default.IsScalar() && a.Default.Text() == b.Default.Text() {
+		return true // A change of type alone, as from "80" to 80, moves nothing.
+	}
+	return a.Default.Equal(b.Default)
 }
 
 func destructive(kind Kind, newer *Argument) bool {

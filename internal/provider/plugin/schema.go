@@ -60,10 +60,13 @@ func (t *Type) Field(name string) *Field {
 // Body returns the object type of one element of a nested field.
 func (f *Field) Body() *Type { return cmp.Or(f.Type.Element, f.Type) }
 
+// CanBeSet is false for what only the provider gives a value.
+func (f *Field) CanBeSet() bool { return f.Required || f.Optional }
+
 // Absent returns the value of a field that the configuration leaves out.
 func (f *Field) Absent() plan.Value {
 	switch {
-	case f.Block && (f.Type.Kind == List || f.Type.Kind == Set):
+	case f.Block && f.Type.Kind == List, f.Block && f.Type.Kind == Set:
 		return plan.List()
 	case f.Block && f.Type.Kind == Map, f.Group:
 		return plan.Object(nil)

@@ -56,7 +56,8 @@ func (c *copier) add(ctx context.Context, path string) error {
 	case !info.Mode().IsRegular() || isProvider(info) || paths.Exists(target):
 		return nil
 	}
-	if (config.IsSource(filepath.Base(path)) || filepath.Ext(path) == ".hcl") && !paths.Within(c.dataDir, path) {
+	mayNameFiles := config.IsSource(filepath.Base(path)) || filepath.Ext(path) == ".hcl"
+	if mayNameFiles && !paths.Within(c.dataDir, path) {
 		c.unscanned = append(c.unscanned, path)
 	}
 	if err := copyFile(path, target, info); !errors.Is(err, fs.ErrPermission) && !errors.Is(err, fs.ErrNotExist) {
@@ -87,7 +88,8 @@ func (c *copier) addLink(ctx context.Context, path string) error {
 	if err != nil {
 		return nil
 	}
-	if needed := paths.Within(c.dir, path) || paths.Within(c.dataDir, path); needed && !paths.Within(destination, c.dir) {
+	needed := paths.Within(c.dir, path) || paths.Within(c.dataDir, path)
+	if needed && !paths.Within(destination, c.dir) {
 		err = c.add(ctx, destination)
 	} else {
 		err = c.addIfSmall(ctx, destination)
@@ -108,8 +110,8 @@ func (c *copier) addLink(ctx context.Context, path string) error {
 
 func (c *copier) skips(path string) bool {
 	name := filepath.Base(path)
-	return path == c.dataDir || strings.HasPrefix(name, private.Prefix) ||
-		folders.IsCache(name) || name == ".git" || name == ".terraform.tfstate.lock.info"
+	ofEngine := path == c.dataDir || folders.IsCache(name) || name == ".terraform.tfstate.lock.info"
+	return ofEngine || name == ".git" || strings.HasPrefix(name, private.Prefix)
 }
 
 func isProvider(info fs.FileInfo) bool {
@@ -123,7 +125,8 @@ func (c *copier) addIfSmall(ctx context.Context, path string) error {
 		if err != nil {
 			return nil
 		}
-		if entry.IsDir() && (c.seen[name] || c.skips(name)) {
+		addsNothing := c.seen[name] || c.skips(name)
+		if entry.IsDir() && addsNothing {
 			return fs.SkipDir
 		}
 		if info, err := entry.Info(); err == nil && !isProvider(info) {

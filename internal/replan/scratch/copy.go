@@ -93,8 +93,8 @@ func (l *Lab) needed(top string) []string {
 }
 
 func isSetting(name string) bool {
-	return slices.Contains([]string{".hcl", ".json", ".yaml", ".yml", ".tfvars"}, filepath.Ext(name)) ||
-		strings.HasSuffix(name, "-version") || name == ".tool-versions"
+	pinsTool := strings.HasSuffix(name, "-version") || name == ".tool-versions"
+	return pinsTool || slices.Contains([]string{".hcl", ".json", ".yaml", ".yml", ".tfvars"}, filepath.Ext(name))
 }
 
 // topOf returns the root of dir's git repository, or else the highest folder

@@ -100,11 +100,13 @@ func (l *Lab) encryptState(ctx context.Context, s *site) error {
 var encryptionBlock = regexp.MustCompile(`\bencryption"?\s*[:{]`)
 
 func encrypts(s *site) bool {
-	return s.Name == engine.Tofu && (s.Env().Get("TF_ENCRYPTION") != "" ||
-		slices.ContainsFunc(configurationFiles(s.Dir), func(path string) bool {
-			text, _ := os.ReadFile(path)
-			return encryptionBlock.Match(text)
-		}))
+	if s.Name != engine.Tofu {
+		return false
+	}
+	return s.Env().Get("TF_ENCRYPTION") != "" || slices.ContainsFunc(configurationFiles(s.Dir), func(path string) bool {
+		text, _ := os.ReadFile(path)
+		return encryptionBlock.Match(text)
+	})
 }
 
 // overrideBackend points the configuration at the pulled state. Local state

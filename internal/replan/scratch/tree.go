@@ -89,8 +89,7 @@ func (t *tree) sync(from, to string) error {
 	case err != nil:
 	case source.IsDir() && target.IsDir():
 		return t.syncEntries(from, to)
-	case source.Mode().IsRegular() && source.Mode() == target.Mode() && source.Size() == target.Size() &&
-		source.ModTime().Equal(target.ModTime()) && source.ModTime().Before(t.settled):
+	case looksSame(source, target) && source.ModTime().Before(t.settled):
 		return nil
 	default:
 		if err := os.RemoveAll(to); err != nil {
@@ -148,4 +147,10 @@ func copyFile(from, to string, info fs.FileInfo) error {
 	}
 	_, err = io.Copy(target, source)
 	return errors.Join(err, target.Chmod(info.Mode().Perm()|0o600), target.Close(), os.Chtimes(to, time.Time{}, info.ModTime()))
+}
+
+// looksSame compares two regular files without reading them.
+func looksSame(a, b fs.FileInfo) bool {
+	sameKind := a.Mode().IsRegular() && a.Mode() == b.Mode()
+	return sameKind && a.Size() == b.Size() && a.ModTime().Equal(b.ModTime())
 }

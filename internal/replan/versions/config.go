@@ -133,5 +133,6 @@ func (m method) serves(address, defaultHost string) bool {
 		}
 		return slices.EqualFunc(parts, strings.Split(address, "/"), func(part, actual string) bool { return part == "*" || part == actual })
 	}
-	return (len(m.Include) == 0 || slices.ContainsFunc(m.Include, matches)) && !slices.ContainsFunc(m.Exclude, matches)
+	included := len(m.Include) == 0 || slices.ContainsFunc(m.Include, matches)
+	return included && !slices.ContainsFunc(m.Exclude, matches)
 }

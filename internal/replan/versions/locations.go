@@ -104,7 +104,11 @@ func findHelper(name, helper string, env process.Env) (path string) {
 				stem, release, _ := strings.Cut(strings.TrimSuffix(entry.Name(), ".exe"), "_v")
 				release, _, _ = strings.Cut(release, "_x") // The protocol's version.
 				v, err := version.NewVersion(cmp.Or(release, "0"))
-				if stem == "terraform-credentials-"+helper && err == nil && filepath.IsAbs(dir) && (newest == nil || v.GreaterThan(newest)) {
+				isHelper := stem == "terraform-credentials-"+helper && err == nil
+				if !isHelper || !filepath.IsAbs(dir) {
+					continue
+				}
+				if newest == nil || v.GreaterThan(newest) {
 					path, newest = filepath.Join(dir, entry.Name()), v
 				}
 			}

@@ -63,6 +63,10 @@ func newHost(t *testing.T) host {
 	}}
 	h.files["/checksums.txt"] = fmt.Appendf(nil, "%s  good.tar.gz.sig\r\n%s  good.tar.gz\r\n", h.sum("/login.html"), h.sum("/good.tar.gz"))
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/moved.tar.gz" {
+			http.Redirect(w, r, "/good.tar.gz", http.StatusFound)
+			return
+		}
 		if h.files[r.URL.Path] == nil {
 			w.WriteHeader(http.StatusNotFound)
 		}
@@ -114,6 +118,7 @@ func TestActionInstallsNothingUnchecked(t *testing.T) {
 		"checksums could not be downloaded": {good, h.url + "/missing.txt?token=S3CR3T"},
 		"do not list the archive":           {h.url + "/foreign.tar.gz", h.url + "/checksums.txt"},
 		"archive could not be downloaded":   {h.url + "/missing.tar.gz?token=S3CR3T", h.sum("/missing.tar.gz")},
+		"Check its URL":                     {h.url + "/moved.tar.gz", h.sum("/good.tar.gz")}, // A redirect to plain HTTP.
 		"is no release archive":             {h.url + "/login.html", h.sum("/login.html")},
 		"does not run here":                 {h.url + "/foreign.tar.gz", h.sum("/foreign.tar.gz")},
 	} {

@@ -1,6 +1,9 @@
 package provider
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -93,5 +96,22 @@ func TestAskedAloneAnArgumentHasTheSameDefault(t *testing.T) {
 				t.Errorf("%s.%s: got %s %s, want %s %s", name, argument, a.DefaultKind, a.Default, want.DefaultKind, want.Default)
 			}
 		}
+	}
+}
+
+func TestANarrowAnswerServesLaterChecks(t *testing.T) {
+	cacheDir := t.TempDir()
+	binary := filepath.Join(t.TempDir(), "example.com/test/example/1.0.0/platform/terraform-provider-example")
+	if err := errors.Join(os.MkdirAll(filepath.Dir(binary), 0o700), os.Symlink(exampleBinary(t), binary)); err != nil {
+		t.Fatal(err)
+	}
+	prober := open(t, binary, Options{CacheDir: cacheDir})
+	askDefaults(t, prober, "example_server", "tier")
+	got := Cached(cacheDir, "example.com/test/example", "1.0.0", "example_server")
+	if got["tier"].Default.Text() != "basic" || got["ports"].Type != "set" {
+		t.Errorf("got %+v", got)
+	}
+	if whole := probeOne(t, prober, "example_server"); !whole["size"].HasDefault() {
+		t.Error("the narrow answer was taken for the whole type's")
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/planblame/planblame/internal/plan"
-	"github.com/planblame/planblame/internal/textfile"
 )
 
 // Definition is one expression that a value is computed from.
@@ -21,9 +20,7 @@ type Definition struct {
 }
 
 // Same reports whether two definitions differ in nothing but layout and comments.
-func (d Definition) Same(other Definition) bool {
-	return d.Expr.Text() == other.Expr.Text() || d.Expr.canonical() == other.Expr.canonical()
-}
+func (d Definition) Same(other Definition) bool { return d.Expr.Same(other.Expr) }
 
 // Definitions lists every expression that the argument at path may be computed
 // from, the argument's own first. An empty path stands for all arguments.
@@ -62,16 +59,16 @@ func (i *Instance) Fingerprint(path plan.Path) string {
 	w.instance(i, path)
 	sum := sha256.New()
 	for _, definition := range w.found {
-		fmt.Fprintf(sum, "%q", definition.Expr.canonical())
+		sum.Write([]byte(definition.Expr.digest()))
 	}
-	fmt.Fprintf(sum, "%q", w.values)
+	fmt.Fprint(sum, len(w.found), w.values)
 	reads := i.Reads()
 	if len(path) > 0 {
 		reads = i.Argument(path).Reads
 	}
 	for _, read := range reads.Of(ReadsFile) {
-		content, _ := i.scope.files.holder(read.Name).ReadFile(read.Name)
-		fmt.Fprintf(sum, "%q", textfile.Unix(content))
+		files := i.scope.files
+		sum.Write([]byte(files.summary(fileKey{read.Name, files.isDownloaded(read.Name)}).unix))
 	}
 	return string(sum.Sum(nil))
 }
@@ -135,13 +132,29 @@ func (w *definitionWalk) visit(name string, s site) {
 	w.found = append(w.found, Definition{Name: name, Expr: s.expr})
 	for _, traversal := range s.scope.analyse(s.expr.Expression).traversals {
 		if w.values != nil {
-			if value := s.valueOf(&hclsyntax.ScopeTraversalExpr{Traversal: traversal}); !value.Has(plan.KindUnknown) {
-				w.values = append(w.values, value.String())
+			if digest := s.digestOf(traversal); digest != "" {
+				w.values = append(w.values, digest)
 				continue
 			}
 		}
 		w.reference(s, traversal)
 	}
+}
+
+// digestOf sums up the value of a reference, or is empty if that is not all known.
+func (s site) digestOf(traversal hcl.Traversal) string {
+	return remember(s, &s.scope.known.digests, &traversal[0], []hcl.Traversal{traversal}, func() string {
+		value := fromCty(s.scope.eval(&hclsyntax.ScopeTraversalExpr{Traversal: traversal}, s.bound))
+		if value.Has(plan.KindUnknown) {
+			return ""
+		}
+		return digestOf(value.String())
+	})
+}
+
+func digestOf(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return string(sum[:])
 }
 
 func (w *definitionWalk) reference(s site, traversal hcl.Traversal) {

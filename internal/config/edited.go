@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"path"
 	"slices"
@@ -11,9 +10,9 @@ import (
 	"github.com/planblame/planblame/internal/textfile"
 )
 
-// FirstDifferentLine returns the offset of the first line of now that differs
+// firstDifferentLine returns the offset of the first line of now that differs
 // from was, once both have passed through normal.
-func FirstDifferentLine(now, was string, normal func(string) string) int {
+func firstDifferentLine(now, was string, normal func(string) string) int {
 	a, b := strings.Split(now, "\n"), strings.Split(was, "\n")
 	for i := range a {
 		if i >= len(b) || normal(a[i]) != normal(b[i]) {
@@ -26,12 +25,51 @@ func FirstDifferentLine(now, was string, normal func(string) string) int {
 // EditedLine returns the first line of a data file that differs from what the
 // old instance's configuration has there.
 func (i *Instance) EditedLine(old *Instance, name string) (Location, bool) {
-	now, err := i.scope.Config.Files.ReadFile(name)
-	was, _ := old.scope.Config.Files.ReadFile(name)
-	if err != nil || textfile.Same(now, was) {
+	now, was := i.ownFile(name), old.ownFile(name)
+	if now.unreadable || now.unix == was.unix {
 		return Location{}, false
 	}
-	return Location{File: name, Line: 1 + FirstDifferentLine(string(now), string(was), func(line string) string { return strings.TrimSuffix(line, "\r") })}, true
+	if now.editedLines[was] == 0 {
+		content, _ := i.scope.Config.Files.ReadFile(name)
+		earlier, _ := old.scope.Config.Files.ReadFile(name)
+		now.editedLines[was] = 1 + firstDifferentLine(string(content), string(earlier), func(line string) string { return strings.TrimSuffix(line, "\r") })
+	}
+	return Location{File: name, Line: now.editedLines[was]}, true
+}
+
+// fileSummary is what comparing needs of a file, which is then read once for all instances.
+type fileSummary struct {
+	// exact and unix are digests; unix is the same whatever the line endings.
+	exact, unix         string
+	unreadable, hasCRLF bool
+	// editedLines holds the first line that differs from each other version.
+	editedLines map[*fileSummary]int
+}
+
+// fileKey tells a file of the user's from a downloaded one of that name.
+type fileKey struct {
+	name       string
+	downloaded bool
+}
+
+func (i *Instance) ownFile(name string) *fileSummary {
+	return i.scope.files.summary(fileKey{name: name})
+}
+
+func (a *fileAccess) summary(key fileKey) *fileSummary {
+	if a.summaries[key] == nil {
+		files := a.config.Files
+		if key.downloaded {
+			files = a.config.options.Downloads.Files
+		}
+		content, err := files.ReadFile(key.name)
+		unix := textfile.Unix(content)
+		a.summaries[key] = &fileSummary{
+			exact: digestOf(string(content)), unix: digestOf(unix), unreadable: err != nil, hasCRLF: len(unix) < len(content),
+			editedLines: map[*fileSummary]int{},
+		}
+	}
+	return a.summaries[key]
 }
 
 // FilesBehind returns the files among reads, and if a variable is among them, the
@@ -53,9 +91,8 @@ func (i *Instance) FilesBehind(reads Reads) (names []string) {
 // OnlyLineEndingsEdited reports whether a file differs from the old instance's,
 // and in line endings alone.
 func (i *Instance) OnlyLineEndingsEdited(old *Instance, name string) bool {
-	now, _ := i.scope.Config.Files.ReadFile(name)
-	was, _ := old.scope.Config.Files.ReadFile(name)
-	return !bytes.Equal(now, was) && textfile.Same(now, was)
+	now, was := i.ownFile(name), old.ownFile(name)
+	return now.exact != was.exact && now.unix == was.unix
 }
 
 // maxPathLength tells a path from a document.
@@ -99,7 +136,4 @@ func (e *Evaluator) EditedFile(old *Evaluator, spelled string) (edited string, c
 }
 
 // HasCRLF reports whether a file has Windows line endings.
-func (i *Instance) HasCRLF(name string) bool {
-	content, _ := i.scope.Config.Files.ReadFile(name)
-	return bytes.Contains(content, []byte("\r\n"))
-}
+func (i *Instance) HasCRLF(name string) bool { return i.ownFile(name).hasCRLF }

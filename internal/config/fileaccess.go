@@ -17,8 +17,9 @@ import (
 type fileAccess struct {
 	config *Config
 	// workDir is the folder, in Files, that relative names start from.
-	workDir string
-	read    map[string]bool
+	workDir   string
+	read      map[string]bool
+	summaries map[fileKey]*fileSummary
 	// tooLarge holds the files that were not read for their size.
 	tooLarge map[string]bool
 	// touched gathers the marks of the expression being evaluated, in case it fails.
@@ -31,6 +32,7 @@ type fileAccess struct {
 
 func newFileAccess(c *Config) *fileAccess {
 	access := &fileAccess{config: c, workDir: ".", read: map[string]bool{}, tooLarge: map[string]bool{}, touched: cty.ValueMarks{}}
+	access.summaries = map[fileKey]*fileSummary{}
 	access.isUnknown = func(Read) bool { return true }
 	if c.Root != nil {
 		access.workDir = c.Root.Dir
@@ -60,12 +62,19 @@ func (a *fileAccess) absDir() string { return cmp.Or(a.config.options.AbsDir, "/
 
 // holder returns the Files that a name is in: a downloaded module's or the user's.
 func (a *fileAccess) holder(name string) Files {
-	for _, source := range a.config.sources {
-		if source.Dir != "" && strings.HasPrefix(name+"/", source.Dir+"/") {
-			return a.config.options.Downloads.Files
-		}
+	if a.isDownloaded(name) {
+		return a.config.options.Downloads.Files
 	}
 	return a.config.Files
+}
+
+func (a *fileAccess) isDownloaded(name string) bool {
+	for _, source := range a.config.sources {
+		if source.Dir != "" && strings.HasPrefix(name+"/", source.Dir+"/") {
+			return true
+		}
+	}
+	return false
 }
 
 func (a *fileAccess) note(read Read) cty.ValueMarks {

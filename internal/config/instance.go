@@ -35,6 +35,7 @@ type Instance struct {
 	scope  *scope
 	bound  bindings
 	values map[string]cty.Value
+	all    *Argument
 	// declared holds the calls on the way, then the block, as far as they are declared.
 	declared []*Block
 	// repeaters holds those counts and for_eaches, outermost first.
@@ -183,6 +184,13 @@ func (i *Instance) Writes(name string) bool {
 
 // Arguments evaluates all that Names lists, as one object.
 func (i *Instance) Arguments() Argument {
+	if i.all == nil {
+		i.all = new(i.arguments())
+	}
+	return *i.all
+}
+
+func (i *Instance) arguments() Argument {
 	fields := map[string]cty.Value{}
 	for _, name := range i.Names() {
 		fields[name] = i.value(name)

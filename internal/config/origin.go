@@ -39,8 +39,6 @@ func (s site) at(expr hcl.Expression, rest plan.Path) site {
 	return s
 }
 
-func (s site) valueOf(expr hcl.Expression) plan.Value { return fromCty(s.scope.eval(expr, s.bound)) }
-
 // Written finds where path is written in the instance's own block: the
 // innermost block on the way, and what is left of path below it. If that
 // starts with an argument, Expr is the argument's expression.
@@ -150,21 +148,43 @@ func (s site) intoCollection() (site, bool) {
 	if len(s.rest) == 0 {
 		return s, false
 	}
-	step := s.rest[0]
+	literal := s.expr.Expression
+	entry, ok := remember(s, &s.scope.known.entries, literal, s.scope.analyse(literal).traversals, s.entries)[s.rest[0]]
+	return s.at(entry, s.rest[1:]), ok
+}
+
+// entries holds the parts of a list or map as it is written.
+type entries map[plan.Step]hcl.Expression
+
+func (s site) entries() entries {
+	found := entries{}
 	items, _ := hcl.ExprList(s.expr.Expression)
-	for index, item := range items {
+	for index, item := range slices.Backward(items) {
 		// A name selects an element of a set.
-		if step == plan.Index(index) || !step.IsIndex && s.valueOf(item).Text() == step.Name {
-			return s.at(item, s.rest[1:]), true
-		}
+		found[plan.Index(index)], found[plan.Attr(s.valueOf(item).Text())] = item, item
 	}
 	pairs, _ := hcl.ExprMap(s.expr.Expression)
-	for _, pair := range slices.Backward(pairs) {
-		if !step.IsIndex && s.valueOf(pair.Key).Text() == step.Name {
-			return s.at(pair.Value, s.rest[1:]), true
-		}
+	for _, pair := range pairs {
+		found[plan.Attr(s.valueOf(pair.Key).Text())] = pair.Value
 	}
-	return s, false
+	return found
+}
+
+func (s site) hasKey(expr hcl.Expression, key string) bool {
+	_, has := slices.BinarySearch(s.valueOf(expr).Keys(), key)
+	return has
+}
+
+// chosenBy returns the argument whose value a call of try or coalesce has, or nil.
+func (s site) chosenBy(call *hclsyntax.FunctionCallExpr) hcl.Expression {
+	return remember(s, &s.scope.known.chosen, hcl.Expression(call), s.scope.analyse(call).traversals, func() hcl.Expression {
+		for _, argument := range call.Args {
+			if s.valueOf(argument).Equal(s.valueOf(call)) {
+				return argument
+			}
+		}
+		return nil
+	})
 }
 
 func (s site) throughCall(call *hclsyntax.FunctionCallExpr) (site, bool) {
@@ -176,24 +196,21 @@ func (s site) throughCall(call *hclsyntax.FunctionCallExpr) (site, bool) {
 		return s.at(call.Args[0], s.rest), true
 	case "merge":
 		for _, argument := range slices.Backward(call.Args) {
-			if len(s.rest) > 0 && slices.Contains(s.valueOf(argument).Keys(), s.rest.Root()) {
+			if len(s.rest) > 0 && s.hasKey(argument, s.rest.Root()) {
 				return s.at(argument, s.rest), true
 			}
 		}
 	case "lookup":
 		if len(call.Args) > 1 {
 			key := s.valueOf(call.Args[1]).Text()
-			if slices.Contains(s.valueOf(call.Args[0]).Keys(), key) {
+			if s.hasKey(call.Args[0], key) {
 				return s.at(call.Args[0], plan.Path{plan.Attr(key)}.Append(s.rest...)), true
 			}
 			return s.at(call.Args[len(call.Args)-1], s.rest), len(call.Args) == 3
 		}
 	case "try", "coalesce":
-		for _, argument := range call.Args {
-			if s.valueOf(argument).Equal(s.valueOf(call)) {
-				return s.at(argument, s.rest), true
-			}
-		}
+		chosen := s.chosenBy(call)
+		return s.at(chosen, s.rest), chosen != nil
 	}
 	return s, false
 }

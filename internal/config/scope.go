@@ -26,6 +26,7 @@ type scope struct {
 	values      map[string]cty.Value
 	children    map[plan.Call]*scope
 	repetitions map[*Block]*repetition
+	known       remembered
 }
 
 // memo computes a named value once. A cycle meets an opaque unknown.

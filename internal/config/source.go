@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
 	"sync"
@@ -20,6 +19,9 @@ type File struct {
 	// Source is the text as UTF-8 with no byte-order mark; ranges refer to it.
 	Source []byte
 	Body   hcl.Body
+
+	// digests and editedLines remember what was worked out of its expressions, by their spans.
+	digests, editedLines sync.Map
 }
 
 // IsJSON reports whether the file is in HCL's JSON syntax.
@@ -82,52 +84,4 @@ func nestsTooDeep(source []byte) bool {
 		}
 	}
 	return false
-}
-
-// Expr is an expression with the file that holds it. File is nil for one that
-// stands in for plan JSON's outline.
-type Expr struct {
-	hcl.Expression
-	File *File
-}
-
-// Location returns where the expression starts.
-func (e Expr) Location() Location { return locationOf(e.Range()) }
-
-// Text returns the expression as written.
-func (e Expr) Text() string {
-	if e.File == nil {
-		return ""
-	}
-	return string(e.Range().SliceBytes(e.File.Source))
-}
-
-// canonical returns the expression without layout and comments.
-func (e Expr) canonical() string {
-	tokens, _ := hclsyntax.LexExpression([]byte(textfile.Unix(e.Text())+"\n"), "", hcl.InitialPos)
-	var b bytes.Buffer
-	for _, token := range tokens {
-		if token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline && token.Type != hclsyntax.TokenComma {
-			b.Write(bytes.TrimSuffix(token.Bytes, []byte("\n")))
-			b.WriteByte(0)
-		}
-	}
-	return b.String()
-}
-
-// Literal returns the text of a literal string, number or boolean, and else "".
-func Literal(expr hcl.Expression) string {
-	value, diagnostics := expr.Value(nil)
-	if diagnostics.HasErrors() {
-		return ""
-	}
-	return fromCty(value).Text()
-}
-
-// constant is Literal for an argument that may be absent.
-func (e *Expr) constant() string {
-	if e == nil {
-		return ""
-	}
-	return Literal(e.Expression)
 }

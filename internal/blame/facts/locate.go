@@ -3,7 +3,6 @@ package facts
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/planblame/planblame/internal/config"
 )
@@ -37,7 +36,7 @@ func editedFile(now, old *config.Instance, reads config.Reads, definitions []con
 		if !edited {
 			continue
 		}
-		if location, ok = line, true; slices.ContainsFunc(definitions, func(d config.Definition) bool { return strings.Contains(d.Expr.Text(), path.Base(name)) }) {
+		if location, ok = line, true; slices.ContainsFunc(definitions, func(d config.Definition) bool { return d.Expr.Mentions(path.Base(name)) }) {
 			break
 		}
 	}
@@ -51,7 +50,7 @@ func ownLocation(now, was []config.Origin) config.Location {
 			continue
 		}
 		if i < len(was) {
-			return lineOfChange(origin.Expr, was[i].Expr)
+			return origin.Expr.EditedLine(was[i].Expr)
 		}
 		return origin.Expr.Location()
 	}
@@ -59,11 +58,7 @@ func ownLocation(now, was []config.Origin) config.Location {
 }
 
 func isRewritten(now, was config.Origin) bool {
-	return !now.Downloaded && !sameText(now.Expr, was.Expr)
-}
-
-func sameText(a, b config.Expr) bool {
-	return config.Definition{Expr: a}.Same(config.Definition{Expr: b})
+	return !now.Downloaded && !now.Expr.Same(was.Expr)
 }
 
 // firstEdited returns where the first definition that differs does so.
@@ -74,16 +69,10 @@ func firstEdited(now, was []config.Definition) (config.Location, bool) {
 			return definition.Expr.Location(), true
 		}
 		if !definition.Same(was[at]) {
-			return lineOfChange(definition.Expr, was[at].Expr), true
+			return definition.Expr.EditedLine(was[at].Expr), true
 		}
 	}
 	return config.Location{}, false
-}
-
-func lineOfChange(now, was config.Expr) config.Location {
-	location := now.Location()
-	location.Line += config.FirstDifferentLine(now.Text(), was.Text(), func(line string) string { return strings.Join(strings.Fields(line), "") })
-	return location
 }
 
 // LocatePresenceEdit finds the line whose edit added or removed the object.
@@ -94,7 +83,7 @@ func (o *Object) LocatePresenceEdit(old *config.Instance) config.Location {
 	if location, ok := o.Now.Beyond(old); ok {
 		return location
 	}
-	if now, was := o.Now.RepeatOrigins(old), old.RepeatOrigins(o.Now); len(now) > 0 && len(was) > 0 && !sameText(now[len(now)-1].Expr, was[len(was)-1].Expr) {
+	if now, was := o.Now.RepeatOrigins(old), old.RepeatOrigins(o.Now); len(now) > 0 && len(was) > 0 && !now[len(now)-1].Expr.Same(was[len(was)-1].Expr) {
 		if len(was) > len(now) && len(now[len(now)-1].Rest) > 0 {
 			// The entry is gone, so this is where it was.
 			return ownLocation(was, nil)

@@ -63,7 +63,7 @@ func (f *finder) findRenames(objects []*facts.Object) {
 	created := f.index(fresh)
 	var certain, possible []pair
 	for _, old := range deleted {
-		for _, fresh := range created.candidatesFor(f.census.before(old)) {
+		for _, fresh := range f.candidatesFor(old, created) {
 			switch f.sameObject(old, fresh) {
 			case facts.Yes:
 				certain = append(certain, pair{old, fresh})
@@ -102,11 +102,22 @@ func (f *finder) index(created []*facts.Object) creations {
 	return c
 }
 
-func (c creations) candidatesFor(old *side) (found []*facts.Object) {
-	lists := [][]*facts.Object{c.byType[old.resourceType], c.unmarked[old.resourceType], c.byName[old.name]}
+
+// candidatesFor looks beyond those that share a mark only if none of them is the same object for certain.
+func (f *finder) candidatesFor(o *facts.Object, c creations) []*facts.Object {
+	old := f.census.before(o)
+	var lists [][]*facts.Object
 	for _, m := range old.sortedMarks() {
 		lists = append(lists, c.byMark[m])
 	}
+	marked := firstOfEach(lists...)
+	if slices.ContainsFunc(marked, func(fresh *facts.Object) bool { return f.sameObject(o, fresh) == facts.Yes }) {
+		return marked
+	}
+	return firstOfEach(append([][]*facts.Object{c.byType[old.resourceType], c.unmarked[old.resourceType], c.byName[old.name]}, lists...)...)
+}
+
+func firstOfEach(lists ...[]*facts.Object) (found []*facts.Object) {
 	for _, list := range lists {
 		for _, o := range list[:min(len(list), maxCandidates)] {
 			if !slices.Contains(found, o) {

@@ -77,7 +77,7 @@ func attachBase(ctx context.Context, d *Dossier) {
 	if d.Baseline == nil {
 		return
 	}
-	h := &history{d: d, request: d.baseRequest(), revisions: map[string]*facts.Revision{}}
+	h := &history{d: d, request: d.baseRequest(), revisions: map[string]*facts.Revision{}, unheld: map[string]bool{}}
 	base, others := h.base(ctx, d.Baseline), map[*receipt.Receipt]*facts.Base{}
 	base.OfApply = func(apply *receipt.Receipt) *facts.Base {
 		if _, known := others[apply]; known {
@@ -124,7 +124,7 @@ func (h *history) base(ctx context.Context, b *baseline.Baseline) *facts.Base {
 	}
 	base.Unheld = func(string) bool { return false }
 	if h.d.Checkout != nil && h.d.Checkout.Repo.Resolve("HEAD") != "" {
-		base.Unheld, base.Head, base.Own = h.d.Checkout.Unheld, h.head, h.since(b.Fork)
+		base.Unheld, base.Head, base.Own = h.isUnheld, h.head, h.since(b.Fork)
 	}
 	return base
 }

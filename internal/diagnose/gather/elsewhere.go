@@ -113,8 +113,23 @@ func alone(files config.Files, name string) config.Files {
 		source += ".json"
 	}
 	content, _ := files.ReadFile(name)
-	if text := textfile.Decode(content); !bytes.Contains(text, []byte("resource")) && !bytes.Contains(text, []byte("module")) {
+	if !mayDeclare(textfile.Decode(content), strings.HasSuffix(name, ".json")) {
 		return &config.Overlay{}
 	}
 	return &config.Overlay{Contents: map[string][]byte{source: content}}
+}
+
+// mayDeclare spares parsing the plans, states and logs that lie in a folder, which can be very large.
+func mayDeclare(text []byte, isJSON bool) bool {
+	has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
+	if isJSON {
+		declares := has(`"resource"`) || has(`"module"`)
+		return declares && !has(`"terraform_version"`)
+	}
+	for line := range bytes.Lines(text) {
+		if line = bytes.TrimSpace(line); bytes.HasPrefix(line, []byte("resource")) || bytes.HasPrefix(line, []byte("module")) {
+			return true
+		}
+	}
+	return false
 }

@@ -18,9 +18,18 @@ type history struct {
 	d         *Dossier
 	request   baseline.Request
 	revisions map[string]*facts.Revision
+	unheld    map[string]bool
 	// graph holds the configuration's commits, newest first, once they are asked for.
 	graph  []git.Commit
 	byHash map[string]git.Commit
+}
+
+// isUnheld is asked for each change, and follows links on the disk.
+func (h *history) isUnheld(name string) bool {
+	if _, known := h.unheld[name]; !known {
+		h.unheld[name] = h.d.Checkout.Unheld(name)
+	}
+	return h.unheld[name]
 }
 
 // load never returns a nil revision; on an error its Config is.

@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"bufio"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -48,6 +49,28 @@ func build(b *testing.B) string {
 		b.Fatalf("%v\n%s", err, out)
 	}
 	return binary
+}
+
+var (
+	otherBinary = flag.String("against", "", "another build of planblame, for BenchmarkAgainst")
+	otherPlan   = flag.String("plan", "", "the plan for BenchmarkAgainst, in place of the synthetic one")
+)
+
+// BenchmarkAgainst sets this tree against another build. Run it with -benchtime 1x.
+func BenchmarkAgainst(b *testing.B) {
+	if *otherBinary == "" {
+		b.Skip("give the other build with -against")
+	}
+	binary, large := build(b), *otherPlan
+	if large == "" {
+		large = writePlan(b, b.TempDir(), "large", 20_000)
+	}
+	for b.Loop() {
+		usages := measure(b, []string{*otherBinary, "explain", large}, []string{binary, "explain", large})
+		b.ReportMetric(usages[1].cpuSeconds/usages[0].cpuSeconds, "cpu/other")
+		b.ReportMetric(usages[0].mebibytes, "MiB-other")
+		b.ReportMetric(usages[1].mebibytes, "MiB")
+	}
 }
 
 // BenchmarkLargePlan needs jq. Run it with -benchtime 1x.

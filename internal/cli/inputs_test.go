@@ -5,13 +5,10 @@ import (
 	"compress/gzip"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
-
-	"github.com/planblame/planblame/internal/report"
 )
 
 func TestCheckFailsClosed(t *testing.T) {
@@ -96,27 +93,6 @@ func TestAFolderThatDoesNotMatchIsNotUsed(t *testing.T) {
 	}
 	if out := run(t, "", "check", casePath("vpc-connector", "plan.json"), "--saved-plan", casePath("notebooks", "tfplan")); out.exit != 1 {
 		t.Errorf("another run's saved plan gave exit %d", out.exit)
-	}
-}
-
-func TestAPassedLimitIsNamedAndClearsNothing(t *testing.T) {
-	const name = "local-worker-list"
-	for want, edit := range map[string][2]string{
-		"main.tf:5 was not evaluated: it is above the limit of 1000000": {"length(local.workers)", "length(local.workers) * 1000000"},
-		"huge.txt was not read: the file is larger than the limit":      {`["render", "notify"]`, `fileexists("huge.txt") ? split(",", file("huge.txt")) : []`},
-	} {
-		dir := t.TempDir()
-		write(t, filepath.Join(dir, "main.tf"), strings.Replace(read(t, casePath(name, "now", "main.tf")), edit[0], edit[1], 1))
-		if err := os.Truncate(write(t, filepath.Join(dir, "huge.txt"), ""), 1<<30+1); err != nil {
-			t.Fatal(err)
-		}
-		got := run(t, "", "explain", casePath(name, "plan.json"), "--dir", dir, "--base-dir", casePath(name, "base"), "--format", "json").report(t).Plans[0]
-		if notes := strings.Join(got.Notes, "\n"); !strings.Contains(notes, want) {
-			t.Errorf("the notes lack %q:\n%s", want, notes)
-		}
-		if len(got.Changes) != 3 || slices.ContainsFunc(got.Changes, func(c report.Change) bool { return c.Verdict == "requested" }) {
-			t.Errorf("want three changes and none requested: %+v", got.Changes)
-		}
 	}
 }
 

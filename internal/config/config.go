@@ -2,7 +2,6 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -53,6 +52,7 @@ type Options struct {
 	Downloads Downloads
 	// Getenv answers Terragrunt's get_env. Nil means that nothing is set.
 	Getenv func(string) string
+	Limits Limits
 }
 
 // tree loads each module of one Files once.
@@ -76,11 +76,15 @@ func (t *tree) parseDir(dir string) ([]*File, error) {
 }
 
 func (t *tree) parse(name string) (*File, error) {
-	content, err := t.files.ReadFile(name)
+	content, err := t.options.Limits.readFile(t.files, name)
 	if err != nil {
 		return nil, err
 	}
-	return t.options.Parser.Parse(name, content)
+	file, err := t.options.Parser.Parse(name, content)
+	if errors.Is(err, errTooDeep) {
+		return nil, t.options.Limits.pass("%w", err)
+	}
+	return file, err
 }
 
 // module returns nil for a folder without configuration.
@@ -147,7 +151,7 @@ func (c *Config) loadCalls(key string, module *Module, depth int) error {
 		return nil
 	}
 	if depth > maxModuleDepth {
-		return fmt.Errorf("modules are nested deeper than the limit of %d in %s; look for a module that calls itself", maxModuleDepth, module.Dir)
+		return c.options.Limits.pass("modules are nested deeper than the limit of %d in %s; look for a module that calls itself", maxModuleDepth, module.Dir)
 	}
 	for name, call := range module.Calls {
 		childKey := childKey(key, name)

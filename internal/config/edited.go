@@ -119,9 +119,8 @@ func (e *Evaluator) EditedFile(old *Evaluator, spelled string) (edited string, c
 	}
 	for _, file := range names {
 		file = path.Join(name, file)
-		a, err := now.ReadFile(file)
+		a, err := e.Config.options.Limits.readFile(now, file)
 		if errors.Is(err, funcs.ErrTooLarge) {
-			e.files.tooLarge[file] = true
 			continue
 		}
 		b, err := was.ReadFile(file)

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -34,14 +33,12 @@ type Evaluator struct {
 	instances map[plan.Address]*Instance
 	analyses  map[hcl.Expression]*analysis
 	files     *fileAccess
-	// tooMany holds the blocks whose count is past maxInstances.
-	tooMany map[*Block]bool
 }
 
 // NewEvaluator returns an Evaluator of c with those root variables.
 func NewEvaluator(c *Config, inputs Inputs, world World) *Evaluator {
 	e := &Evaluator{
-		Config: c, Inputs: inputs, world: world, files: newFileAccess(c), tooMany: map[*Block]bool{},
+		Config: c, Inputs: inputs, world: world, files: newFileAccess(c),
 		instances: map[plan.Address]*Instance{}, analyses: map[hcl.Expression]*analysis{},
 	}
 	if c.Unit != nil {
@@ -51,18 +48,6 @@ func NewEvaluator(c *Config, inputs Inputs, world World) *Evaluator {
 	e.functions = &hcl.EvalContext{Functions: funcs.All(e.files)}
 	e.root = &scope{Evaluator: e, module: c.Root}
 	return e
-}
-
-// PassedLimits describes what has gone unevaluated so far because of its size.
-func (e *Evaluator) PassedLimits() (passed []string) {
-	for name := range e.files.tooLarge {
-		passed = append(passed, fmt.Sprintf("%s was not read: %v", name, funcs.ErrTooLarge))
-	}
-	for block := range e.tooMany {
-		passed = append(passed, fmt.Sprintf("The count at %s was not evaluated: it is above the limit of %d instances", block.Location, maxInstances))
-	}
-	slices.Sort(passed)
-	return passed
 }
 
 // In returns an Evaluator of the same configuration in another World.

@@ -2,15 +2,12 @@ package config
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-
-	"github.com/planblame/planblame/internal/config/funcs"
 )
 
 // fileAccess is the funcs.Host of one Evaluator.
@@ -20,8 +17,6 @@ type fileAccess struct {
 	workDir   string
 	read      map[string]bool
 	summaries map[fileKey]*fileSummary
-	// tooLarge holds the files that were not read for their size.
-	tooLarge map[string]bool
 	// touched gathers the marks of the expression being evaluated, in case it fails.
 	touched cty.ValueMarks
 	// called means that some value has a ReadsFunction read.
@@ -31,7 +26,7 @@ type fileAccess struct {
 }
 
 func newFileAccess(c *Config) *fileAccess {
-	access := &fileAccess{config: c, workDir: ".", read: map[string]bool{}, tooLarge: map[string]bool{}, touched: cty.ValueMarks{}}
+	access := &fileAccess{config: c, workDir: ".", read: map[string]bool{}, touched: cty.ValueMarks{}}
 	access.summaries = map[fileKey]*fileSummary{}
 	access.isUnknown = func(Read) bool { return true }
 	if c.Root != nil {
@@ -96,16 +91,21 @@ func (a *fileAccess) ReadFile(spelled string) ([]byte, cty.ValueMarks, error) {
 			return content, a.noteFile(own), nil
 		}
 	}
-	content, err := a.holder(name).ReadFile(name)
-	if errors.Is(err, funcs.ErrTooLarge) {
-		a.tooLarge[name] = true
-	}
+	content, err := a.config.options.Limits.readFile(a.holder(name), name)
 	return content, a.noteFile(name), err
 }
 
 func (a *fileAccess) Walk(spelled string) ([]string, cty.ValueMarks) {
 	name := a.resolve(spelled)
-	return Walk(a.holder(name), name), a.noteFile(name)
+	return a.walk(a.holder(name), name)
+}
+
+func (a *fileAccess) walk(files Files, name string) ([]string, cty.ValueMarks) {
+	found := Walk(files, name)
+	if len(found) > maxWalk {
+		_ = a.config.options.Limits.pass("fileset goes through more than the limit of %d files in %s; give it a narrower folder", maxWalk, name)
+	}
+	return found, a.noteFile(name)
 }
 
 func (a *fileAccess) Abs(name string) string {

@@ -101,7 +101,7 @@ func (o *Overlay) ReadDir(name string) (names []string, err error) {
 	return names, err
 }
 
-// maxWalk bounds the files that Walk returns.
+// maxWalk is the most files that Walk lists in full. It stops at one more.
 const maxWalk = 100_000
 
 // Walk lists the files below dir, relative to it, without the folders that
@@ -112,7 +112,7 @@ func Walk(files Files, dir string) (found []string) {
 		names, _ := files.ReadDir(path.Join(dir, sub))
 		for _, name := range names {
 			switch {
-			case len(found) >= maxWalk, name == ".git/", folders.IsCache(strings.TrimSuffix(name, "/")):
+			case len(found) > maxWalk, name == ".git/", folders.IsCache(strings.TrimSuffix(name, "/")):
 			case strings.HasSuffix(name, "/"):
 				visit(sub + name)
 			default:

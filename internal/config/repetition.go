@@ -39,7 +39,9 @@ func (s *scope) repetition(block *Block) *repetition {
 	}
 	value, marks := s.eval(r.expr.Expression, nil).Unmark()
 	if r.marks = marks; value.IsKnown() && !value.IsNull() {
-		r.known = r.expand(value, func() { s.tooMany[block] = true })
+		r.known = r.expand(value, func() {
+			_ = s.Config.options.Limits.pass("the count at %s is above the limit of %d instances; check what it is computed from", block.Location, maxInstances)
+		})
 	}
 	return r
 }

@@ -49,7 +49,7 @@ func (p *Parser) Parse(name string, content []byte) (*File, error) {
 	}
 	file := &File{Name: name, Source: textfile.Decode(content)}
 	if nestsTooDeep(file.Source) {
-		return nil, fmt.Errorf("%s is nested deeper than the limit of %d; flatten it", name, maxNesting)
+		return nil, fmt.Errorf("%s is %w", name, errTooDeep)
 	}
 	var parsed *hcl.File
 	var diagnostics hcl.Diagnostics
@@ -70,6 +70,8 @@ func (p *Parser) Parse(name string, content []byte) (*File, error) {
 
 // maxNesting keeps the recursive parser far from the end of its stack.
 const maxNesting = 10_000
+
+var errTooDeep = fmt.Errorf("nested deeper than the limit of %d; flatten it", maxNesting)
 
 func nestsTooDeep(source []byte) bool {
 	depth := 0

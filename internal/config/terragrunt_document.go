@@ -300,7 +300,7 @@ type documentFiles struct {
 // ReadFile lets try() fall back from a missing file, since the plan's variables check the result.
 func (f documentFiles) ReadFile(spelled string) ([]byte, cty.ValueMarks, error) {
 	name := f.document.name(join(f.document.at, spelled))
-	content, err := f.config.Files.ReadFile(name)
+	content, err := f.config.options.Limits.readFile(f.config.Files, name)
 	if err != nil && !errors.Is(err, funcs.ErrTooLarge) {
 		err = funcs.ErrAbsent
 	}
@@ -309,5 +309,5 @@ func (f documentFiles) ReadFile(spelled string) ([]byte, cty.ValueMarks, error) 
 
 func (f documentFiles) Walk(spelled string) ([]string, cty.ValueMarks) {
 	name := f.document.name(join(f.document.at, spelled))
-	return Walk(f.config.Files, name), f.noteFile(name)
+	return f.walk(f.config.Files, name)
 }

@@ -114,9 +114,6 @@ func (c *Case) Situation() *fix.Situation { return c.situation }
 // Notes say what limited the evidence.
 func (c *Case) Notes() []string {
 	notes := c.Dossier.Notes()
-	for _, passed := range c.Evidence.Now.PassedLimits() {
-		notes = append(notes, passed+". Review the changes that depend on it yourself.")
-	}
 	if c.Proof != nil {
 		notes = append(notes, c.Proof.Notes...)
 	}

@@ -192,23 +192,42 @@ func (s *Shift) add(list string, goes map[int]int, taken map[int]bool, spare int
 		s.Moves = append(s.Moves, Move{numbered{list, from}.String(), numbered{list, to}.String()})
 		taken[from], taken[to] = false, true
 	}
-	for len(goes) > 0 {
-		waiting := slices.Sorted(maps.Keys(goes))
-		if at := slices.IndexFunc(waiting, func(from int) bool { return !taken[goes[from]] }); at >= 0 {
-			from := waiting[at]
+	wantedBy := map[int]int{}
+	for from, to := range goes {
+		wantedBy[to] = from
+	}
+	waits := func(index int) bool { _, has := goes[index]; return has }
+	// Each move frees the index that the next one wants.
+	advance := func(from int) {
+		for wanted := true; wanted && waits(from) && !taken[goes[from]]; from, wanted = wantedBy[from] {
 			move(from, goes[from])
 			s.Kept = append(s.Kept, plan.Address(numbered{list, goes[from]}.String()))
 			delete(goes, from)
-			continue
 		}
-		// One whose item has left the list makes room for good.
-		at := slices.IndexFunc(waiting, func(from int) bool { _, moves := goes[goes[from]]; return !moves })
-		blocker := goes[waiting[max(at, 0)]]
+	}
+	makeRoom := func(from int) {
+		blocker := goes[from]
 		move(blocker, spare)
-		if to, moves := goes[blocker]; moves {
+		if waits(blocker) {
+			goes[spare], wantedBy[goes[blocker]] = goes[blocker], spare
 			delete(goes, blocker)
-			goes[spare] = to
 		}
 		spare++
+		advance(from)
+	}
+	order := slices.Sorted(maps.Keys(goes))
+	for _, from := range order {
+		advance(from)
+	}
+	// One whose item has left the list makes room for good. What remains then goes round in circles.
+	for _, from := range order {
+		if waits(from) && !waits(goes[from]) {
+			makeRoom(from)
+		}
+	}
+	for _, from := range order {
+		if waits(from) {
+			makeRoom(from)
+		}
 	}
 }

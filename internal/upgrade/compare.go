@@ -22,7 +22,7 @@ func compare(control, upgraded *diagnose.Case, upgrade *report.Upgrade) report.P
 		p.Changes = append(p.Changes, publisher.Change(j))
 	}
 	upgrade.Existing = ungated(control, sorted.existing)
-	if p.Error == "" {
+	if !upgraded.Plan.Errored && upgraded.Failure == "" {
 		upgrade.Cured = ungated(control, sorted.cured)
 	} else {
 		// What a stopped plan leaves out is not cured.

@@ -45,6 +45,7 @@ type Dossier struct {
 
 	session *Session
 	notes   notes
+	limits  config.Limits
 	// rivalVarFiles holds the files that match the plan as well as one of VarFiles does.
 	rivalVarFiles []string
 }
@@ -60,6 +61,9 @@ func (n *notes) add(format string, arguments ...any) {
 
 // Notes say what limited the evidence. Earlier commits are read on demand, so ask after judging.
 func (d *Dossier) Notes() []string { return slices.Clone(d.notes) }
+
+// PassedLimits says what was too large to be taken as evidence. Ask after judging, as for Notes.
+func (d *Dossier) PassedLimits() []string { return d.limits.Passed() }
 
 // NeedFolder returns an error unless a folder holds the planned configuration.
 func (d *Dossier) NeedFolder() error {

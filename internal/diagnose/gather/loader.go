@@ -22,9 +22,10 @@ type loader struct {
 	*input.Input
 	session *Session
 	notes   *notes
+	limits  config.Limits
 }
 
-func (d *Dossier) loader() loader { return loader{d.Input, d.session, &d.notes} }
+func (d *Dossier) loader() loader { return loader{d.Input, d.session, &d.notes, d.limits} }
 
 // loadFolder returns the folder's configuration if it is the plan's, and else
 // why not. The reason is empty when the folder holds none.
@@ -137,7 +138,7 @@ func (l loader) withPlannedSources(files config.Files, loaded *config.Config) *c
 
 // options finds the downloaded modules: the saved plan's, over those in dir.
 func (l loader) options(dir string) config.Options {
-	options := config.Options{Parser: &l.session.parser, Tofu: l.Plan.Engine != engine.Terraform, AbsDir: dir, Getenv: l.session.Env.Getenv}
+	options := config.Options{Parser: &l.session.parser, Tofu: l.Plan.Engine != engine.Terraform, AbsDir: dir, Getenv: l.session.Env.Getenv, Limits: l.limits}
 	options.Downloads = config.Downloads{Modules: map[string]config.Download{}}
 	workDir := "."
 	if dir != "" {

@@ -9,6 +9,7 @@ import (
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/secret"
 	"github.com/planblame/planblame/internal/textfile"
+	"github.com/planblame/planblame/internal/words"
 )
 
 func readLogs(d *Dossier) error {
@@ -25,7 +26,7 @@ func readLogs(d *Dossier) error {
 		d.notes.add("The logs hold no API requests. Write them with TF_LOG=DEBUG and TF_LOG_PATH=FILE.")
 	}
 	if scanner.Skipped > 0 {
-		d.notes.add("%d messages in the logs were longer than the limit of 4 MiB, and were skipped.", scanner.Skipped)
+		d.limits["the logs have "+words.Count(scanner.Skipped, "message")+" longer than the limit of 4 MiB; leave out --log, or cut the logs to the requests in question"] = true
 	}
 	d.Exchanges, d.Evidence.Logs = map[facts.AttributeKey]apilog.Finding{}, map[facts.AttributeKey]facts.LogEvidence{}
 	for _, finding := range scanner.Findings() {

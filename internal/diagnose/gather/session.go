@@ -75,7 +75,7 @@ func (s *Session) Gather(ctx context.Context, in *input.Input) (*Dossier, error)
 
 func (s *Session) newDossier(in *input.Input) *Dossier {
 	return &Dossier{
-		Input: in, Options: s.Options, Secrets: &secret.Set{}, session: s,
+		Input: in, Options: s.Options, Secrets: &secret.Set{}, session: s, limits: config.Limits{},
 		Evidence: facts.Evidence{Plan: in.Plan, Worlds: config.WorldsOf(in.Plan)},
 	}
 }

@@ -65,6 +65,9 @@ func (c Publisher) Report() report.Plan {
 		p.Loosened = looseningOf(edit)
 		warnings = append(warnings, fmt.Sprintf("The policy %s differs from the base's. Review that edit too: it decides what is blocked.", edit.File))
 	}
+	if passed := c.PassedLimits(); len(passed) > 0 && p.Error == "" {
+		p.Error = "not all the evidence could be used, so this plan cannot pass the gate: " + c.Secrets.RedactSentence(strings.Join(passed, ". Also, "))
+	}
 	p.Notes = slices.Concat(c.redactAll(warnings), c.redactAll(overrideNotes(c.Case)), p.Notes)
 	return p
 }

@@ -74,6 +74,10 @@ linters:
           files: ["**/internal/plan/*.go", "**/internal/paths/**", "**/internal/folders/**", "**/internal/words/**", "**/internal/textfile/**", "!$test"]
           deny:
             - { pkg: "github.com/planblame/planblame/", desc: everything else builds on this }
+        readers:
+          files: ["**/internal/plan/**", "!$test"]
+          deny:
+            - { pkg: "github.com/planblame/planblame/internal/secret", desc: secret builds on the plan }
         cli:
           files: ["**/internal/**", "!$test"]
           deny:

@@ -10,11 +10,15 @@ import (
 	"github.com/planblame/planblame/internal/plan"
 )
 
+// Two of the verdicts, as a report spells them.
 const (
-	requested   = "requested"
-	unrequested = "unrequested"
-	unknown     = "unknown"
+	Requested   = "requested"
+	Unrequested = "unrequested"
+)
 
+const (
+	// unknown is the third verdict, and a cause.
+	unknown        = "unknown"
 	addressChanged = "address-changed"
 	drift          = "drift"
 )
@@ -77,13 +81,13 @@ func (r Report) stackName(p *Plan) string {
 
 func (c *Change) destroys() bool { return plan.Action(c.Action).Destroys() }
 
-func (c *Change) isFinding() bool { return c.Verdict != requested || c.Blocked || c.Approval != nil }
+func (c *Change) isFinding() bool { return c.Verdict != Requested || c.Blocked || c.Approval != nil }
 
 // unasked returns the attributes that came along with a requested change.
 func (c *Change) unasked() []Attribute {
 	var attributes []Attribute
 	for _, a := range c.Attributes {
-		if c.Verdict == requested && a.Verdict != requested && !c.isNoise(a) {
+		if c.Verdict == Requested && a.Verdict != Requested && !c.isNoise(a) {
 			attributes = append(attributes, a)
 		}
 	}
@@ -92,7 +96,7 @@ func (c *Change) unasked() []Attribute {
 
 // isNoise reports whether a only turns unknown because its object changes.
 func (c *Change) isNoise(a Attribute) bool {
-	return !a.ForcesReplacement && a.After == plan.Unknown().String() && a.Verdict != requested &&
+	return !a.ForcesReplacement && a.After == plan.Unknown().String() && a.Verdict != Requested &&
 		(c.destroys() || a.Cause == "provider-unknowns" && c.Cause != a.Cause)
 }
 
@@ -159,7 +163,7 @@ func findMoves(items []item) map[*Change]*Change {
 		case it.Root != "":
 			continue
 		case it.Finding != "":
-		case it.Cause == addressChanged && it.Verdict != requested && len(it.Evidence) > 0:
+		case it.Cause == addressChanged && it.Verdict != Requested && len(it.Evidence) > 0:
 			m.verdict, m.evidence = it.Verdict, strings.Join(it.Evidence, "\n")
 		default:
 			continue
@@ -230,7 +234,7 @@ func worstFirst(entries []*entry) []*entry {
 func (c *Change) story() string {
 	parts := []string{c.symbol(), c.Action, c.Verdict, c.Cause, c.Gate, strconv.FormatBool(c.Blocked), strconv.FormatBool(c.Recurring)}
 	parts = append(append(parts, c.culprit(), strconv.FormatBool(c.isNew())), c.Candidates...)
-	if c.Verdict == requested {
+	if c.Verdict == Requested {
 		parts = append(parts, c.author())
 	}
 	for _, a := range c.Attributes {

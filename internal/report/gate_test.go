@@ -7,7 +7,7 @@ import (
 
 func blockedMove(action, address, fingerprint, finding string) Change {
 	return Change{
-		Address: address, Action: action, Verdict: unrequested, Cause: addressChanged, Evidence: []string{"It moved " + fingerprint},
+		Address: address, Action: action, Verdict: Unrequested, Cause: addressChanged, Evidence: []string{"It moved " + fingerprint},
 		Fingerprint: fingerprint, Finding: finding, Blocked: action == "delete",
 	}
 }

@@ -52,7 +52,7 @@ func (c *Change) severity() int {
 		}
 		return 0
 	}
-	severity := 2*rank(c.Blocked) + rank(c.Verdict != requested)
+	severity := 2*rank(c.Blocked) + rank(c.Verdict != Requested)
 	severity = severity*int(harms) + int(c.harm())
-	return 4*severity + 2*rank(c.Verdict == unrequested) + rank(len(c.unasked()) > 0)
+	return 4*severity + 2*rank(c.Verdict == Unrequested) + rank(len(c.unasked()) > 0)
 }

@@ -41,7 +41,7 @@ func corrupt(v reflect.Value, random *rand.Rand, seen map[string]string) {
 	switch v.Kind() {
 	case reflect.String:
 		s := v.String()
-		if slices.Contains([]string{"", FormatVersion, requested, unrequested, unknown, "replace", "update"}, s) {
+		if slices.Contains([]string{"", FormatVersion, Requested, Unrequested, unknown, "replace", "update"}, s) {
 			return
 		}
 		if seen[s] == "" {

@@ -66,7 +66,7 @@ func readChange(decoder *jsontext.Decoder, c *Change) error {
 	switch err := json.UnmarshalDecode(decoder, &read); {
 	case err != nil:
 		return err
-	case read.Verdict != requested && read.Verdict != unrequested && read.Verdict != unknown:
+	case read.Verdict != Requested && read.Verdict != Unrequested && read.Verdict != unknown:
 		return errors.New("a change's verdict must be requested, unrequested or unknown")
 	case read.Action == "", read.Blocked == nil:
 		return errors.New(`a change must have "action" and "blocked"`)

@@ -57,9 +57,9 @@ func (c *Change) noun() string {
 
 func verdictPhrase(verdict string) string {
 	switch verdict {
-	case requested:
+	case Requested:
 		return "asked for"
-	case unrequested:
+	case Unrequested:
 		return "nobody asked for this"
 	}
 	return "cannot tell who asked"
@@ -67,7 +67,7 @@ func verdictPhrase(verdict string) string {
 
 func (c *Change) judgement() string {
 	phrase := verdictPhrase(c.Verdict)
-	if c.Verdict == requested && c.Blocked {
+	if c.Verdict == Requested && c.Blocked {
 		phrase += ", but blocked"
 	}
 	if c.Cause == unknown || c.Cause == "" {
@@ -117,8 +117,8 @@ func (c *Change) telling() []Attribute {
 // subject names in a word or two what a change is about.
 func (c *Change) subject() string {
 	attributes := c.telling()
-	if c.Verdict == requested {
-		attributes = slices.DeleteFunc(slices.Clone(attributes), func(a Attribute) bool { return a.Verdict != requested })
+	if c.Verdict == Requested {
+		attributes = slices.DeleteFunc(slices.Clone(attributes), func(a Attribute) bool { return a.Verdict != Requested })
 	}
 	switch {
 	case len(attributes) == 0 && c.Cause != "cascade" && c.Cause != "operator-request" && c.Cause != "scheduled":
@@ -151,7 +151,7 @@ func (c *Change) remark(a Attribute) string {
 // reasons returns the sentences that explain a finding.
 func (c *Change) reasons() []string {
 	sentences := slices.Concat(c.briefEvidence(), c.actorSentences(), c.age())
-	if c.Verdict == requested && c.Root == "" && c.Location != nil {
+	if c.Verdict == Requested && c.Root == "" && c.Location != nil {
 		sentences = append(sentences, "Edited at "+joinNonEmpty(", ", c.Location.String(), c.Commit.String())+".")
 	} else if c.Root != "" && !strings.Contains(strings.Join(sentences, " "), c.Root) {
 		sentences = append(sentences, "Follows from "+c.Root+".")

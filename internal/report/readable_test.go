@@ -6,9 +6,9 @@ import (
 )
 
 func unaskedChange(address, action string, causes ...string) Change {
-	c := Change{Address: address, Action: action, Verdict: unrequested, Cause: causes[0]}
+	c := Change{Address: address, Action: action, Verdict: Unrequested, Cause: causes[0]}
 	for _, cause := range causes {
-		c.Attributes = append(c.Attributes, Attribute{Path: "by_" + cause, Verdict: unrequested, Cause: cause, Before: "1", After: "2"})
+		c.Attributes = append(c.Attributes, Attribute{Path: "by_" + cause, Verdict: Unrequested, Cause: cause, Before: "1", After: "2"})
 	}
 	return c
 }

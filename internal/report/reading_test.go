@@ -29,7 +29,7 @@ func wantCounts(t *testing.T, r Report, counts map[string]int) {
 
 func movedChange(address, action, evidence string, fix ...string) Change {
 	return Change{
-		Address: address, Action: action, Verdict: unrequested, Cause: addressChanged, Evidence: []string{evidence},
+		Address: address, Action: action, Verdict: Unrequested, Cause: addressChanged, Evidence: []string{evidence},
 		Fix: &Fix{Summary: "Move it.", Lines: fix}, Blocked: action != "create", Fingerprint: fmt.Sprintf("%x", address),
 	}
 }
@@ -52,7 +52,7 @@ func TestRenameIsOneFindingWithEveryBlock(t *testing.T) {
 func TestIndexShiftIsExplainedOnce(t *testing.T) {
 	const sentence = "The instances shifted."
 	second := movedChange("a.b[1]", "replace", sentence)
-	second.Attributes = []Attribute{forcing("name", unrequested, addressChanged, "1", "2")}
+	second.Attributes = []Attribute{forcing("name", Unrequested, addressChanged, "1", "2")}
 	r := reportOf(cascadeOf("a.b[1]", "c.d", "ff"), movedChange("a.b[0]", "replace", sentence), second, movedChange("a.b[2]", "delete", sentence))
 	wantCounts(t, r, map[string]int{sentence: 1, "Likely fix": 1, "Brings with it 1 deletion and 2 replacements": 1})
 }

@@ -11,18 +11,18 @@ func forcing(path, verdict, cause, before, after string) Attribute {
 
 func askedReplacement(address, path string, line int) Change {
 	return Change{
-		Address: address, Action: "replace", Verdict: requested, Cause: "config-edit", Basis: "base",
-		Attributes: []Attribute{forcing(path, requested, "config-edit", `"a"`, `"b"`)},
+		Address: address, Action: "replace", Verdict: Requested, Cause: "config-edit", Basis: "base",
+		Attributes: []Attribute{forcing(path, Requested, "config-edit", `"a"`, `"b"`)},
 		Location:   &Location{"main.tf", line}, Commit: &Commit{"3f9c2ab51d0e", "dev"}, Fingerprint: fmt.Sprintf("%012x", line),
 	}
 }
 
 func connectorChange() Change {
 	return Change{
-		Address: "google_vpc_access_connector.egress", Action: "replace", Verdict: unrequested, Cause: "default-changed", Basis: "base",
+		Address: "google_vpc_access_connector.egress", Action: "replace", Verdict: Unrequested, Cause: "default-changed", Basis: "base",
 		Attributes: []Attribute{
-			{Path: "id", Verdict: unrequested, Cause: "provider-unknowns", Before: `"egress"`, After: "(known after apply)"},
-			forcing("max_throughput", unrequested, "default-changed", "1000", "300"),
+			{Path: "id", Verdict: Unrequested, Cause: "provider-unknowns", Before: `"egress"`, After: "(known after apply)"},
+			forcing("max_throughput", Unrequested, "default-changed", "1000", "300"),
 		},
 		Evidence: []string{"main.tf:6 leaves max_throughput unset, and google moved from 3.51.0 to 3.88.0."},
 		Location: &Location{"main.tf", 6},
@@ -45,8 +45,8 @@ func connectorReport() Report {
 
 func cascadeOf(root, address, fingerprint string) Change {
 	return Change{
-		Address: address, Action: "replace", Verdict: unrequested, Cause: "cascade", Root: root, Basis: "plan",
-		Attributes:  []Attribute{forcing("vpn_gateway", unrequested, "cascade", `"warehouse"`, "(known after apply)")},
+		Address: address, Action: "replace", Verdict: Unrequested, Cause: "cascade", Root: root, Basis: "plan",
+		Attributes:  []Attribute{forcing("vpn_gateway", Unrequested, "cascade", `"warehouse"`, "(known after apply)")},
 		Fingerprint: fingerprint, Blocked: true,
 	}
 }
@@ -62,10 +62,10 @@ func mixedReport() Report {
 	protected.Blocked, protected.Gate, protected.CreateFirst = true, "protected by .planblame.hcl:3", true
 	mixed := askedReplacement("google_alloydb_instance.primary", "display_name", 70)
 	mixed.Action, mixed.Commit, mixed.Attributes[0].ForcesReplacement = "update", &Commit{}, false
-	mixed.Attributes = append(mixed.Attributes, Attribute{Path: "track_wait_events", Verdict: unrequested, Cause: "dropped-on-read", Before: "false", After: "true"})
+	mixed.Attributes = append(mixed.Attributes, Attribute{Path: "track_wait_events", Verdict: Unrequested, Cause: "dropped-on-read", Before: "false", After: "true"})
 	follower := cascadeOf("google_compute_network.lab", "google_compute_subnetwork.lab", "0000000000aa")
-	follower.Verdict, follower.Blocked = requested, false
-	follower.Attributes = []Attribute{forcing("network", requested, "cascade", `"lab"`, "(known after apply)")}
+	follower.Verdict, follower.Blocked = Requested, false
+	follower.Attributes = []Attribute{forcing("network", Requested, "cascade", `"lab"`, "(known after apply)")}
 	return Report{FormatVersion: FormatVersion, Plans: []Plan{{
 		Name: "plan.txt", Partial: true, Unread: []string{"line 88: ~ tags = {{"},
 		Notes:   []string{"No lock file is committed, so a provider upgrade cannot be seen. Commit .terraform.lock.hcl."},
@@ -73,8 +73,8 @@ func mixedReport() Report {
 		Changes: []Change{
 			mixed, follower, askedReplacement("google_compute_network.lab", "name", 3),
 			{
-				Address: "aws_s3_bucket_policy.assets", Action: "update", Verdict: unrequested, Cause: "normalized", Basis: "plan", Recurring: true,
-				Attributes: []Attribute{{Path: "policy", Verdict: unrequested, Cause: "normalized", Before: policy(`\"s3:GetObject\"`), After: policy(`[\"s3:GetObject\"]`)}},
+				Address: "aws_s3_bucket_policy.assets", Action: "update", Verdict: Unrequested, Cause: "normalized", Basis: "plan", Recurring: true,
+				Attributes: []Attribute{{Path: "policy", Verdict: Unrequested, Cause: "normalized", Before: policy(`\"s3:GetObject\"`), After: policy(`[\"s3:GetObject\"]`)}},
 				Evidence:   []string{"Both sides mean the same policy."}, Fingerprint: "0000000000ab",
 			},
 			cascadeOf(gateway, "google_compute_vpn_tunnel.warehouse[0]", "b2d1a0c47e55"),
@@ -87,8 +87,8 @@ func mixedReport() Report {
 				NextStep: "Run `planblame record` after each apply, so that variables have a past.",
 			},
 			{
-				Address: gateway, Action: "replace", Verdict: unrequested, Cause: "default-added", Basis: "base",
-				Attributes: []Attribute{forcing("stack_type", unrequested, "default-added", "null", `"IPV4_ONLY"`)},
+				Address: gateway, Action: "replace", Verdict: Unrequested, Cause: "default-added", Basis: "base",
+				Attributes: []Attribute{forcing("stack_type", Unrequested, "default-added", "null", `"IPV4_ONLY"`)},
 				Evidence:   []string{"google 4.61.0 added stack_type, which the stored object lacks."}, Location: &Location{"vpn.tf", 1},
 				Fix:         &Fix{Summary: "Ignore the new argument.", Lines: []string{"lifecycle {", "  ignore_changes = [stack_type]", "}"}},
 				Fingerprint: "e4407bd9c1f2", Blocked: true,
@@ -133,7 +133,7 @@ func largeReport(types int) Report {
 			c.Affected = []string{strings.Replace(address, "thing", "user", 1)}
 		case 1:
 			c.Action, c.Cause, c.Blocked, c.Affected, c.Fix = "update", "drift", false, nil, nil
-			c.Attributes = []Attribute{{Path: "labels.owner", Verdict: unrequested, Cause: "drift", Before: `"ops"`, After: "null"}}
+			c.Attributes = []Attribute{{Path: "labels.owner", Verdict: Unrequested, Cause: "drift", Before: `"ops"`, After: "null"}}
 			c.Evidence = []string{"The refresh found labels.owner changed outside."}
 		default:
 			c = askedReplacement(address, "name", i)
@@ -147,8 +147,8 @@ func largeReport(types int) Report {
 // driftReport is a night of two stacks, compared with the night before.
 func driftReport() Report {
 	network, data := stackOf("network", "firewall=1", "router=2"), stackOf("data", "table=3")
-	network.Changes[0].Attributes = []Attribute{{Path: "port", Verdict: unrequested, Cause: "drift", Before: "22", After: "443"}}
-	network.Changes[1].Attributes = []Attribute{{Path: "routes", Verdict: unrequested, Cause: "drift", Before: `[{ metric = 10, name = "vpn" }]`, After: `[{ cidr = "0.0.0.0/0", gateway = "internet" }, { metric = 20, name = "vpn" }]`, Parts: []Part{
+	network.Changes[0].Attributes = []Attribute{{Path: "port", Verdict: Unrequested, Cause: "drift", Before: "22", After: "443"}}
+	network.Changes[1].Attributes = []Attribute{{Path: "routes", Verdict: Unrequested, Cause: "drift", Before: `[{ metric = 10, name = "vpn" }]`, After: `[{ cidr = "0.0.0.0/0", gateway = "internet" }, { metric = 20, name = "vpn" }]`, Parts: []Part{
 		{After: `{ cidr = "0.0.0.0/0", gateway = "internet" }`}, {Path: "[1].metric", Where: `name = "vpn"`, Before: "10", After: "20"},
 	}}}
 	network.Changes[0].Actors = []Actor{

@@ -88,7 +88,7 @@ func (it item) sarifResult() sarifResult {
 	}
 	if it.Blocked {
 		result.Level = "error"
-	} else if it.Verdict == requested {
+	} else if it.Verdict == Requested {
 		result.RuleID, result.Level = cmp.Or(it.unasked()[0].Cause, unknown), "note"
 	}
 	return result

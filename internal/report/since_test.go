@@ -14,7 +14,7 @@ func stackOf(name string, findings ...string) Plan {
 	p := Plan{Name: name, Changes: []Change{}}
 	for _, finding := range findings {
 		address, fingerprint, _ := strings.Cut(finding, "=")
-		p.Changes = append(p.Changes, Change{Address: "acme_thing." + address, Action: "update", Verdict: unrequested, Cause: "drift", Basis: "base", Fingerprint: fingerprint})
+		p.Changes = append(p.Changes, Change{Address: "acme_thing." + address, Action: "update", Verdict: Unrequested, Cause: "drift", Basis: "base", Fingerprint: fingerprint})
 	}
 	return p
 }
@@ -46,7 +46,7 @@ func outcomeOf(r Report) string {
 func TestCompare(t *testing.T) {
 	type fleet = []Plan
 	failed, partial, asked := stackOf("a"), stackOf("a"), stackOf("a", "x=1")
-	failed.Error, partial.Partial, asked.Changes[0].Verdict = "no credentials", true, requested
+	failed.Error, partial.Partial, asked.Changes[0].Verdict = "no credentials", true, Requested
 	in := func(dir string, p Plan) Plan { p.Dir = dir; return p }
 	for name, c := range map[string]struct {
 		reports []fleet

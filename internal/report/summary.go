@@ -27,9 +27,9 @@ func newSummary(r Report, o Options) summary {
 
 // byVerdict splits changes into unrequested, unknown and requested ones.
 func byVerdict(items []item) (unasked, open, asked []item) {
-	return filter(items, func(it item) bool { return it.Verdict == unrequested }),
-		filter(items, func(it item) bool { return it.Verdict != unrequested && it.Verdict != requested }),
-		filter(items, func(it item) bool { return it.Verdict == requested })
+	return filter(items, func(it item) bool { return it.Verdict == Unrequested }),
+		filter(items, func(it item) bool { return it.Verdict != Unrequested && it.Verdict != Requested }),
+		filter(items, func(it item) bool { return it.Verdict == Requested })
 }
 
 // tally counts every change.
@@ -124,7 +124,7 @@ type way struct{ purpose, command string }
 
 // fixWays gives each stack in which something unasked is blocked its command.
 func (s summary) fixWays() (ways []way) {
-	unasked := filter(s.blocked, func(it item) bool { return it.Verdict != requested && it.plan.Upgrade == nil })
+	unasked := filter(s.blocked, func(it item) bool { return it.Verdict != Requested && it.plan.Upgrade == nil })
 	commands := distinct(unasked, func(it item) string { return it.plan.fixCommand() })
 	if len(commands) > shownMembers {
 		return []way{{"To list the commands that find and prove fixes", "--format json"}}

@@ -35,7 +35,7 @@ func (c *Change) style() style {
 	switch {
 	case c.Blocked:
 		return red
-	case c.Verdict == requested:
+	case c.Verdict == Requested:
 		return green
 	}
 	return yellow

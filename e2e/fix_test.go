@@ -127,7 +127,7 @@ func TestFixRejectsTheNewDefaultAndSurvivesTheMendedProvider(t *testing.T) {
 func TestFixGoesBackToTheBasesProviderWhenNoEditHelps(t *testing.T) {
 	t.Parallel()
 	s := newStack(t, tofu)
-	s.check(os.CopyFS(s.root, os.DirFS(filepath.Join("testdata", vpcConnector.config))))
+	s.copyBase(vpcConnector)
 	s.write("main.tf", `resource "google_vpc_access_connector" "egress" {
   for_each       = { apps = null, batch = 800 }
   name           = each.key

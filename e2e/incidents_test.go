@@ -1,6 +1,11 @@
 package e2e_test
 
-import "github.com/planblame/planblame/e2e/fakecloud"
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/planblame/planblame/e2e/fakecloud"
+)
 
 // incidents are the five founding incidents, each followed by its twin: much
 // the same plan, but somebody asked for it. The judgements are model-labelled.
@@ -165,8 +170,11 @@ var valkeyDownloaded = &scenario{
 
 // The same again, for the terragrunt engine only.
 var valkeyTerragrunt = &scenario{
-	name: "valkey-terragrunt", config: "valkey-terragrunt", dir: "basket-cache", google: "6.42.0",
+	name: "valkey-terragrunt", config: "testdata/valkey-terragrunt", dir: "basket-cache", google: "6.42.0",
 	quirks: valkey.quirks,
-	setUp:  func(s *stack) { s.edit("terragrunt.hcl", "../modules//cache", s.publishModule("../modules/cache")) },
-	want:   []judgement{{"google_memorystore_instance.this", "replace", "unrequested", "filled-on-read", ""}},
+	setUp: func(s *stack) {
+		s.check(os.CopyFS(s.path("../modules"), os.DirFS(filepath.Join(caseBase(valkey.config), "modules"))))
+		s.edit("terragrunt.hcl", "../modules//cache", s.publishModule("../modules/cache"))
+	},
+	want: []judgement{{"google_memorystore_instance.this", "replace", "unrequested", "filled-on-read", ""}},
 }

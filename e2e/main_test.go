@@ -35,7 +35,7 @@ var planblameBinary = sync.OnceValues(func() (string, error) {
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
-	if out, err := exec.Command("go", "build", "-race="+raceSetting(), "-o", binary, "../cmd/planblame").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-race="+raceSetting(), "-ldflags=-w", "-o", binary, "../cmd/planblame").CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building planblame: %w\n%s", err, out)
 	}
 	return binary, nil

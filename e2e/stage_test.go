@@ -14,7 +14,8 @@ import (
 // and the right judgement of the next plan.
 type scenario struct {
 	name string
-	// config is the folder under testdata, and dir the folder within it to plan.
+	// config names the stored case whose base this starts from, or a folder of
+	// this package as testdata/NAME. dir is the folder within it to plan.
 	config, dir string
 	// google is the provider's version at the base.
 	google string
@@ -52,7 +53,7 @@ func (s *stack) advance(sc *scenario) {
 func applied(t *testing.T, sc *scenario, engine string) *stack {
 	t.Helper()
 	s := newStack(t, engine)
-	s.check(os.CopyFS(s.root, os.DirFS(filepath.Join("testdata", sc.config))))
+	s.copyBase(sc)
 	s.dir = filepath.Join(s.root, sc.dir)
 	s.cloud.SetQuirks(sc.quirks...)
 	if sc.setUp != nil {
@@ -63,6 +64,19 @@ func applied(t *testing.T, sc *scenario, engine string) *stack {
 	s.commit("Build the stack")
 	return s
 }
+
+// copyBase leaves out a case's lock file, which holds for one engine and one build of the provider.
+func (s *stack) copyBase(sc *scenario) {
+	s.t.Helper()
+	folder := caseBase(sc.config)
+	if strings.HasPrefix(sc.config, "testdata/") {
+		folder = sc.config
+	}
+	s.check(os.CopyFS(s.root, os.DirFS(folder)))
+	s.check(os.RemoveAll(filepath.Join(s.root, lockFile)))
+}
+
+func caseBase(name string) string { return filepath.Join("..", "testdata", "cases", name, "base") }
 
 // An outcome is what applying a base left behind.
 type outcome struct {

@@ -61,7 +61,7 @@ func planblame(t *testing.T) string {
 		return absolute(t, *binaryFlag)
 	}
 	binary := filepath.Join(t.TempDir(), "planblame")
-	if out, err := exec.Command("go", "build", "-o", binary, "../../cmd/planblame").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-ldflags=-w", "-o", binary, "../../cmd/planblame").CombinedOutput(); err != nil {
 		t.Fatalf("building planblame: %v\n%s", err, out)
 	}
 	return binary

@@ -64,21 +64,18 @@ func Env(t testing.TB, mirror string, binaries ...string) []string {
 	}))
 	t.Cleanup(deadEnd.Close)
 
-	return []string{
-		"HOME=" + home,
-		"TMPDIR=" + shortTempDir(t),
-		"PATH=" + binDir(t, binaries),
-		"TF_CLI_CONFIG_FILE=" + cliConfig,
+	return append(savings(t),
+		"HOME="+home,
+		"TMPDIR="+shortTempDir(t),
+		"PATH="+binDir(t, binaries),
+		"TF_CLI_CONFIG_FILE="+cliConfig,
 		"CHECKPOINT_DISABLE=1",
-		// Engines and providers are short-lived, and would spend half of that time on garbage and on keys.
-		rareCollections,
-		"TF_DISABLE_PLUGIN_TLS=1",
 
-		"HTTP_PROXY=" + deadEnd.URL,
-		"HTTPS_PROXY=" + deadEnd.URL,
-		"http_proxy=" + deadEnd.URL, // git reads only this spelling
+		"HTTP_PROXY="+deadEnd.URL,
+		"HTTPS_PROXY="+deadEnd.URL,
+		"http_proxy="+deadEnd.URL, // git reads only this spelling
 		"NO_PROXY=127.0.0.1,localhost",
-		"GCE_METADATA_HOST=" + deadEnd.Listener.Addr().String(),
+		"GCE_METADATA_HOST="+deadEnd.Listener.Addr().String(),
 		"GOOGLE_OAUTH_ACCESS_TOKEN=fake",
 		"AWS_EC2_METADATA_DISABLED=true",
 
@@ -87,7 +84,7 @@ func Env(t testing.TB, mirror string, binaries ...string) []string {
 		"GIT_AUTHOR_EMAIL=tests@example.com",
 		"GIT_COMMITTER_NAME=planblame tests",
 		"GIT_COMMITTER_EMAIL=tests@example.com",
-	}
+	)
 }
 
 // shortTempDir leaves the test's name out of the path: providers put sockets

@@ -13,7 +13,7 @@ import (
 )
 
 func openReal(t testing.TB, name, version string) *Prober {
-	return open(t, toolchain.Provider(t, name, version), Options{})
+	return open(t, toolchain.Launcher(t, name, version), Options{})
 }
 
 func destructiveFindings(t *testing.T, older, newer string, types ...string) []string {
@@ -37,11 +37,7 @@ func TestMovedDefault(t *testing.T) {
 }
 
 func TestAddedDefaultInAWholeProvider(t *testing.T) {
-	var types []string
-	if testing.Short() {
-		types = []string{"google_compute_ha_vpn_gateway"}
-	}
-	got := destructiveFindings(t, "4.60.2", "4.61.0", types...)
+	got := destructiveFindings(t, "4.60.2", "4.61.0")
 	t.Log(strings.Join(got, "\n"))
 	if !slices.Contains(got, `google_compute_ha_vpn_gateway.stack_type default-added "IPV4_ONLY"`) || len(got) > 10 {
 		t.Error("want stack_type among at most ten destructive findings")

@@ -11,19 +11,46 @@ import (
 
 const rareCollections = "GOGC=800"
 
+// isBenchmark spots those who measure. They get engines and providers as users run them.
+func isBenchmark(t testing.TB) bool {
+	_, is := t.(*testing.B)
+	return is
+}
+
+// savings are variables for engines and providers, which are short-lived and would
+// spend half of that time on garbage and on keys for their socket.
+func savings(t testing.TB) []string {
+	if isBenchmark(t) {
+		return nil
+	}
+	return []string{rareCollections, "TF_DISABLE_PLUGIN_TLS=1"}
+}
+
 // launcherSize is large enough that a scratch copy treats a launcher as it does any provider.
 const launcherSize = 2 << 20
+
+// Launcher returns a program that becomes a provider, and costs less than Provider's binary.
+func Launcher(t testing.TB, name, version string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "terraform-provider-"+name+"_v"+version)
+	writeLauncher(t, Provider(t, name, version), path)
+	return path
+}
 
 // writeLauncher writes a script that becomes the provider. An engine takes the checksum of
 // what a mirror offers at every command, and the binary itself has up to a gigabyte.
 // A launcher that is already there stays as it is.
 func writeLauncher(t testing.TB, binary, path string) {
 	t.Helper()
+	if isBenchmark(t) {
+		link(t, binary, path)
+		return
+	}
 	if _, err := os.Stat(path); err == nil {
 		return
 	}
 	script := "#!/bin/sh\n" +
-		"export " + rareCollections + "\n" +
+		"export GOMAXPROCS=1 " + rareCollections + "\n" +
 		// The SDK traces every call, whether or not the engine keeps a log.
 		`[ -n "$TF_LOG$TF_LOG_PROVIDER" ] || export TF_LOG_SDK=off` + "\n" +
 		"exec " + words.Shell(binary) + ` "$@"` + "\n"

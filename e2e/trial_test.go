@@ -34,8 +34,8 @@ type team struct {
 	tally
 }
 
+// This is the longest test. It is not parallel, so that it runs first, beside other packages, and never alone at the end.
 func TestTrialOfARepositorysPullRequests(t *testing.T) {
-	t.Parallel()
 	tm := newTeam(t)
 	for _, pr := range pullRequests {
 		tm.review(pr)

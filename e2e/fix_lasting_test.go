@@ -67,11 +67,17 @@ resource "random_pet" "route" {
 }
 `)
 		s.write("main.tf", hclBlock(`module "net"`, source, `names = ["north", "east", "south"]`))
+		s.init()
+		s.must(tofu, "workspace", "new", "prod")
 	}, func(s *stack) { s.edit("main.tf", `"north", `, "") })
-	for _, command := range onlyFix(t, s.wantUntouched(2, "--write"), report.FixChoice).Commands {
+	s.must(tofu, "workspace", "select", "default")
+	inProd := *s
+	inProd.env = append(slices.Clone(s.env), "TF_WORKSPACE=prod")
+	for _, command := range onlyFix(t, inProd.wantUntouched(2, "--write"), report.FixChoice).Commands {
 		s.mustType(command)
 	}
-	s.wantPlan(map[string]string{"module.net.random_id.subnet[3]": "delete", "module.net.random_pet.route[3]": "delete"})
+	inProd.wantPlan(map[string]string{"module.net.random_id.subnet[2]": "delete", "module.net.random_pet.route[2]": "delete"})
+	inProd.must("planblame", "check", "tfplan", "--base", "HEAD~1")
 }
 
 func TestFixKeepsTheEarlierModuleVersion(t *testing.T) {
@@ -83,9 +89,8 @@ func TestFixKeepsTheEarlierModuleVersion(t *testing.T) {
 		s.write("main.tf", hclBlock(`module "names"`, s.publish(repository, "v2.0.0", petBlock("a", "length = 2"))))
 	})
 	got, _ := s.fix("--write")
-	onlyFix(t, got, report.FixProved)
 	s.wantText("main.tf", "ref=v1.0.0")
-	s.init()
+	s.mustType(onlyFix(t, got, report.FixProved).Afterwards[0])
 	s.wantPlan(nil)
 }
 
@@ -101,7 +106,7 @@ func TestFixHandsObjectsToAnotherStack(t *testing.T) {
 		s.env = append(s.env, "TF_VAR_size=2")
 	}, func(s *stack) {
 		s.edit("main.tf", moving, "")
-		s.write("../keys/main.tf", s.read("../keys/main.tf")+moving)
+		s.write("../keys/main.tf", s.read("../keys/main.tf")+moving+hclBlock(`variable "dsn"`, "sensitive = true", `default = "S3CR3T-canary"`))
 	})
 	env := s.env
 	s.env, s.dir = env[:len(env)-1], s.root
@@ -109,6 +114,7 @@ func TestFixHandsObjectsToAnotherStack(t *testing.T) {
 	if len(got) != 2 || len(got[0].Rejected) != 1 || !slices.Contains(got[0].Elsewhere, "  to = random_integer.port") || got[1].Elsewhere != nil {
 		t.Fatalf("want the port's import as text alone, and the key's as an edit: %+v", got)
 	}
+	wantNoCanary(t, "the diff of the other stack", got[1].Diff)
 	s.typed(got[1].Commands[0])
 	s.env, s.dir = env, filepath.Join(s.root, "app")
 	s.wantPlan(map[string]string{"random_uuid.key": "forget", "random_integer.port": "delete"})

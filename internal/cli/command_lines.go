@@ -15,6 +15,7 @@ import (
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/diagnose/gather"
 	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/engine/process"
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/receipt"
@@ -35,7 +36,7 @@ type commandLines struct {
 	planFlags    []engine.Flag
 	// unseen names the variables whose values only the plan has.
 	unseen []string
-	// workspace is set when the plan's is not the selected one.
+	// workspace is set unless the one that the folder has selected was planned.
 	workspace string
 	// program is what runs the engine. variables are the flags that give it this run's
 	// variables, and early means that it reads them in init and state too.
@@ -46,9 +47,10 @@ type commandLines struct {
 	secrets *secret.Set
 }
 
-func newCommandLines(cmd *cobra.Command, planFlags []engine.Flag) commandLines {
+func newCommandLines(cmd *cobra.Command, planFlags []engine.Flag, env process.Env) commandLines {
 	c := commandLines{takes: map[string][]string{}, given: map[string][]string{}, planFlags: planFlags}
-	c.program = engine.Terraform
+	// The variable may have been set for this one command, and `state mv` must not reach another state.
+	c.program, c.workspace = engine.Terraform, env.Get("TF_WORKSPACE")
 	for _, name := range carriedFlags {
 		for _, other := range cmd.Root().Commands() {
 			if other.Flags().Lookup(name) != nil {

@@ -11,7 +11,7 @@ import (
 )
 
 // mention matches a command that a sentence tells the reader to run.
-var mention = regexp.MustCompile("`(planblame (apply|record|patch|fix|bisect|bug-report|explain --run)|init)`")
+var mention = regexp.MustCompile("`planblame (apply|record|patch|fix|bisect|bug-report|explain --run)`")
 
 // Complete gives each command in a sentence this run's flags. address is the
 // object that the sentence is about, or empty.
@@ -19,8 +19,6 @@ func (c commandLines) Complete(sentence, address string) string {
 	return mention.ReplaceAllStringFunc(sentence, func(quoted string) string {
 		words := strings.Fields(strings.Trim(quoted, "`"))
 		switch name := words[len(words)-1]; {
-		case name == "init":
-			return "`" + c.Engine(words) + "`"
 		case name != "bisect" && name != "bug-report":
 		case address == "":
 			return quoted

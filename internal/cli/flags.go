@@ -110,7 +110,7 @@ func (f *flags) parse(a *app, cmd *cobra.Command, args []string) ([]string, erro
 	if err != nil {
 		return nil, err
 	}
-	f.commands = newCommandLines(cmd, given)
+	f.commands = newCommandLines(cmd, given, a.env)
 	for _, name := range slices.Backward(f.VarFiles) {
 		if inDir := filepath.Join(f.Dir, name); !filepath.IsAbs(name) && !paths.Exists(inDir) {
 			name, _ = filepath.Abs(name)

@@ -36,16 +36,35 @@ func (s *Situation) Advise(j *blame.Judgement) *Advice {
 		return s.correctionFor(t)
 	case s.Unrefreshed && t.comesFromState():
 		return &Advice{Summary: "Refresh first: with -refresh=false, the plan compares with what the state last stored. Plan again without that flag.", ByHand: true}
-	case t.EndsWithApply(), j.Cause.ByHand && !s.isStamped(t):
+	case t.EndsWithApply(), j.Cause.ByHand && !s.hasPlainFix(t):
 	default:
-		if advice := s.firstCandidate(t); advice != nil {
-			return advice
+		advice := s.firstCandidate(t)
+		if advice == nil {
+			break
 		}
+		if j.Cause.ByHand && j.Cause.Owner == cause.Author {
+			advice.Summary += " Better: " + j.Cause.Advice
+		}
+		return advice
 	}
 	if step := s.ByHand(t); step != "" {
 		return &Advice{Summary: step, ByHand: true}
 	}
 	return nil
+}
+
+// hasPlainFix reports whether a change of a cause that is for a person to weigh needs
+// no weighing: it is a stamp, or `fix --write` would ignore it unasked.
+func (s *Situation) hasPlainFix(t Target) bool {
+	if t.Choice() != "" {
+		return s.isStamped(t)
+	}
+	candidates := s.triable(t)
+	return len(candidates) > 0 && candidates[0].ignored != nil && candidates[0].Choice == ""
+}
+
+func (s *Situation) triable(t Target) []*Candidate {
+	return slices.DeleteFunc(slices.Clone(s.candidatesFor(t.Judgement)), (*Candidate).isHopeless)
 }
 
 // correctionFor is all the advice on a change that may have been asked for.
@@ -62,14 +81,14 @@ func (s *Situation) correctionFor(t Target) *Advice {
 // firstCandidate tells the first candidate that can be tried. If that seldom
 // works, the lines are those of the next.
 func (s *Situation) firstCandidate(t Target) *Advice {
-	candidates := slices.DeleteFunc(slices.Clone(s.candidatesFor(t.Judgement)), (*Candidate).isHopeless)
+	candidates := s.triable(t)
 	likely := slices.IndexFunc(candidates, func(c *Candidate) bool { return !c.LongShot })
 	if likely < 0 {
 		return nil
 	}
 	advice := candidates[likely].advice(t)
 	if advice != nil && likely > 0 {
-		advice.Summary = fmt.Sprintf("First try this, which seldom works: %s. Else: %s", candidates[0].Summary, advice.Summary)
+		advice.Summary = fmt.Sprintf("First try this, which seldom works: %s. Else %s", candidates[0].Summary, strings.ToLower(advice.Summary[:1])+advice.Summary[1:])
 	}
 	return advice
 }
@@ -111,6 +130,8 @@ func (s *Situation) ByHand(t Target) string {
 		return ""
 	case t.Reason().Remedy == cause.ReadEarly && t.Change.Action == plan.Create:
 		return "Apply what the provider's settings wait for first (with -target), then plan again."
+	case t.Reason().Remedy == cause.OneOwner && t.Change.Action == plan.Create:
+		return t.Reason().Advice + " Once this is applied, the next plan undoes it again, and `planblame fix` proves an edit for that."
 	case t.Reason().Remedy != cause.Move:
 		return t.Reason().Advice
 	case t.Change.Action == plan.Delete && t.Other == "" && t.Basis == verdict.OnBase && s.instance(t.Change.Address).Block == nil:

@@ -87,3 +87,11 @@ func (c *Candidate) isHopeless() bool { return c.Impossible != "" && !c.sketch }
 func comment(what string, why *cause.Cause) string {
 	return what + ": " + cmp.Or(why.Because, "the plan would change it") + " (planblame)"
 }
+
+// pinComment does not blame an import for a value that it has read.
+func pinComment(why *cause.Cause) string {
+	if why.Remedy == cause.Adopt {
+		return "Pinned: the object had this value when it was imported (planblame)"
+	}
+	return comment("Pinned", why)
+}

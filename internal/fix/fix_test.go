@@ -125,6 +125,16 @@ func TestPinChangesOnlyWhatItMust(t *testing.T) {
 	}
 }
 
+func TestPinKeepsANumberANumber(t *testing.T) {
+	for _, c := range [][3]string{{"2", "5", "5"}, {`"2"`, "5", `"5"`}, {"2", "05", `"05"`}} {
+		from := files{"a.tf": `resource "t" "r" { a = ` + c[0] + " }"}
+		edits, _ := fix.Pin(instance(load(t, from), "t.r"), path("a"), plan.String(c[1]), "why")
+		if changed, _ := edited(t, from, edits); !strings.Contains(changed["a.tf"], "a = "+c[2]+" }") {
+			t.Errorf("%q gives %s", c, changed["a.tf"])
+		}
+	}
+}
+
 func TestPinKeepsUTF16(t *testing.T) {
 	wide := func(text string) string { return "\xff\xfe" + strings.Join(strings.Split(text, ""), "\x00") + "\x00" }
 	from := files{"a.tf": wide(`resource "t" "r" { a = 1 }`)}

@@ -124,8 +124,7 @@ func entriesOf(list *config.Expr) (entries []string) {
 }
 
 func extendList(list config.Expr, entries []string, why string) ([]Edit, error) {
-	items, diagnostics := hcl.ExprList(list.Expression)
-	if diagnostics.HasErrors() {
+	if _, diagnostics := hcl.ExprList(list.Expression); diagnostics.HasErrors() {
 		return nil, errNoPlace
 	}
 	var spelled []string
@@ -136,8 +135,14 @@ func extendList(list config.Expr, entries []string, why string) ([]Edit, error) 
 		spelled = append(spelled, text)
 	}
 	text := strings.Join(spelled, ", ")
+	return append(explain(list.File, list.Range(), text+": "+why), appendItems(list, text)), nil
+}
+
+// appendItems adds to a list that is written out.
+func appendItems(list config.Expr, text string) Edit {
+	items, _ := hcl.ExprList(list.Expression)
 	if len(items) == 0 || list.Range().End.Line > list.Range().Start.Line {
-		return append(explain(list.File, list.Range(), text+": "+why), addItem(list, len(items) == 0, text, text)), nil
+		return addItem(list, len(items) == 0, text, text)
 	}
-	return append(explain(list.File, list.Range(), text+": "+why), insert(list.File, items[len(items)-1].Range().End.Byte, ", "+text)), nil
+	return insert(list.File, items[len(items)-1].Range().End.Byte, ", "+text)
 }

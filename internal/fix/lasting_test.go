@@ -57,6 +57,8 @@ func TestWhatIsOffered(t *testing.T) {
 		"one of several blocks":      {"", block("n { k = \"x\" }\nn {\nk = \"y\"\na = \"v\"\n}"), cause.DroppedOnRead, path("n"), parsed(`[{"k":"x"},{"k":"y","a":""}]`), parsed(`[{"k":"x"},{"k":"y","a":"v"}]`), []string{"ignore_changes = [n[1].a]", "ignore_changes = [n]?"}},
 		"a controller's time":        {"", block(""), cause.FilledOnRead, path("m", "at"), plan.String("2026-01-02T03:04:05Z"), none, []string{`ignore_changes = [m["at"]]`, "ignore_changes = [m]"}},
 		"a controller's hash":        {"", block(""), cause.FilledOnRead, path("a"), plan.String(strings.Repeat("ab", 32)), none, []string{"ignore_changes = [a]"}},
+		"a clock alone":              {"", "locals { l = timestamp() }\n" + block(`a = local.l`), cause.UnstableExpression, path("a"), v, plan.Unknown(), []string{"ignore_changes = [a]"}},
+		"a clock with a release":     {"", "locals { l = 1 }\n" + block(`a = "${local.l}-${timestamp()}"`), cause.UnstableExpression, path("a"), v, plan.Unknown(), []string{"ignore_changes = [a]?"}},
 		"a Unix time":                {"", block(""), cause.FilledOnRead, path("a"), plan.String("1798287409"), none, []string{"ignore_changes = [a]"}},
 		"a size that looks like one": {"", block(""), cause.FilledOnRead, path("a"), plan.Number("1610612736"), none, []string{"set a = 1610612736", "ignore_changes = [a]"}},
 		"a pinned time that moved":   {"", block(`m = { at = "2026-01-01 10:00" }`), cause.Drift, path("m", "at"), plan.String("2026-01-02 11:00"), plan.String("2026-01-01 10:00"), []string{`ignore_changes = [m["at"]]?`, "ignore_changes = [m]?"}},
@@ -127,12 +129,44 @@ func TestAnUpgradeThatRestatesAnObjectIsAppliedOnce(t *testing.T) {
 	}
 }
 
+func TestAnUpdateThatChangesNoValueIsAppliedOnce(t *testing.T) {
+	for after, want := range map[string]bool{`{"m": {"k": null}}`: true, `{"m": {"k": "v"}}`: false} {
+		j := &blame.Judgement{Change: &plan.Change{Action: plan.Update, Before: parsed(`{"m": null}`), After: parsed(after)}}
+		j.Differences = j.Change.Differences()
+		if got := (fix.Target{Judgement: j}).EndsWithApply(); got != want {
+			t.Errorf("%s: got %t", after, got)
+		}
+	}
+}
+
 func TestOnlyAStampGetsALikelyFixForDrift(t *testing.T) {
 	f := files{"a.tf": block("")}
 	for value, wantFix := range map[string]bool{"2026-01-02T03:04:05Z": true, "payments": false} {
 		s := situationOf(t, f, f, cause.Drift, plan.Update, difference{"t.r", path("m", "k"), plan.String(value), plan.Value{}})
 		if advice := s.Advise(s.Judgements[0]); advice.ByHand == wantFix {
 			t.Errorf("%s: %+v", value, advice)
+		}
+	}
+}
+
+func TestCheckShowsWhatFixWouldWriteForTwoOwners(t *testing.T) {
+	for body, wantFix := range map[string]bool{"": true, `a = ["w"]`: false} {
+		f := files{"a.tf": block(body)}
+		s := situationOf(t, f, f, cause.TwoOwners, plan.Update, difference{"t.r", path("a"), parsed(`["v","w"]`), parsed(`["w"]`)})
+		if advice := s.Advise(s.Judgements[0]); slices.Contains(advice.Lines, "  ignore_changes = [a]") != wantFix {
+			t.Errorf("%q: %+v", body, advice)
+		}
+	}
+}
+
+func TestASingleOwnerKeepsTheReferences(t *testing.T) {
+	const head = "locals {\n  w = \"w\"\n  v = \"v\"\n}\n"
+	for grant, want := range map[string]string{"role = local.v": "[local.w, local.v]", `role = t.r.name == "" ? "v" : "v"`: `[local.w, "v"]`} {
+		f := files{"a.tf": head + block("a = [local.w]") + "resource \"t\" \"grant\" {\n" + grant + "\n}\n"}
+		s := situationOf(t, f, f, cause.TwoOwners, plan.Update, difference{"t.r", path("a"), parsed(`["v","w"]`), parsed(`["w"]`)})
+		s.Judgements[0].Attributes[0].Other = "t.grant"
+		if changed, _ := edited(t, f, candidatesIn(t, s)[0].Edits); !strings.Contains(changed["a.tf"], "a = "+want) {
+			t.Errorf("want %s in\n%s", want, changed["a.tf"])
 		}
 	}
 }
@@ -268,7 +302,7 @@ func TestStateMovesNeverOverwrite(t *testing.T) {
 		changes []change
 		want    []string
 	}{
-		"the first item goes": {[]change{{plan.Replace, "0", "1"}, {plan.Replace, "1", "2"}, {plan.Delete, "2", ""}}, []string{"0>3", "1>0", "2>1"}},
+		"the first item goes": {[]change{{plan.Replace, "0", "1"}, {plan.Replace, "1", "2"}, {plan.Delete, "2", ""}}, []string{"0>3", "1>0", "2>1", "3>2"}},
 		"one comes first":     {[]change{{plan.Replace, "0", ""}, {plan.Replace, "1", "0"}, {plan.Create, "2", "1"}}, []string{"1>2", "0>1"}},
 		"two swap":            {[]change{{plan.Replace, "0", "1"}, {plan.Replace, "1", "0"}}, []string{"1>2", "0>1", "2>0"}},
 	} {

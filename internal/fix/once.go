@@ -16,7 +16,8 @@ func (t Target) EndsWithApply() bool {
 	if t.Change.Action != plan.Update || t.Recurring {
 		return false
 	}
-	found := false
+	// An update with no difference to blame stores the same values another way.
+	found := len(t.Unwanted) == 0 && len(t.Differences) == 0
 	for _, a := range t.Unwanted {
 		switch {
 		case IsVoid(a), a.Cause.Settles && a.Before.IsZero(), t.isLeftOver(a):

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/blame/cause"
@@ -29,7 +31,7 @@ func (s *Situation) singleOwner(targets []Target) []*Candidate {
 	}
 	c := &Candidate{
 		Summary: fmt.Sprintf("write what %s adds in %s, and forget that resource", a.Other, a.Path), Touches: []plan.Path{a.Path}, Forgets: a.Other,
-		Caveat: "The values are written as the object has them, without the references that gave them.",
+		Caveat: "Compare what is added with the block that goes: a value may have lost the reference that gave it.",
 		Choice: "it decides which of two resources manages the setting",
 	}
 	for _, one := range []*config.Instance{instance, other} {
@@ -40,7 +42,7 @@ func (s *Situation) singleOwner(targets []Target) []*Candidate {
 	if s.hasPendingEdit(instance, a.Path) || s.changeAt(a.Other) != nil {
 		return []*Candidate{c.attempt(nil, errEdited)}
 	}
-	edits, err := writeInline(instance, a)
+	edits, err := writeInline(instance, other, a)
 	local := plan.Instance{Type: other.Address.Type, Name: other.Address.Name}
 	whole := hcl.RangeBetween(other.Block.Syntax.TypeRange, other.Block.Syntax.CloseBraceRange)
 	edits = append(edits, replace(other.Block.File, whole, commentLine(ownerWhy)+"\n"+removedBlock(local)))
@@ -48,13 +50,46 @@ func (s *Situation) singleOwner(targets []Target) []*Candidate {
 }
 
 // writeInline adds the elements that the plan would take away.
-func writeInline(instance *config.Instance, a blame.Attribute) ([]Edit, error) {
+func writeInline(instance, other *config.Instance, a blame.Attribute) ([]Edit, error) {
 	if err := pinnable(a.Before); err != nil {
 		return nil, err
 	}
-	if _, _, expr := instance.Written(a.Path); expr != nil || len(a.Path) > 1 || !a.Before.IsBlocks() {
+	lost := slices.DeleteFunc(slices.Clone(a.Before.Items()), func(item plan.Value) bool { return slices.ContainsFunc(a.After.Items(), item.Equivalent) })
+	_, rest, expr := instance.Written(a.Path)
+	switch {
+	case expr != nil && len(rest) == 1 && isListOfScalars(*expr, lost):
+		return append(explain(expr.File, expr.Range(), ownerWhy), appendItems(*expr, spelledBy(other, instance, lost))), nil
+	case expr != nil, len(a.Path) > 1, !a.Before.IsBlocks():
 		return pinInBlock(instance, a.Path, a.Before, ownerWhy)
 	}
-	lost := slices.DeleteFunc(slices.Clone(a.Before.Items()), func(item plan.Value) bool { return slices.ContainsFunc(a.After.Items(), item.Equivalent) })
 	return addMember(instance.Block, a.Path.Root(), memberText(a.Path.Root(), plan.List(lost...)), ownerWhy), nil
+}
+
+func isListOfScalars(list config.Expr, added []plan.Value) bool {
+	_, written := list.Expression.(*hclsyntax.TupleConsExpr)
+	return written && len(added) > 0 && !slices.ContainsFunc(added, func(item plan.Value) bool { return !item.IsScalar() })
+}
+
+// spelledBy spells values as the other owner's block does, so that their references survive.
+func spelledBy(other, owner *config.Instance, values []plan.Value) string {
+	var texts []string
+	for _, value := range values {
+		text := value.String()
+		for _, name := range other.Names() {
+			expr := other.Block.Arguments[name]
+			if expr != nil && other.Argument(plan.Path{plan.Attr(name)}).Value.Equal(value) && fitsIn(owner, other, *expr) {
+				text = operand(*expr)
+			}
+		}
+		texts = append(texts, text)
+	}
+	return strings.Join(texts, ", ")
+}
+
+// fitsIn reports whether an expression of one block means the same in the owner's.
+func fitsIn(owner, other *config.Instance, expr config.Expr) bool {
+	return slices.Equal(owner.Address.Module, other.Address.Module) && !slices.ContainsFunc(expr.Variables(), func(reference hcl.Traversal) bool {
+		isLocal := slices.Contains([]string{"each", "count"}, reference.RootName())
+		return isLocal || strings.HasPrefix(strings.Join(namesOf(reference), ".")+".", owner.Address.Resource()+".")
+	})
 }

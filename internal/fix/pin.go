@@ -2,6 +2,7 @@ package fix
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -144,7 +145,7 @@ func setLiteral(expr config.Expr, value plan.Value, why string) ([]Edit, error) 
 	case !isLiteral(expr.Expression):
 		return nil, errComputed
 	case len(items) == 0 || len(items) != len(value.Items()) || value.Kind() != plan.KindList:
-		return append(explain(expr.File, expr.Range(), why), replace(expr.File, expr.Range(), spell(expr.File, value))), nil
+		return append(explain(expr.File, expr.Range(), why), replace(expr.File, expr.Range(), spell(expr.File, typedLike(expr, value)))), nil
 	}
 	// Item by item, the list's layout survives.
 	edits := explain(expr.File, expr.Range(), why)
@@ -152,4 +153,14 @@ func setLiteral(expr config.Expr, value plan.Value, why string) ([]Edit, error) 
 		edits = append(edits, replace(expr.File, item.Range(), spell(expr.File, value.Items()[i])))
 	}
 	return edits, nil
+}
+
+var wholeNumber = regexp.MustCompile(`^(0|-?[1-9]\d*)$`)
+
+// typedLike keeps a number a number, where the provider stores it as a string.
+func typedLike(literal config.Expr, value plan.Value) plan.Value {
+	if value.Kind() == plan.KindString && wholeNumber.MatchString(literal.Text()) && wholeNumber.MatchString(value.Text()) {
+		return plan.Number(value.Text())
+	}
+	return value
 }

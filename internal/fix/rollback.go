@@ -45,7 +45,7 @@ func (s *Situation) rollBack(targets []Target) []*Candidate {
 	why := fmt.Sprintf("Held at %s: %s plans changes that nobody asked for (planblame)", was, now)
 	return []*Candidate{{
 		Summary: fmt.Sprintf("go back to %s %s", path.Base(address), was),
-		Caveat:  "Run `init` afterwards. With -upgrade, that undoes it; `planblame bisect` finds a version that is mended.",
+		Caveat:  "Run init afterwards, without -upgrade, which would undo it. Then look for a version that is mended:",
 		Edits: append(s.admit(address, was, why),
 			Edit{File: lockfile.Name, Start: start, End: end, Text: commentLine(why) + "\n" + block}),
 		Provider: address, Version: was, GoesBack: true,
@@ -78,7 +78,7 @@ func (s *Situation) earlierModule(targets []Target) []*Candidate {
 	}
 	c := &Candidate{
 		Summary: fmt.Sprintf("keep %s at its earlier %s", plan.CallAddress(move.Source.Key), argument), GoesBack: true,
-		Caveat: "Run `init` afterwards. It gives up all that the new version brings.",
+		Caveat: "It gives up all that the new version brings. Run init afterwards:",
 	}
 	return []*Candidate{c.attempt(setLiteral(*expr, plan.String(secret.WithoutCredentials(earlier)), "Held: the next version plans changes that nobody asked for (planblame)"))}
 }

@@ -88,6 +88,15 @@ func (s *Situation) settingsFor(t Target, a blame.Attribute) (found []setting) {
 	return found
 }
 
+// ImportWouldLose reports whether a difference clears what an imported object has and the
+// configuration leaves unset. It shows once the target's replacement is gone.
+func (s *Situation) ImportWouldLose(t Target, a blame.Attribute) bool {
+	if t.Change.Action != plan.Replace || t.Reason().Remedy != cause.Adopt || a.Likeliest().Remedy != cause.Adopt {
+		return false
+	}
+	return !a.Before.IsZero() && pinnable(a.Before) == nil && s.instance(t.Change.Address).Argument(a.Path).Value.IsNull()
+}
+
 // A pinner writes the settings of one path.
 type pinner func(settings []setting, why string) ([]Edit, error)
 
@@ -121,7 +130,7 @@ func (s *Situation) pinCandidate(wanted []setting, pin pinner) *Candidate {
 	var edits []Edit
 	for _, path := range c.Touches {
 		settings := byPath[path.String()]
-		more, err := pin(settings, comment("Pinned", settings[0].reason))
+		more, err := pin(settings, pinComment(settings[0].reason))
 		if edits = append(edits, more...); err != nil {
 			return c.attempt(nil, err)
 		}
@@ -129,7 +138,7 @@ func (s *Situation) pinCandidate(wanted []setting, pin pinner) *Candidate {
 			c.Choice = "it writes over an edit that is not applied yet"
 		}
 	}
-	return c.attempt(s.outOfDownloads(wanted[0].instance, c.Touches, edits, comment("Pinned", wanted[0].reason)))
+	return c.attempt(s.outOfDownloads(wanted[0].instance, c.Touches, edits, pinComment(wanted[0].reason)))
 }
 
 // maxShown bounds a value inside a summary; the diff shows it whole.

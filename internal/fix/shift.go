@@ -142,7 +142,7 @@ func (s *Situation) moveInState(targets []Target) *Candidate {
 			goes[giver.list][giver.index] = taker.index
 		}
 	}
-	stored, highest := s.indexes()
+	stored, declared, highest := s.indexes()
 	// What is counted alongside, as a subnet's route is, goes the same way.
 	for _, j := range s.Judgements {
 		own, roots := numberedAlong(j.Change.Address), numberedAlong(j.Root)
@@ -154,7 +154,7 @@ func (s *Situation) moveInState(targets []Target) *Candidate {
 		}
 	}
 	for _, list := range slices.Sorted(maps.Keys(goes)) {
-		c.Shift.add(list, maps.Clone(goes[list]), maps.Clone(stored[list]), highest[list]+1)
+		c.Shift.add(list, maps.Clone(goes[list]), maps.Clone(stored[list]), declared[list], highest[list]+1)
 	}
 	if c.Shift.Moves == nil {
 		return c.attempt(nil, errors.New("the values do not show which object belongs at which index"))
@@ -162,31 +162,36 @@ func (s *Situation) moveInState(targets []Target) *Candidate {
 	return c
 }
 
-// indexes returns, for each list, the indexes in the state, and the highest in the plan.
-func (s *Situation) indexes() (stored map[string]map[int]bool, highest map[string]int) {
-	stored, highest = map[string]map[int]bool{}, map[string]int{}
-	note := func(address plan.Address, isStored bool) {
+// indexes returns, for each list, the indexes in the state, those in the configuration, and the highest of all.
+func (s *Situation) indexes() (stored, declared map[string]map[int]bool, highest map[string]int) {
+	stored, declared, highest = map[string]map[int]bool{}, map[string]map[int]bool{}, map[string]int{}
+	note := func(address plan.Address, isStored, isDeclared bool) {
 		for _, one := range numberedAlong(address) {
 			if stored[one.list] == nil {
-				stored[one.list] = map[int]bool{}
+				stored[one.list], declared[one.list] = map[int]bool{}, map[int]bool{}
 			}
 			if highest[one.list] = max(highest[one.list], one.index); isStored {
 				stored[one.list][one.index] = true
 			}
+			if isDeclared {
+				declared[one.list][one.index] = true
+			}
 		}
 	}
 	for _, address := range s.Plan.Unchanged {
-		note(address, true)
+		note(address, true, true)
 	}
 	for _, change := range s.Plan.Changes {
-		note(change.Address, change.Action != plan.Create)
+		note(change.Address, change.Action != plan.Create, change.Action != plan.Delete)
 	}
-	return stored, highest
+	return stored, declared, highest
 }
 
 // add orders one list's moves so that each goes to a free index. What is in the way
 // goes past the end, from spare on, where it waits its turn or is left to be deleted.
-func (s *Shift) add(list string, goes map[int]int, taken map[int]bool, spare int) {
+func (s *Shift) add(list string, goes map[int]int, taken, declared map[int]bool, spare int) {
+	lost := slices.DeleteFunc(slices.Sorted(maps.Keys(taken)), func(index int) bool { return declared[index] })
+	var leaving []int
 	s.Lists = append(s.Lists, plan.Address(list))
 	move := func(from, to int) {
 		s.Moves = append(s.Moves, Move{numbered{list, from}.String(), numbered{list, to}.String()})
@@ -211,6 +216,8 @@ func (s *Shift) add(list string, goes map[int]int, taken map[int]bool, spare int
 		if waits(blocker) {
 			goes[spare], wantedBy[goes[blocker]] = goes[blocker], spare
 			delete(goes, blocker)
+		} else {
+			leaving = append(leaving, spare)
 		}
 		spare++
 		advance(from)
@@ -229,5 +236,10 @@ func (s *Shift) add(list string, goes map[int]int, taken map[int]bool, spare int
 		if waits(from) {
 			makeRoom(from)
 		}
+	}
+	// At an index that the edit took away, the gate sees who asked for the deletion.
+	lost = slices.DeleteFunc(lost, func(index int) bool { return taken[index] })
+	for i := range min(len(leaving), len(lost)) {
+		move(leaving[i], lost[i])
 	}
 }

@@ -25,6 +25,9 @@ type Takeover struct {
 	IDs map[plan.Address]plan.Value
 }
 
+// Holds reports whether a file is the other stack's. A nil Takeover holds none.
+func (t *Takeover) Holds(name string) bool { return t != nil && strings.HasPrefix(name, t.Dir+"/") }
+
 // leavesStack reports whether a deleted object is declared anew in another folder.
 func (s *Situation) leavesStack(t Target) bool {
 	if t.Change.Action != plan.Delete || t.Other != "" || t.Basis != verdict.OnBase || s.instance(t.Change.Address).Block != nil {

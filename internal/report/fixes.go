@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -42,6 +43,8 @@ type FixOutcome struct {
 	Choice   string         `json:"choice,omitempty"`
 	Diff     string         `json:"diff,omitempty"`
 	Rejected []FixRejection `json:"rejected,omitempty"`
+	// Afterwards holds what to type once the fix is written.
+	Afterwards []string `json:"afterwards,omitempty"`
 	// Elsewhere is HCL for another stack, which is neither proved nor written.
 	Elsewhere []string `json:"elsewhere,omitempty"`
 	// Advice is the next step when there is no fix.
@@ -110,7 +113,7 @@ func (t fixText) fix(f FixOutcome) {
 		t.paragraph(inner, plain, "Planned with it: this is gone, requests are kept, nothing is new.")
 	}
 	t.paragraph(inner, plain, f.Caveat)
-	t.commands(inner+2, f.Elsewhere)
+	t.commands(inner+2, slices.Concat(f.Afterwards, f.Elsewhere))
 	for line := range strings.Lines(f.Diff) {
 		t.line(bodyIndent, Printable(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "  ")))
 	}

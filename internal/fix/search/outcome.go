@@ -12,6 +12,7 @@ import (
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/report"
+	"github.com/planblame/planblame/internal/words"
 )
 
 func reportedChange(j *blame.Judgement) report.FixChange {
@@ -88,10 +89,10 @@ func (r *Fixes) reportFix(f *Fix, commands Commands) report.FixOutcome {
 		out.Status, out.Advice, out.Commands = report.FixNone, commands.Complete(redact(advice), out.Changes[0].Address), lines
 		return out
 	}
-	out.Summary, out.Diff = redact(f.Found.Summary), r.diff(f.Found.Edits)
-	out.Caveat = commands.Complete(redact(f.Found.Caveat), out.Changes[0].Address)
-	if r.Proved && !f.Held && slices.ContainsFunc(f.Targets, r.isStillUpdated) {
-		out.Caveat = strings.TrimSpace(out.Caveat + " An update in place is left, for other differences than this one.")
+	out.Summary, out.Diff = redact(f.Found.Summary), r.diff(f.Found)
+	out.Caveat, out.Afterwards = redact(f.Found.Caveat), r.afterwards(f, commands)
+	if left := r.stillUpdated(f); left != nil {
+		out.Caveat = strings.TrimSpace(out.Caveat + redact(" An update in place is left, for "+words.List(left)+"."))
 	}
 	for _, line := range f.Found.Elsewhere {
 		out.Elsewhere = append(out.Elsewhere, redact(line))
@@ -112,9 +113,34 @@ func (r *Fixes) reportFix(f *Fix, commands Commands) report.FixOutcome {
 	return out
 }
 
-func (r *Fixes) isStillUpdated(t fix.Target) bool {
-	left := r.After.JudgementAt(t.Change.Address)
-	return left != nil && left.Change.Action == plan.Update && slices.Contains(r.Remaining, left)
+// afterwards returns what to run once a fix that goes back to a version is written.
+func (r *Fixes) afterwards(f *Fix, commands Commands) (lines []string) {
+	if f.Found.GoesBack {
+		lines = append(lines, commands.Engine([]string{"init"}))
+	}
+	if f.Found.Provider != "" {
+		bad := r.Case.Config().Providers[f.Found.Provider]
+		lines = append(lines, commands.Own("bisect", string(f.Targets[0].Change.Address), "--good", f.Found.Version, "--bad", bad))
+	}
+	return lines
+}
+
+// stillUpdated names the arguments in which the targets of a written fix differ still.
+func (r *Fixes) stillUpdated(f *Fix) (names []string) {
+	if !r.Proved || f.Held {
+		return nil
+	}
+	for _, t := range f.Targets {
+		left := r.After.JudgementAt(t.Change.Address)
+		if left == nil || left.Change.Action != plan.Update || !slices.Contains(r.Remaining, left) {
+			continue
+		}
+		for _, a := range left.Attributes {
+			names = append(names, a.Path.Root())
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (r *Fixes) writeCommand(f *Fix, commands Commands) string {

@@ -139,6 +139,10 @@ func (p *proof) checkTarget(f *Fix, t fix.Target) {
 			explained = true
 		case a.Verdict.Requested(), a.Root != "", isAmong(a, t.Attributes, t.Unwanted) && left.Change.Action == t.Change.Action:
 			explained = true
+		case p.situation.ImportWouldLose(t, a):
+			// It shares the target's finding, since the replacement would have lost it too.
+			a.Finding = t.Finding
+			uncovered = append(uncovered, a)
 		case left.Change.Action == plan.Update && isUsers(a) && a.After.Equivalent(t.Change.After.At(a.Path)):
 			// The replacement would have done this too, and it is not ours to hide.
 			explained = true

@@ -22,8 +22,10 @@ func (l *Lab) MoveInState(ctx context.Context, moves [][2]string) (restore func(
 	if err := l.tree.reset(); err != nil {
 		return restore, err
 	}
+	// The engine would put its backup in a workspace's usual folder, which the copy lacks.
+	command := []string{"state", "mv", "-backup=" + filepath.Join(l.dir.Path, "moved.backup")}
 	for _, move := range moves {
-		if _, err := s.Run(ctx, slices.Concat([]string{"state", "mv"}, s.variableFlags("state"), move[:])...); err != nil {
+		if _, err := s.Run(ctx, slices.Concat(command, s.variableFlags("state"), move[:])...); err != nil {
 			return restore, l.explain(ctx, s, failed(Rejected, err))
 		}
 	}

@@ -66,7 +66,7 @@ func (e *entry) fixLines() []string {
 		lines = append(lines, strings.Split(block, "\n")...)
 	}
 	if len(rest) > 0 {
-		lines = append(lines, "# "+andMore(len(rest))+"; `planblame fix` writes them all")
+		lines = append(lines, "# "+andMore(len(rest))+"; `"+e.plan.fixCommand()+"` writes them all")
 	}
 	return lines
 }

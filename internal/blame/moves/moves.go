@@ -102,7 +102,6 @@ func (f *finder) index(created []*facts.Object) creations {
 	return c
 }
 
-
 // candidatesFor looks beyond those that share a mark only if none of them is the same object for certain.
 func (f *finder) candidatesFor(o *facts.Object, c creations) []*facts.Object {
 	old := f.census.before(o)

@@ -125,7 +125,8 @@ func elementValue(text []byte, children map[string][]plan.Value) plan.Value {
 	}
 	fields := map[string]plan.Value{}
 	for name, values := range children {
-		if len(children) == 1 && (isListWrapper(name) || name == "Tag" || len(values) > 1) {
+		areItems := isListWrapper(name) || name == "Tag" || len(values) > 1
+		if areItems && len(children) == 1 {
 			return listOrMap(values)
 		}
 		if fields[name] = values[0]; len(values) > 1 {

@@ -28,7 +28,7 @@ func (l *log) readDump(text []byte, prefixed bool) {
 		l.extendDump(text)
 	case bytes.HasPrefix(text, []byte("----------")):
 		l.endDump(d)
-	case prefixed && (stampEnd(text) > 0 || levelEnd(text) > 0 || bytes.HasPrefix(text, []byte("Azure"))):
+	case prefixed && startsMessage(text):
 		l.endDump(d)
 		if _, url, ok := bytes.Cut(text, []byte(" Response for ")); ok {
 			d.answering = string(bytes.TrimRight(url, ": "))
@@ -44,6 +44,11 @@ func (l *log) readDump(text []byte, prefixed bool) {
 		}
 		l.extendDump(text)
 	}
+}
+
+// startsMessage tells a plugin's next log message from a further line of its dump.
+func startsMessage(text []byte) bool {
+	return stampEnd(text) > 0 || levelEnd(text) > 0 || bytes.HasPrefix(text, []byte("Azure"))
 }
 
 func (l *log) extendDump(text []byte) {

@@ -21,7 +21,8 @@ type exchange struct {
 func (all *subjects) observe(x *exchange) {
 	mentioned := all.mentionedIn([]byte(x.request.url), nil)
 	mentioned = all.mentionedIn(x.response.body, all.mentionedIn(x.request.body, mentioned))
-	if len(mentioned) == 0 || x.request.method == http.MethodDelete || x.certain && x.response.status >= http.StatusMultipleChoices {
+	surelyFailed := x.certain && x.failed()
+	if len(mentioned) == 0 || x.request.method == http.MethodDelete || surelyFailed {
 		return
 	}
 	x.sent = decodeBody(x.request.body)
@@ -53,6 +54,8 @@ func (x *exchange) operation() string {
 	return verb
 }
 
+func (x *exchange) failed() bool { return x.response.status >= http.StatusMultipleChoices }
+
 func (x *exchange) isRead() bool {
 	return x.request.method == http.MethodGet || x.request.method == http.MethodHead || readVerb.MatchString(x.operation())
 }
@@ -67,8 +70,8 @@ func (x *exchange) event(m *message) Event {
 
 func (x *exchange) observeRead(s *subject) {
 	// A finished operation repeats the object, and the provider stores nothing of that.
-	isPoll := strings.Contains(strings.ToLower(x.request.target), "/operation")
-	if isPoll && !s.isAt(x.request.target) || x.received.IsNull() || x.response.status >= http.StatusMultipleChoices {
+	isPoll := strings.Contains(strings.ToLower(x.request.target), "/operation") && !s.isAt(x.request.target)
+	if isPoll || x.received.IsNull() || x.failed() {
 		return
 	}
 	node, named := x.locate(s, x.received)
@@ -98,19 +101,34 @@ func (x *exchange) observeWrite(s *subject) {
 	node, nested := x.sent, false
 	if !x.addresses(s) {
 		// The API names what it creates, or the object is part of a larger one.
-		_, created := x.locate(s, x.received)
-		unnamed := e.Operation == "" && x.request.target == e.Path || createVerb.MatchString(e.Operation)
-		created = created && unnamed && x.certain && e.Method == http.MethodPost
 		if inner, ok := x.locate(s, x.sent); ok {
 			node, nested = inner, true
-		} else if !created {
+		} else if !x.creates(s) {
 			return
 		}
 	}
-	e.whole = createVerb.MatchString(e.Operation) || e.Operation == "" && (e.Method != http.MethodPatch || nested)
+	if e.Operation != "" {
+		e.whole = createVerb.MatchString(e.Operation)
+	} else {
+		// A patch of the larger object replaces its part.
+		e.whole = e.Method != http.MethodPatch || nested
+	}
 	for _, inq := range s.inquiries {
 		inq.record(e, node, s.kind)
 	}
+}
+
+// creates reports whether the request creates an object, and the response shows that it is s.
+func (x *exchange) creates(s *subject) bool {
+	if !x.certain || x.request.method != http.MethodPost {
+		return false
+	}
+	toCollection := x.operation() == "" && x.request.target == pathOf(x.request.url)
+	if !toCollection && !createVerb.MatchString(x.operation()) {
+		return false
+	}
+	_, found := x.locate(s, x.received)
+	return found
 }
 
 // addresses reports whether the request as a whole is about s.
@@ -175,13 +193,19 @@ func (x *exchange) is(s *subject, node plan.Value, key string, depth int) bool {
 		return false
 	}
 	path := x.request.target
-	parent := lastSegment(path)
-	switch isPart := namesKind(canonical(key), s.kind) && (s.holds(parent) || len(s.path) > 1 && s.path[len(s.path)-2] == parent); {
-	case isPart && depth > 0:
+	isPart := depth > 0 && namesKind(canonical(key), s.kind) && s.isChildOf(lastSegment(path))
+	switch {
+	case isPart:
 		return s.liesIn(strings.Split(path, "/"))
 	case strings.Contains(node.Field("selfLink").Text()+node.Field("name").Text(), "/"), !x.certain:
 		return false
+	case depth <= 2 && s.isAt(path+"/"+s.shortName()): // the path is that of its collection
+		return true
+	case depth == 0 && s.isAt(path):
+		return true
 	}
-	return depth <= 2 && s.isAt(path+"/"+s.shortName()) || depth == 0 && s.isAt(path) ||
-		depth <= 1 && x.request.resourceType != "" && s.object.Field("id").Text() == node.Field("id").Text() && node.Field("id").IsScalar()
+	// An id is enough where the log gives the type.
+	id := node.Field("id")
+	sameID := id.IsScalar() && id.Text() == s.object.Field("id").Text()
+	return sameID && depth <= 1 && x.request.resourceType != ""
 }

@@ -126,7 +126,9 @@ func (inq *inquiry) record(e Event, object plan.Value, kind string) {
 func (e Event) isRepeatedBy(next Event) bool {
 	const sameRun = 200 * time.Millisecond
 	gap := next.Time.Sub(e.Time)
-	return e.Write == next.Write && e.Operation == next.Operation && e.Path == next.Path && e.Value.Equal(next.Value) && gap >= 0 && gap < sameRun
+	sameCall := e.Write == next.Write && e.Operation == next.Operation && e.Path == next.Path
+	soonAfter := gap >= 0 && gap < sameRun
+	return sameCall && soonAfter && e.Value.Equal(next.Value)
 }
 
 // forgetOne drops the oldest event that the outcome does not rest on: not the
@@ -136,16 +138,18 @@ func (inq *inquiry) forgetOne() {
 	drop := 0
 	for i, e := range inq.events[:maxEvents] {
 		superseded := e.Write && slices.ContainsFunc(inq.events[i+1:], func(later Event) bool { return later.Write && later.Has() == e.Has() })
-		if superseded || !e.Write && !e.whole && !e.Has() {
+		saysNothing := !e.Write && !e.whole && !e.Has()
+		if superseded || saysNothing {
 			drop = i
 			break
 		}
-		if i > 0 && !e.Write && !inq.events[i-1].Write && e.Value.Equal(inq.events[i-1].Value) {
+		readsAgain := i > 0 && !e.Write && !inq.events[i-1].Write
+		if readsAgain && e.Value.Equal(inq.events[i-1].Value) {
 			inq.events[i-1].Count += e.Count
 			drop = i
 			break
 		}
-		if drop == 0 && i > 1 && !e.Write && !inq.events[i-1].Write {
+		if readsAgain && drop == 0 && i > 1 {
 			drop = i
 		}
 	}
@@ -197,7 +201,9 @@ func (inq *inquiry) couldReturn(read Event) bool {
 		switch {
 		case !e.Has():
 		case e.Write:
-			mirrorsWrite = mirrorsWrite || e.Operation != "" && noun(e.Operation) == noun(read.Operation)
+			if e.Operation != "" && noun(e.Operation) == noun(read.Operation) {
+				mirrorsWrite = true
+			}
 		case e.Operation == read.Operation:
 			sameCall = true
 		default:

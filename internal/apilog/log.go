@@ -136,7 +136,13 @@ func stampEnd(text []byte) int {
 	if len(date) > 0 && date[0] == '[' {
 		date = date[1:]
 	}
-	if len(date) < shortest || date[4] != date[7] || date[4] != '-' && date[4] != '/' || date[13] != ':' || date[16] != ':' {
+	if len(date) < shortest {
+		return 0
+	}
+	isSeparator := date[4] == '-' || date[4] == '/'
+	hasDate := isSeparator && date[7] == date[4]
+	hasClock := date[13] == ':' && date[16] == ':'
+	if !hasDate || !hasClock {
 		return 0
 	}
 	end := shortest

@@ -35,8 +35,13 @@ var wrappers = []string{"property", "attribute", "data", "spec", "metadata", "re
 // isWrapper reports whether a field holds more of the same object, whose type
 // is kind. Both are canonical.
 func isWrapper(key, kind string) bool {
-	return slices.Contains(wrappers, key) || namesKind(key, kind) ||
-		strings.HasSuffix(key, "result") || strings.HasSuffix(key, "response") || strings.HasSuffix(key, "reference") && namesKind(strings.TrimSuffix(key, "reference"), kind)
+	if slices.Contains(wrappers, key) || namesKind(key, kind) {
+		return true
+	}
+	if owner, ok := strings.CutSuffix(key, "reference"); ok {
+		return namesKind(owner, kind)
+	}
+	return strings.HasSuffix(key, "result") || strings.HasSuffix(key, "response")
 }
 
 func namesKind(noun, kind string) bool { return len(noun) > 2 && strings.HasSuffix(kind, noun) }
@@ -164,6 +169,7 @@ func echoes(want, got plan.Value) bool {
 	case plan.KindList:
 		return slices.EqualFunc(want.Items(), got.Items(), echoes)
 	default:
-		return want.Equivalent(got) || want.IsScalar() && got.IsScalar() && want.Text() == got.Text()
+		sameText := want.IsScalar() && got.IsScalar() && want.Text() == got.Text()
+		return sameText || want.Equivalent(got)
 	}
 }

@@ -25,15 +25,25 @@ type subject struct {
 func newSubject(q Question) *subject {
 	s := &subject{resourceType: q.Type, kind: canonical(q.Type), object: q.Object.Reveal()}
 	for key, value := range s.object.Fields() {
-		stem, isName := nameStem(key)
-		if text := value.Text(); text != "" && (isName && (stem == "" || namesKind(stem, s.kind)) || key == "bucket" && namesKind(key, s.kind)) {
-			s.names = append(s.names, text)
-			if isLink := key == "id" || key == "self_link"; isLink && strings.Contains(text, "/") {
-				s.names, s.path = append(s.names, lastSegment(text)), strings.Split(pathOf(text), "/")
-			}
+		text := value.Text()
+		if text == "" || !s.hasNameIn(key) {
+			continue
+		}
+		s.names = append(s.names, text)
+		isLink := key == "id" || key == "self_link"
+		if isLink && strings.Contains(text, "/") {
+			s.names, s.path = append(s.names, lastSegment(text)), strings.Split(pathOf(text), "/")
 		}
 	}
 	return s
+}
+
+// hasNameIn reports whether an attribute names the subject and not another object.
+func (s *subject) hasNameIn(attribute string) bool {
+	if stem, isName := nameStem(attribute); isName {
+		return stem == "" || namesKind(stem, s.kind)
+	}
+	return attribute == "bucket" && namesKind(attribute, s.kind)
 }
 
 // nameStem reports whether a field names an object, and what sort: "topic" for TopicArn.
@@ -70,9 +80,23 @@ func (s *subject) isAt(path string) bool {
 	if unescaped, err := url.PathUnescape(name); err == nil {
 		name = unescaped
 	}
-	sameCollection := namesKind(canonical(collection), s.kind) || collection == "b" && strings.HasSuffix(s.kind, "bucket") ||
-		len(s.path) > 1 && strings.EqualFold(collection, s.path[len(s.path)-2]) && s.hasCollections()
-	return s.isNamed(name) && sameCollection && s.liesIn(segments[:len(segments)-2])
+	return s.isNamed(name) && s.belongsTo(collection) && s.liesIn(segments[:len(segments)-2])
+}
+
+func (s *subject) belongsTo(collection string) bool {
+	switch {
+	case namesKind(canonical(collection), s.kind):
+		return true
+	case collection == "b" && strings.HasSuffix(s.kind, "bucket"): // Cloud Storage's word for buckets
+		return true
+	}
+	return len(s.path) > 1 && strings.EqualFold(collection, s.path[len(s.path)-2]) && s.hasCollections()
+}
+
+// isChildOf reports whether the subject refers to parent, in an attribute or in its id.
+func (s *subject) isChildOf(parent string) bool {
+	inPath := len(s.path) > 1 && s.path[len(s.path)-2] == parent
+	return inPath || s.holds(parent)
 }
 
 // hasCollections tells projects/p/topics/t from an id that only joins names, such as p/region/router/nat.
@@ -95,8 +119,11 @@ func (s *subject) liesIn(segments []string) bool {
 		if own == "" || collection == "" {
 			continue
 		}
+		i++
+		isWildcard := name == "-"
 		// A project has a number as well as a name.
-		if i++; !strings.EqualFold(own, name) && name != "-" && (collection != "projects" || isNumber(own) == isNumber(name)) {
+		mayBeAlias := collection == "projects" && isNumber(own) != isNumber(name)
+		if !strings.EqualFold(own, name) && !isWildcard && !mayBeAlias {
 			return false
 		}
 	}

@@ -125,13 +125,17 @@ func (a Address) Block() Address {
 // that instance, or leaves out the last key or all of them.
 func (a Address) Names(instance Address) bool {
 	rest, isPrefix := strings.CutPrefix(string(instance.Canonical()), string(a.Canonical()))
-	return a == instance.Block() || isPrefix && (rest == "" || rest[0] == '[' && !a.isCall())
+	isSame := isPrefix && rest == ""
+	lacksLastKey := isPrefix && strings.HasPrefix(rest, "[") && !a.isCall()
+	return isSame || lacksLastKey || a == instance.Block()
 }
 
 // Covers is Names that also takes a module around the instance.
 func (a Address) Covers(instance Address) bool {
 	rest, isPrefix := strings.CutPrefix(string(instance.Canonical()), string(a.Canonical()))
-	return a.Names(instance) || isPrefix && (rest[0] == '[' || rest[0] == '.')
+	endsAtStep := strings.HasPrefix(rest, "[") || strings.HasPrefix(rest, ".")
+	isAround := isPrefix && endsAtStep
+	return isAround || a.Names(instance)
 }
 
 func (a Address) isCall() bool {

@@ -37,7 +37,7 @@ func (c *Change) Differences() []Difference {
 
 // NoteMarks fills Remarked. Call it before hiding more than the engine did.
 func (c *Change) NoteMarks() {
-	if c.Action != Update || c.Remarked != nil || !c.Before.Has(KindSensitive) && !c.After.Has(KindSensitive) {
+	if c.Action != Update || c.Remarked != nil || neitherMarked(c.Before, c.After) {
 		return
 	}
 	for _, d := range c.Differences() {
@@ -113,9 +113,10 @@ func hide(v Value) Value {
 
 func isMapOrNull(v Value) bool { return v.kind == KindObject || v.kind == KindNull }
 
+func neitherMarked(a, b Value) bool { return !a.Has(KindSensitive) && !b.Has(KindSensitive) }
+
 func sameMarks(a, b Value) bool {
-	unmarked := !a.Has(KindSensitive) && !b.Has(KindSensitive)
-	if a == b || unmarked {
+	if a == b || neitherMarked(a, b) {
 		return true
 	}
 	if a.kind == KindSensitive || b.kind == KindSensitive {

@@ -40,8 +40,12 @@ func (v Value) unwrap() Value {
 }
 
 func sameNumber(a, b string) bool {
-	if a == b || !strings.ContainsAny(a, ".eE") && !strings.ContainsAny(b, ".eE") {
-		return a == b
+	if a == b {
+		return true
+	}
+	// Without a point or an exponent, a number has one spelling.
+	if !strings.ContainsAny(a, ".eE") && !strings.ContainsAny(b, ".eE") {
+		return false
 	}
 	const enginePrecision = 512
 	x, _, errX := big.ParseFloat(a, 10, enginePrecision, big.ToNearestEven)

@@ -72,7 +72,11 @@ func (p Path) String() string {
 
 func isIdentifier(name string) bool {
 	for i, r := range name {
-		if !unicode.IsLetter(r) && r != '_' && (i == 0 || !unicode.IsDigit(r) && r != '-') {
+		if unicode.IsLetter(r) || r == '_' {
+			continue
+		}
+		mayFollow := unicode.IsDigit(r) || r == '-'
+		if i == 0 || !mayFollow {
 			return false
 		}
 	}

@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"reflect"
 	"testing"
 	"unicode/utf8"
 
@@ -57,6 +58,12 @@ func FuzzAddress(f *testing.F) {
 		}
 		if !address.Covers(canonical) || !address.Block().Names(address) {
 			t.Errorf("%q is not named by itself or by its block", text)
+		}
+
+		if instance, ok := address.Parse(); ok {
+			if again, _ := instance.Address().Parse(); !reflect.DeepEqual(again, instance) {
+				t.Errorf("%q parses as %+v, and its spelling %q as %+v", text, instance, instance.Address(), again)
+			}
 		}
 
 		keyed := plan.Instance{Module: plan.ModulePath{{Name: "m", Key: plan.NameKey(text)}}, Type: "t", Name: "n", Key: plan.NameKey(text)}

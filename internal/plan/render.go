@@ -77,7 +77,7 @@ func Quote(s string) string {
 			b.WriteString(`\r`)
 		case r == '\t':
 			b.WriteString(`\t`)
-		case (r == '$' || r == '%') && strings.HasPrefix(s[i+1:], "{"):
+		case strings.HasPrefix(s[i:], "${"), strings.HasPrefix(s[i:], "%{"):
 			b.WriteString(string(r) + string(r))
 		case unicode.IsPrint(r):
 			b.WriteRune(r)

@@ -272,8 +272,14 @@ func (v Value) IsEmpty() bool {
 // IsZero reports whether v is empty, false or 0: what providers store for
 // an argument that is absent.
 func (v Value) IsZero() bool {
-	if v.kind == KindSensitive && v.items() != nil {
-		return v.items()[0].IsZero()
+	switch v.kind {
+	case KindSensitive:
+		return v.items() != nil && v.items()[0].IsZero()
+	case KindBool:
+		return v.text == "false"
+	case KindNumber:
+		return v.text == "0" || v.IsEmpty()
+	default:
+		return v.IsEmpty()
 	}
-	return v.IsEmpty() || v.kind == KindBool && v.text == "false" || v.kind == KindNumber && v.text == "0"
 }

@@ -27,7 +27,8 @@ func (s *Saved) Attach(p *plan.Plan) error {
 }
 
 func (s *Saved) matches(p *plan.Plan) bool {
-	if s.EngineVersion != "" && p.EngineVersion != "" && !strings.HasPrefix(s.EngineVersion, p.EngineVersion) && !strings.HasPrefix(p.EngineVersion, s.EngineVersion) {
+	// Either version may be shortened or missing.
+	if !strings.HasPrefix(s.EngineVersion, p.EngineVersion) && !strings.HasPrefix(p.EngineVersion, s.EngineVersion) {
 		return false
 	}
 	for _, change := range p.Changes {
@@ -38,7 +39,11 @@ func (s *Saved) matches(p *plan.Plan) bool {
 			continue
 		}
 		object := s.Refreshed.Object(change.Address.Canonical())
-		if id := change.Before.Field("id"); object == nil || p.Text == nil && !id.Equivalent(object.Source.Field("id")) {
+		if object == nil {
+			return false
+		}
+		// Plan text may hide the id.
+		if p.Text == nil && !change.Before.Field("id").Equivalent(object.Source.Field("id")) {
 			return false
 		}
 	}

@@ -28,7 +28,8 @@ func (s *stream) readBody(l line) (rest string) {
 	if len(tokens) == 0 && len(rest) < len(text) {
 		return rest
 	}
-	if !l.afterTag && (!s.admits(tokens, rest) || shellTrace.MatchString(text)) {
+	isDiff := s.admits(tokens, rest) && !shellTrace.MatchString(text)
+	if !isDiff && !l.afterTag {
 		return s.readNoise(l)
 	}
 	last := tokens[len(tokens)-1]
@@ -76,20 +77,42 @@ func (s *stream) admits(tokens []*token, rest string) bool {
 	if len(tokens) == 0 {
 		return false
 	}
-	first := tokens[0]
-	inBody := s.entry != nil && (s.entry.depth > 0 || s.entry.enclosed)
+	first, inBody := tokens[0], s.entry.hasOpenBracket()
 	switch first.kind {
-	case element, closer:
-		return rest == "" || inBody && (first.kind == closer || first.mark != unmarked || rest[0] == '#')
+	case closer:
+		return inBody || rest == ""
+	case element:
+		if rest == "" {
+			return true
+		}
+		isAnnotated := first.mark != unmarked || rest[0] == '#'
+		return inBody && isAnnotated
 	case attribute:
-		spaced := strings.Contains(first.name, " ") && !strings.Contains(first.source.text, `"`+first.name)
-		plain := !first.value.bare && !spaced && strings.Contains(first.source.text, " =")
-		return inBody || plain || !spaced && (first.mark == changed || first.forces || first.next != nil && strings.Contains(first.source.text, " ="))
+		return inBody || standsAlone(first)
 	case flat:
-		return !inBody && (first.next != nil || first.forces || s.entry != nil && s.entry.legacy)
+		// Terraform 0.11 prints no brackets.
+		if inBody {
+			return false
+		}
+		underLegacyHeader := s.entry != nil && s.entry.legacy
+		return underLegacyHeader || first.next != nil || first.forces
 	default:
 		return inBody || rest == "" || rest[0] == '#'
 	}
+}
+
+// standsAlone tells an attribute with no object around it from a sentence or a log's key=value.
+func standsAlone(t *token) bool {
+	nameIsProse := strings.Contains(t.name, " ") && !strings.Contains(t.source.text, `"`+t.name)
+	switch {
+	case nameIsProse:
+		return false
+	case t.mark == changed, t.forces:
+		return true
+	case !strings.Contains(t.source.text, " ="):
+		return false
+	}
+	return !t.value.bare || t.next != nil
 }
 
 // readNoise deals with a line that is no part of a plan, unless something stands before it.
@@ -97,7 +120,8 @@ func (s *stream) readNoise(l line) (rest string) {
 	if strayTag.MatchString(l.text) && s.run().looksLikePlan() {
 		s.run().doubtful = true
 	}
-	if s.entry != nil && s.entry.isTentative() && s.entry.depth <= 0 && !s.entry.enclosed && !strings.HasPrefix(strings.TrimSpace(l.text), "#") {
+	mayBeProse := s.entry != nil && s.entry.isTentative() && !s.entry.hasOpenBracket()
+	if mayBeProse && !strings.HasPrefix(strings.TrimSpace(l.text), "#") {
 		s.endEntry()
 	}
 	if !strings.ContainsAny(l.text, "#~+-!>") {
@@ -115,7 +139,8 @@ func (s *stream) readNoise(l line) (rest string) {
 		}
 	}
 	inBody := s.entry != nil && !s.entry.isTentative() && s.entry.role == planned
-	if looksChanged.MatchString(l.text) || inBody && markedLine.MatchString(l.text) {
+	markedInBody := inBody && markedLine.MatchString(l.text)
+	if markedInBody || looksChanged.MatchString(l.text) {
 		s.run().unread(l)
 	}
 	return ""
@@ -134,8 +159,12 @@ func (s *stream) openDocument(t *token) {
 	if t.column >= 0 {
 		d.column = t.column
 	}
-	d.indented = !d.flush && (e.enclosed && d.column >= e.column+indentStep || e.role == ignored && d.column >= indentStep)
-	e.damaged = e.damaged || !d.indented && !d.flush
+	if !d.flush {
+		underResource := e.enclosed && d.column >= e.column+indentStep
+		underOutputs := e.role == ignored && d.column >= indentStep
+		d.indented = underResource || underOutputs
+		e.damaged = e.damaged || !d.indented
+	}
 	s.document = d
 }
 

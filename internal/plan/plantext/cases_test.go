@@ -188,7 +188,8 @@ func TestMessLeavesTheChanges(t *testing.T) {
 		want := outline(mustRead(t, text)[0])
 		for name, mangle := range mangles {
 			// Nothing tells a heredoc's own lines from the mess in them.
-			if strings.Contains(text, "<<-") && (name == "debug lines" || name == "no hashes" || name == "arrow wrapped") {
+			reachesHeredocs := name == "debug lines" || name == "no hashes" || name == "arrow wrapped"
+			if reachesHeredocs && strings.Contains(text, "<<-") {
 				continue
 			}
 			if diff := cmp.Diff(want, outline(mustRead(t, mangle(text))[0])); diff != "" {

@@ -36,6 +36,20 @@ func (e *entry) awaitsBody() bool {
 	return e != nil && e.named && !e.legacy && !e.enclosed && len(e.tokens) == 0
 }
 
+func (e *entry) repeats(other *entry) bool {
+	sameObject := e.change.Address == other.change.Address && e.change.Deposed == other.change.Deposed
+	return sameObject && e.role == other.role
+}
+
+func (e *entry) hasTokens() bool { return e != nil && len(e.tokens) > 0 }
+
+func (e *entry) hasOpenBracket() bool {
+	if e == nil {
+		return false
+	}
+	return e.enclosed || e.depth > 0
+}
+
 // isTentative reports whether the lines so far may be configuration or prose.
 func (e *entry) isTentative() bool {
 	return e.change.Action == "" && e.role != unchanged && !e.showsChange
@@ -47,14 +61,18 @@ func (e *entry) add(t *token) {
 	}
 	e.warning = ""
 	e.tokens = append(e.tokens, t)
-	e.showsChange = e.showsChange || t.showsChange() && t.kind != element
+	// A marked element may be an item of a list in prose.
+	if t.showsChange() && t.kind != element {
+		e.showsChange = true
+	}
 	if t.kind == closer {
 		e.depth--
 	}
 	if t.opened() != nil {
 		e.depth++
 	}
-	e.closed = e.enclosed && t.kind == closer && t.opened() == nil && e.depth < 0 && t.column <= e.column+2
+	closesOutermost := t.kind == closer && t.opened() == nil && e.depth < 0
+	e.closed = e.enclosed && closesOutermost && t.column <= e.column+2
 }
 
 // changes returns what the entry shows and the tokens that found no place in
@@ -88,7 +106,8 @@ func (e *entry) restoreMarks() {
 		return
 	}
 	for _, t := range e.tokens {
-		if t.forces && t.mark == unmarked && t.kind != closer && t.next == nil && t.value.value.IsScalar() {
+		isLoneValue := t.kind != closer && t.next == nil && t.value.value.IsScalar()
+		if isLoneValue && t.forces && t.mark == unmarked {
 			t.mark = added
 		}
 	}
@@ -97,7 +116,9 @@ func (e *entry) restoreMarks() {
 func splitAtRepeats(tokens []*token) (bodies [][]*token) {
 	seen, start := map[string]bool{}, 0
 	for i, t := range tokens {
-		if t.kind == block || t.next == nil && t.mark != changed {
+		// One object can repeat a block, and a name that is removed and added.
+		isUpdate := t.next != nil || t.mark == changed
+		if t.kind == block || !isUpdate {
 			continue
 		}
 		if seen[t.name] {
@@ -112,9 +133,11 @@ func splitAtRepeats(tokens []*token) (bodies [][]*token) {
 func (e *entry) changeOf(s sides) *plan.Change {
 	c := e.change
 	forces := slices.ContainsFunc(e.tokens, func(t *token) bool { return t.forces })
+	updateWithoutHeader := c.Action == plan.Update && !e.named
+	actionInDoubt := c.Action == "" || updateWithoutHeader
 	switch {
 	case e.role == unchanged:
-	case e.role == planned && forces && (c.Action == "" || c.Action == plan.Update && !e.named):
+	case e.role == planned && forces && actionInDoubt:
 		c.Action = plan.Replace
 	case c.Action == "":
 		c.Action = plan.Update

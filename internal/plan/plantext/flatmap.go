@@ -74,12 +74,13 @@ func flatValue(lines []flatLine, inList bool) *token {
 		switch {
 		case l.key == "":
 			return flatLeaf(l.token)
-		case (l.key == "#" || l.key == "%") && isCount(l.value) && (l.next == nil || isCount(l.next)):
+		case l.givesCount():
 			count = flatLeaf(l.token)
 			isList = isList && l.key == "#"
 		default:
 			members = append(members, l)
-			isList = isList && (step == "#" || flatIndex.MatchString(step))
+			fitsList := step == "#" || flatIndex.MatchString(step)
+			isList = isList && fitsList
 		}
 	}
 	collection := &token{kind: flat, value: &term{shape: object}}
@@ -92,6 +93,15 @@ func flatValue(lines []flatLine, inList bool) *token {
 		applyCount(collection, count)
 	}
 	return collection
+}
+
+// givesCount tells the size of a list or a map from a key that is spelled like it.
+func (l flatLine) givesCount() bool {
+	if l.key != "#" && l.key != "%" {
+		return false
+	}
+	nextCounts := l.next == nil || isCount(l.next)
+	return isCount(l.value) && nextCounts
 }
 
 func isCount(t *term) bool {
@@ -122,7 +132,9 @@ func flatLeaf(t *token) *token {
 	}
 	leaf.next = interpolated(t.next)
 	// Every replacement says so of its id.
-	leaf.forces = t.forces && (t.name != "id" || leaf.next.value.Kind() != plan.KindUnknown)
+	if t.name == "id" && leaf.next.value.Kind() == plan.KindUnknown {
+		leaf.forces = false
+	}
 	if t.value.value.Equal(leaf.next.value) && !t.forces {
 		leaf.mark, leaf.next = unmarked, nil
 	}
@@ -173,14 +185,21 @@ func oneSided(t *token, m mark) *token {
 func isNew(lines []flatLine) bool {
 	return !slices.ContainsFunc(lines, func(l flatLine) bool {
 		counts := strings.HasSuffix(l.key, "#") || strings.HasSuffix(l.key, "%")
-		return l.next != nil && !l.value.value.IsEmpty() && (!counts || !isBlank(l.value))
+		countedNone := counts && isBlank(l.value)
+		return l.next != nil && !l.value.value.IsEmpty() && !countedNone
 	})
 }
 
 // isGone allows for the zero values with which 0.11 fills a set's removed element.
 func isGone(lines []flatLine, isHash bool) bool {
 	return !slices.ContainsFunc(lines, func(l flatLine) bool {
-		return l.next == nil || !l.next.value.IsEmpty() && (!isHash || !isBlank(l.next))
+		switch {
+		case l.next == nil:
+			return true
+		case isHash:
+			return !isBlank(l.next)
+		}
+		return !l.next.value.IsEmpty()
 	})
 }
 

@@ -85,7 +85,10 @@ func parseHeader(text string) (e *entry, rest string) {
 		return nil, ""
 	}
 	address, rest := strings.Trim(match[2], "`"), strings.TrimSpace(text[len(match[0]):])
-	if commented := match[1] != ""; !typedAddress.MatchString(address) && (!commented || rest != "" && !strings.Contains(address, ".")) {
+	// An address that was redacted counts only in a comment that does not read like a sentence.
+	isSentence := rest != "" && !strings.Contains(address, ".")
+	unmistakable := match[1] != "" && !isSentence
+	if !unmistakable && !typedAddress.MatchString(address) {
 		return nil, ""
 	}
 	e = &entry{named: true, change: plan.Change{Address: plan.Address(address), Deposed: match[3]}}
@@ -110,7 +113,8 @@ func parseHeader(text string) (e *entry, rest string) {
 
 // parseLegacyHeader reads the "~ ADDRESS" of Terraform 0.11.
 func parseLegacyHeader(text string) (e *entry, rest string) {
-	if !strings.Contains(text, ".") || strings.Contains(text, " = ") && !strings.Contains(text, ": ") {
+	isAssignment := strings.Contains(text, " = ") && !strings.Contains(text, ": ")
+	if isAssignment || !strings.Contains(text, ".") {
 		return nil, ""
 	}
 	match := legacyLine.FindStringSubmatch(text)
@@ -118,8 +122,13 @@ func parseLegacyHeader(text string) (e *entry, rest string) {
 		return nil, ""
 	}
 	marker, address, notes := match[1], match[2], match[3]
-	unmistakable := marker == "~" || len(marker) > 1 || notes != ""
-	if strings.HasSuffix(address, ":") || !typedAddress.MatchString(address) && (!unmistakable || !strings.Contains(strings.Trim(address, "."), ".")) {
+	if strings.HasSuffix(address, ":") {
+		return nil, ""
+	}
+	// A + or a - alone may start an item of any list.
+	markedByEngine := marker == "~" || len(marker) > 1 || notes != ""
+	unmistakable := markedByEngine && strings.Contains(strings.Trim(address, "."), ".")
+	if !unmistakable && !typedAddress.MatchString(address) {
 		return nil, ""
 	}
 	e = &entry{named: true, legacy: true, change: plan.Change{Address: plan.Address(address)}}

@@ -26,7 +26,8 @@ type document struct {
 // end reports whether text closes the heredoc, and returns what follows the tag.
 func (d *document) end(text string) (rest string, ok bool) {
 	rest, ok = strings.CutPrefix(strings.TrimLeft(text, " "), d.tag)
-	if !ok || d.indented && indentOf(text) > d.column+1 {
+	isContent := d.indented && indentOf(text) > d.column+1
+	if !ok || isContent {
 		return "", false
 	}
 	_, arrow := cutArrow(rest)
@@ -87,11 +88,13 @@ func (d *document) isAligned() bool {
 
 func (d *document) split(text string, aligned, isDiff bool) (mark, string) {
 	margin, content := "", strings.TrimLeft(text, " ")
+	firstWord, _, _ := strings.Cut(content, " ")
+	marked := firstWord == "+" || firstWord == "-"
 	switch {
 	case aligned:
 		width := min(len(text), d.column+indentStep)
 		margin, content = strings.TrimSpace(text[:width]), text[width:]
-	case isDiff && (strings.HasPrefix(content+" ", "+ ") || strings.HasPrefix(content+" ", "- ")):
+	case isDiff && marked:
 		margin, content = content[:1], strings.TrimLeft(content[1:], " ")
 	}
 	if len(margin) != 1 {

@@ -167,7 +167,7 @@ type progress struct {
 
 func (p *progress) add(c *plan.Change) {
 	earlier := p.byAddress[c.Address]
-	if earlier == nil || earlier.Action == c.Action || earlier.Action == plan.Update || c.Action == plan.Update || earlier.Action == plan.Replace {
+	if earlier == nil || !makeReplacement(earlier.Action, c.Action) {
 		p.changes, p.byAddress = append(p.changes, c), with(p.byAddress, c.Address, c)
 		return
 	}
@@ -176,4 +176,11 @@ func (p *progress) add(c *plan.Change) {
 		Address: c.Address, Type: c.Type, Action: plan.Replace, CreateFirst: earlier.Action == plan.Create,
 		Before: plan.Object(nil), After: plan.Object(nil),
 	}
+}
+
+// makeReplacement reports whether one action creates and the other destroys.
+func makeReplacement(first, second plan.Action) bool {
+	destroysFirst := first == plan.Delete && second == plan.Create
+	createsFirst := first == plan.Create && second == plan.Delete
+	return destroysFirst || createsFirst
 }

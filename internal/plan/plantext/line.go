@@ -79,7 +79,10 @@ func isDebugLine(text string) bool {
 		return true
 	}
 	stamp, rest, _ := strings.Cut(text, " ")
-	return stamp != "" && isDigit(stamp[0]) && (strings.HasPrefix(rest, "[DEBUG] ") || strings.HasPrefix(rest, "[TRACE] "))
+	if stamp == "" || !isDigit(stamp[0]) {
+		return false
+	}
+	return strings.HasPrefix(rest, "[DEBUG] ") || strings.HasPrefix(rest, "[TRACE] ")
 }
 
 func (o *origin) take(match []string) {
@@ -125,7 +128,7 @@ var (
 // tidy undoes what editors and web pages do to a line, and leaves the inside
 // of intact strings alone.
 func tidy(text string) string {
-	if strings.Contains(text, "&") && (!strings.Contains(text, `"`) || escapedArrow.MatchString(text)) {
+	if isEscapedHTML(text) {
 		text = html.UnescapeString(text)
 	}
 	text = strings.TrimRight(plainPunctuation(text), " \r")
@@ -143,6 +146,14 @@ func tidy(text string) string {
 	return indent + body
 }
 
+// isEscapedHTML tells the entities of a web page from those inside a string.
+func isEscapedHTML(text string) bool {
+	if !strings.Contains(text, "&") {
+		return false
+	}
+	return !strings.Contains(text, `"`) || escapedArrow.MatchString(text)
+}
+
 var lookalikes = map[rune]string{
 	'\t': "    ", '\u00a0': " ", '\u2002': " ", '\u2003': " ", '\u202f': " ", '\u200b': "", '\ufeff': "",
 	'→': "->", '⇒': "=>", '–': "-", '—': "-", '−': "-", '∼': "~", '˜': "~", '…': "...", '•': "*", '◦': "*", '±': "+/-",
@@ -156,6 +167,7 @@ func plainPunctuation(text string) string {
 	var quoted, curly, escaped bool
 	for _, r := range text {
 		plain, isLookalike := lookalikes[r]
+		inIntactString := quoted && !curly
 		switch {
 		case escaped:
 			escaped = false
@@ -163,7 +175,7 @@ func plainPunctuation(text string) string {
 			escaped = quoted
 		case r == '"':
 			quoted, curly = !quoted, false
-		case strings.ContainsRune("“”„", r) && (curly || !quoted):
+		case strings.ContainsRune("“”„", r) && !inIntactString:
 			quoted, curly, r = !quoted, !quoted, '"'
 		case isLookalike && !quoted:
 			b.WriteString(plain)

@@ -19,17 +19,18 @@ func (s *stream) unmaskBrace(next string) {
 	if !strings.Contains(held, "***") {
 		return
 	}
-	inBody := s.entry != nil && len(s.entry.tokens) > 0
 	if match := maskedOpener.FindStringSubmatch(held); match != nil {
 		margin, title := match[1], match[2]
 		isMarked := strings.TrimSpace(margin) != ""
 		opens := indentOf(next) >= len(margin)+2 || blockTitle.MatchString(title)
-		if belongs := s.entry != nil || isMarked; opens && belongs {
+		inDiff := s.entry != nil || isMarked
+		if opens && inDiff {
 			s.held.text = margin + title + "{" + match[3]
 			return
 		}
 	}
-	if closes := inBody || s.isInsideObject(); closes && maskedCloser.MatchString(held) {
+	inBody := s.entry.hasTokens() || s.isInsideObject()
+	if inBody && maskedCloser.MatchString(held) {
 		s.held.text = strings.Replace(held, "***", "}", 1)
 	}
 }

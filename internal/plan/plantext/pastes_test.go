@@ -70,7 +70,8 @@ func TestPastes(t *testing.T) {
 
 func checkLabel(t *testing.T, c *plan.Change, want label) {
 	t.Helper()
-	if want.Address != "" && c.Address != want.Address || c.Action != want.Action {
+	wrongAddress := want.Address != "" && c.Address != want.Address
+	if wrongAddress || c.Action != want.Action {
 		t.Errorf("got %s %s, want %s %s", c.Action, c.Address, want.Action, want.Address)
 	}
 	for _, name := range want.Attributes {

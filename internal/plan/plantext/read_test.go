@@ -221,10 +221,24 @@ func FuzzRead(f *testing.F) {
 }
 
 func checkAnyText(t *testing.T, text string) {
-	plans, _ := Read(strings.NewReader(text))
+	plans, err := Read(strings.NewReader(text))
+	if (err == nil) == (len(plans) == 0) {
+		t.Errorf("got %d plans and the error %v from %q", len(plans), err, text)
+	}
+	lines := strings.Count(text, "\n") + 1
 	for _, p := range plans {
+		if p.Text.Whole && p.Errored {
+			t.Errorf("a failed plan is whole in %q", text)
+		}
+		for _, l := range p.Text.Unread {
+			if l.Number < 1 || l.Number > lines {
+				t.Errorf("the unread line %d is not in %q", l.Number, text)
+			}
+		}
 		for _, c := range p.Changes {
-			if c.Differences(); c.Action == "" || p.Text.Whole && (c.Address == "" || p.Errored) {
+			c.Differences() // must not panic
+			lacksAddress := p.Text.Whole && c.Address == ""
+			if lacksAddress || c.Action == "" {
 				t.Errorf("got %+v from %q", c, text)
 			}
 		}

@@ -95,7 +95,8 @@ func (r *run) add(e *entry, c *plan.Change) {
 		e.tokens = e.tokens[:0:0] // a later change of this entry must not list them again
 	default:
 		p.Changes = append(p.Changes, c)
-		r.doubtful = r.doubtful || !e.named || !e.legacy && !e.closed
+		cutOff := !e.legacy && !e.closed
+		r.doubtful = r.doubtful || !e.named || cutOff
 	}
 }
 

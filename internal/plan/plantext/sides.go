@@ -58,7 +58,8 @@ func (t *token) sides() sides {
 		s = sides{before: new(plan.Withheld()), after: new(plan.Withheld()), forcing: s.forcing, differs: true}
 	}
 	// The engine marks a block as well as the attribute in it that is to blame.
-	if t.forces && (len(s.forcing) == 0 || m != changed) {
+	blamedInside := m == changed && len(s.forcing) > 0
+	if t.forces && !blamedInside {
 		s.forcing = []plan.Path{nil}
 	}
 	return s
@@ -67,6 +68,8 @@ func (t *token) sides() sides {
 // effectiveMark works out a mark that was lost from what is left of the line.
 func (t *token) effectiveMark() mark {
 	toNull := t.next != nil && t.next.shape == scalar && t.next.value.IsNull()
+	// A collection and a secret change without an arrow.
+	needsNoArrow := t.value.shape != scalar || t.value.value.Kind() == plan.KindSensitive
 	switch {
 	case t.kind == flat:
 		return t.mark
@@ -78,7 +81,9 @@ func (t *token) effectiveMark() mark {
 		return removed
 	case t.mark == bullet, t.mark == unmarked && t.value.value.Kind() == plan.KindUnknown:
 		return added
-	case t.mark == unmarked && (t.whitespace || t.forces && (t.value.shape != scalar || t.value.value.Kind() == plan.KindSensitive)):
+	case t.mark == unmarked && t.whitespace:
+		return changed
+	case t.mark == unmarked && t.forces && needsNoArrow:
 		return changed
 	}
 	return t.mark
@@ -167,10 +172,12 @@ func fieldSides(tokens []*token) sides {
 		if part.differs && !field.differs {
 			field.before, field.after = nil, nil
 		}
-		if field.before == nil && (part.differs || !field.differs) {
+		// A line that shows no change gives way to one that does.
+		counts := part.differs || !field.differs
+		if counts && field.before == nil {
 			field.before = part.before
 		}
-		if field.after == nil && (part.differs || !field.differs) {
+		if counts && field.after == nil {
 			field.after = part.after
 		}
 		field.include(part)
@@ -221,7 +228,7 @@ func blockSides(blocks []*token) sides {
 func listSides(elements []sides) sides {
 	var whole sides
 	var before, after []plan.Value
-	onePair := len(elements) == 2 && (elements[0].before == nil) != (elements[1].before == nil) && (elements[0].after == nil) != (elements[1].after == nil)
+	onePair := len(elements) == 2 && complement(elements[0], elements[1])
 	for _, e := range elements {
 		switch {
 		case onePair:
@@ -242,8 +249,16 @@ func listSides(elements []sides) sides {
 	}
 	whole.before, whole.after = new(plan.List(before...)), new(plan.List(after...))
 	// Redaction can make an element that goes look like one that comes.
-	if whole.differs && len(elements) > 1 && whole.before.Equal(*whole.after) && !whole.before.Has(plan.KindSensitive) {
+	swaps := whole.differs && len(elements) > 1
+	if swaps && whole.before.Equal(*whole.after) && !whole.before.Has(plan.KindSensitive) {
 		whole.before, whole.after = new(plan.Withheld()), new(plan.Withheld())
 	}
 	return whole
+}
+
+// complement reports whether each side is in exactly one of a and b.
+func complement(a, b sides) bool {
+	oneBefore := (a.before == nil) != (b.before == nil)
+	oneAfter := (a.after == nil) != (b.after == nil)
+	return oneBefore && oneAfter
 }

@@ -65,7 +65,8 @@ func (s *stream) feed(l line) {
 	if s.document != nil && s.continueDocument(l) {
 		return
 	}
-	if (s.entry == nil || s.entry.isTentative()) && strings.Contains(l.text, `{\n`) && escapedPlan.MatchString(l.text) {
+	betweenObjects := s.entry == nil || s.entry.isTentative()
+	if betweenObjects && strings.Contains(l.text, `{\n`) && escapedPlan.MatchString(l.text) {
 		s.feedEscaped(l)
 		return
 	}
@@ -101,7 +102,7 @@ func (s *stream) release() {
 func (s *stream) read(l line) {
 	for round := 0; s.err == nil; round++ {
 		text, fenced := cutFence(l.text)
-		if fenced && s.entry != nil && len(s.entry.tokens) > 0 && strings.HasPrefix(strings.TrimSpace(l.text), "```") {
+		if fenced && s.entry.hasTokens() && strings.HasPrefix(strings.TrimSpace(l.text), "```") {
 			s.endEntry()
 		}
 		if l.text = text; strings.TrimSpace(text) == "" {
@@ -109,7 +110,8 @@ func (s *stream) read(l line) {
 		}
 		before := s.entry
 		rest := s.readStart(l)
-		if round > 0 && s.entry != before || round == maxRounds {
+		entryChangedMidLine := round > 0 && s.entry != before
+		if entryChangedMidLine || round == maxRounds {
 			s.run().doubtful = true
 		}
 		if rest == "" || round == maxRounds {
@@ -124,7 +126,8 @@ const maxRounds = 1000
 var openingFence = regexp.MustCompile("^ *(?:(?:```+|~~~+)(?: ?[\\w-]+$)?|`)")
 
 func cutFence(text string) (inner string, fenced bool) {
-	if !strings.Contains(text, "`") && !strings.Contains(text, "~~~") || projectHeading.MatchString(text) {
+	hasFence := strings.Contains(text, "`") || strings.Contains(text, "~~~")
+	if !hasFence || projectHeading.MatchString(text) {
 		return text, false
 	}
 	return strings.TrimRight(text[len(openingFence.FindString(text)):], "`"), true
@@ -159,7 +162,7 @@ func (s *stream) readStart(l line) (rest string) {
 // admitsLegacy keeps list items in the warnings of later engines from passing for 0.11.
 func (s *stream) admitsLegacy(e *entry) bool {
 	switch {
-	case s.entry != nil && (s.entry.enclosed || s.entry.depth > 0):
+	case s.entry.hasOpenBracket():
 		return e.change.Action == plan.Replace
 	case e.change.Action == plan.Delete || e.change.Action == plan.Create:
 		return !s.run().modern
@@ -200,11 +203,12 @@ func (s *stream) readResourceLine(l line) (rest string, ok bool) {
 
 func (s *stream) begin(e *entry) {
 	// A title may repeat the header that follows it.
-	if s.entry.awaitsBody() && s.entry.change.Address == e.change.Address && s.entry.change.Deposed == e.change.Deposed && s.entry.role == e.role {
+	if s.entry.awaitsBody() && e.repeats(s.entry) {
 		s.entry = nil
 	}
 	s.endEntry()
-	if e.change.Action != "" && e.role != applied || e.role == unchanged {
+	announcesAction := e.change.Action != "" && e.role != applied
+	if announcesAction || e.role == unchanged {
 		s.openRun()
 		if e.role != drifted {
 			s.section = planned
@@ -273,7 +277,8 @@ func (s *stream) finish() []*run {
 		s.run().doubtful = true
 	}
 	s.endEntry()
-	if len(s.progress.changes) > 0 && !slices.ContainsFunc(s.runs, func(r *run) bool { return r.summary != nil || len(r.plan.Changes) > 0 }) {
+	showsPlan := slices.ContainsFunc(s.runs, func(r *run) bool { return r.summary != nil || len(r.plan.Changes) > 0 })
+	if !showsPlan && len(s.progress.changes) > 0 {
 		s.run().plan.Changes = s.progress.changes
 	}
 	for _, r := range s.runs {

@@ -90,9 +90,9 @@ func literalValue(text string) plan.Value {
 // parseString reads a string that may have lost its backslashes or its end.
 func parseString(text string) (t *term, rest string) {
 	end := closingQuote(text)
-	// In `"abc... -> "def"`, the quote that seems to close the string opens the next.
-	if lost := end > 4 && (text[end-4:end] == " -> " || text[end-4:end] == " => "); lost && strings.Count(text, `"`) == 3 && end+1 < len(text) && text[end+1] != ' ' {
-		return &term{value: plan.String(text[1 : end-4])}, text[end-4:]
+	if opensNextString(text, end) {
+		arrow := end - len(" -> ")
+		return &term{value: plan.String(text[1:arrow])}, text[arrow:]
 	}
 	if end > 0 && end+1 < len(text) && !strings.ContainsAny(text[end+1:end+2], " ,]})-=#") {
 		if at := stringEnd.FindStringIndex(text[end:]); at != nil {
@@ -104,6 +104,18 @@ func parseString(text string) (t *term, rest string) {
 		return &term{value: plan.String(text[1:end]), cut: end == len(text) && !strings.HasSuffix(text, "...")}, text[end:]
 	}
 	return &term{value: plan.String(unquote(text[:end+1]))}, text[end+1:]
+}
+
+// opensNextString reports whether the quote that seems to close a string opens
+// the next, as in `"abc... -> "def"`.
+func opensNextString(text string, quote int) bool {
+	if quote < 0 {
+		return false
+	}
+	before, after := text[:quote], text[quote+1:]
+	followsArrow := strings.HasSuffix(before, " -> ") || strings.HasSuffix(before, " => ")
+	startsText := after != "" && after[0] != ' '
+	return followsArrow && startsText && strings.Count(text, `"`) == 3
 }
 
 func closingQuote(text string) int {

@@ -66,8 +66,13 @@ func (t *token) opened() *term {
 }
 
 func (t *token) showsChange() bool {
-	return t.forces || t.next != nil || t.mark != unmarked && t.kind != flat
+	// Terraform 0.11 marks only objects, so a mark before one of its keys is a list's.
+	marked := t.mark != unmarked && t.kind != flat
+	return marked || t.forces || t.next != nil
 }
+
+// takesArrow reports whether a new value can still follow.
+func (t *token) takesArrow() bool { return t.opened() == nil && t.next == nil }
 
 var (
 	attributeName = regexp.MustCompile(`^(?:(` + quoted + `) *|([^\s="{}\[\](),#][^\s="]*) *|([\w*][^\s="]*(?: [^\s="#~+-][^\s="]*){1,6}) +)=(?: +|$|["\[{(\w])`)
@@ -99,7 +104,7 @@ func lex(l line) (tokens []*token, rest string) {
 			continue
 		}
 		// Some versions put "# forces replacement" before the arrow too.
-		if _, arrow := cutArrow(rest); arrow && len(tokens) > 0 && tokens[len(tokens)-1].opened() == nil && tokens[len(tokens)-1].next == nil {
+		if _, arrow := cutArrow(rest); arrow && len(tokens) > 0 && tokens[len(tokens)-1].takesArrow() {
 			rest = tokens[len(tokens)-1].parseNext(rest)
 			continue
 		}
@@ -143,7 +148,11 @@ func (t *token) cutMark(text string) string {
 			return strings.TrimLeft(rest, " ")
 		}
 		m, isMark := marks[text[0]]
-		if !isMark || len(text) == 1 || isDigit(text[1]) || strings.ContainsAny(text[1:2], ">*-") {
+		if !isMark || len(text) == 1 {
+			break
+		}
+		// The symbol starts a number, an arrow, a masked value or a rule.
+		if isDigit(text[1]) || strings.ContainsAny(text[1:2], ">*-") {
 			break
 		}
 		t.mark, text = m, strings.TrimLeft(text[1:], " ")
@@ -177,7 +186,12 @@ func (t *token) parse(text string) (rest string, ok bool) {
 	}
 	t.kind = element
 	rest = t.parseValues(text)
-	return rest, !t.value.bare || t.column >= 0 && t.mark != unmarked && !strings.Contains(t.value.value.Text(), " ")
+	if !t.value.bare {
+		return rest, true
+	}
+	// Text without quotes is prose, unless it is one word behind the line's mark.
+	behindMark := t.column >= 0 && t.mark != unmarked
+	return rest, behindMark && !strings.Contains(t.value.value.Text(), " ")
 }
 
 func (t *token) parseValues(text string) (rest string) {

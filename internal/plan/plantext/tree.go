@@ -133,7 +133,8 @@ func (t *tree) closeUnopened(tok *token) {
 		return
 	}
 	for _, sibling := range slices.Backward(t.top().term.children) {
-		if sibling.forces || sibling.column >= 0 && sibling.column < tok.column {
+		outsideBracket := sibling.column >= 0 && sibling.column < tok.column
+		if sibling.forces || outsideBracket {
 			return
 		}
 		sibling.forces = sibling.showsChange()

@@ -22,7 +22,7 @@ func (s *stream) join(text string) bool {
 	separator := " "
 	switch {
 	case continuation.MatchString(next):
-	case next[0] == '#' || next[0] == '`' || markedLine.MatchString(next) || len(next) < 3 && strings.Trim(next, "}]),") == "":
+	case next[0] == '#', next[0] == '`', markedLine.MatchString(next), isClosingBracket(next):
 		return false
 	case strings.HasSuffix(held, ":") && strings.ContainsAny(next[:1], `"<`) && bareFlatName.MatchString(held):
 	case brokenNote.MatchString(held[max(0, len(held)-16):]) && strings.ContainsAny(held, "#("):
@@ -40,14 +40,21 @@ func (s *stream) join(text string) bool {
 	return true
 }
 
+func isClosingBracket(text string) bool { return len(text) < 3 && strings.Trim(text, "}]),") == "" }
+
 // cutTerm returns the value that the line ends in the middle of, or nil.
 func cutTerm(l line) *term {
 	quotes := strings.Count(l.text, `"`) - strings.Count(l.text, `\"`)
-	if quotes%2 == 0 && !strings.HasSuffix(l.text, ">") && !strings.HasSuffix(l.text, "=") && strings.Count(l.text, "(") == strings.Count(l.text, ")") {
+	balanced := quotes%2 == 0 && strings.Count(l.text, "(") == strings.Count(l.text, ")")
+	awaitsValue := strings.HasSuffix(l.text, ">") || strings.HasSuffix(l.text, "=")
+	if balanced && !awaitsValue {
 		return nil
 	}
 	tokens, _ := lex(l)
-	if len(tokens) == 0 || tokens[0].kind == element && tokens[0].mark == unmarked {
+	if len(tokens) == 0 {
+		return nil
+	}
+	if mayBeProse := tokens[0].kind == element && tokens[0].mark == unmarked; mayBeProse {
 		return nil
 	}
 	last := tokens[len(tokens)-1]

@@ -25,6 +25,14 @@ type message struct {
 	guessedAround bool
 }
 
+func (m *message) mayAnswer(request *message) bool {
+	sameCall := m.id == request.id && m.source == request.source && m.operation == request.operation
+	if !sameCall {
+		return false
+	}
+	return m.url == "" || pathOf(m.url) == pathOf(request.url)
+}
+
 // The bounds on requests that wait for their responses.
 const (
 	maxPending      = 256
@@ -76,8 +84,7 @@ func (c *calls) finish() {
 func (c *calls) requestOf(response *message) (index int, certain bool) {
 	var candidates []int
 	for i, request := range c.pending {
-		if request.id == response.id && request.source == response.source && request.operation == response.operation &&
-			(response.url == "" || pathOf(response.url) == pathOf(request.url)) {
+		if response.mayAnswer(request) {
 			candidates = append(candidates, i)
 		}
 	}

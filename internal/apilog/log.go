@@ -2,6 +2,8 @@ package apilog
 
 import (
 	"bytes"
+	"maps"
+	"slices"
 	"time"
 )
 
@@ -98,8 +100,9 @@ func (l *log) setSource(name []byte) {
 }
 
 func (l *log) endDumps() {
-	for _, d := range l.dumps {
-		l.endDump(d)
+	// Sorted, because of two messages with the same time the later one counts.
+	for _, name := range slices.Sorted(maps.Keys(l.dumps)) {
+		l.endDump(l.dumps[name])
 	}
 	clear(l.dumps)
 }

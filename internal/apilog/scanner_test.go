@@ -3,8 +3,10 @@ package apilog
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/go-json-experiment/json"
 
@@ -212,10 +214,37 @@ func FuzzScan(f *testing.F) {
 	f.Add(prefix + "provider.x: HTTP Request Sent: http.method=POST rpc.method=GetA http.request.body=\"Name=a&B.member.1.Key=c\"\n" +
 		prefix + "provider.x: HTTP Response Received: rpc.method=GetA http.status_code=200\n  http.response.body=\n  | <R><Name>a</Name><Tier><member>1</member></Tier></R>\n")
 	f.Add(prefix + `Provider "x" produced an invalid plan for google_redis_instance.a, but we are tolerating` + "\n  - .tier[0]: planned")
+	f.Add(cutOffWrites)
 	f.Fuzz(func(t *testing.T, log string) {
 		finding := answer(t, tierOfA, strings.NewReader(log))
-		if text := finding.Sentence(plan.Value.String) + finding.Excerpt(plan.Value.String); strings.ContainsAny(text, "\x1b\r") {
+		text := told(finding)
+		if strings.ContainsFunc(strings.ReplaceAll(text, "\n", ""), unicode.IsControl) {
 			t.Errorf("control character in %q", text)
 		}
+		if len(finding.Events) > maxEvents || !slices.IsSortedFunc(finding.Events, byTime) {
+			t.Errorf("the events are too many or out of order: %v", finding.Events)
+		}
+		for _, e := range finding.Events {
+			if strings.Contains(e.Path, "?") {
+				t.Errorf("the path %q has a query", e.Path)
+			}
+		}
+		if again := told(answer(t, tierOfA, strings.NewReader(log))); again != text {
+			t.Errorf("the same log tells %q, and then %q", text, again)
+		}
 	})
+}
+
+func told(f Finding) string { return f.Sentence(plan.Value.String) + f.Excerpt(plan.Value.String) }
+
+// cutOffWrites is a log that ends while two plugins print a request.
+const cutOffWrites = "2025-03-01T11:43:00.000Z [DEBUG] provider.x: PATCH " + caches + "/a HTTP/1.1\n\n{\"tier\":\"X\"}\n" +
+	"2025-03-01T11:43:00.000Z [DEBUG] provider.y: PATCH " + caches + "/a HTTP/1.1\n\n{\"tier\":\"Y\"}\n"
+
+func TestALogThatIsCutOffHasOneAnswer(t *testing.T) {
+	for range 100 {
+		if sent := answer(t, tierOfA, strings.NewReader(cutOffWrites)).Sent; sent == nil || sent.Value.Text() != "Y" {
+			t.Fatalf("the last write is %+v, want that of Y", sent)
+		}
+	}
 }

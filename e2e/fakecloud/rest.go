@@ -73,7 +73,9 @@ func (c *Cloud) route(method string, n name, query url.Values, body Object) (int
 	switch {
 	case method == http.MethodPost:
 		return c.create(n, query, body)
-	case method == http.MethodPut && (exists || n.service() == "pubsub"): // Pub/Sub creates with PUT
+	case method == http.MethodPut && exists:
+		return c.store(n, body)
+	case method == http.MethodPut && n.service() == "pubsub": // Pub/Sub creates with PUT
 		return c.store(n, body)
 	case !exists:
 		return failure(http.StatusNotFound, "%s was not found", n)

@@ -119,11 +119,13 @@ func (p condaPackage) find(dir string) (string, error) {
 		if err != nil || !entry.Type().IsRegular() {
 			return err
 		}
-		name := strings.TrimSuffix(entry.Name(), ".exe")
+		name, isExe := strings.CutSuffix(entry.Name(), ".exe")
 		if name != p.binary && !strings.HasPrefix(name, p.binary+"_v") {
 			return nil
 		}
-		if info, err := entry.Info(); err == nil && (info.Mode()&0o100 != 0 || name != entry.Name()) {
+		info, err := entry.Info()
+		isExecutable := err == nil && info.Mode()&0o100 != 0
+		if isExecutable || isExe {
 			found = path
 			return fs.SkipAll
 		}

@@ -23,13 +23,21 @@ type Scope struct {
 	Files []string
 }
 
+// reads reports whether name is one of Files, or lies in one that is a folder.
+func (s Scope) reads(name string) bool {
+	return slices.ContainsFunc(s.Files, func(file string) bool {
+		inFolder := file != "." && strings.HasPrefix(name, file+"/")
+		return name == file || inFolder
+	})
+}
+
 // holds reports whether an edit of that file is an edit of the configuration.
 func (s Scope) holds(name string) bool {
 	inModule := slices.Contains(s.Dirs, path.Dir(name))
 	switch {
 	case name == lockfile.Name, slices.ContainsFunc(s.Sources, func(file *config.File) bool { return file.Name == name }):
 		return true
-	case slices.ContainsFunc(s.Files, func(file string) bool { return name == file || file != "." && strings.HasPrefix(name, file+"/") }):
+	case s.reads(name):
 		return true
 	case config.IsSource(name):
 		return inModule

@@ -112,7 +112,10 @@ func (s *subject) shown(path plan.Path, value plan.Value) plan.Value {
 	// A secret may be known by the name that it stands under, or by its map's.
 	name := path.LastName()
 	isSecretMap := len(value.Keys()) > 0 && secret.SureName(name)
-	if last := len(path) - 1; isSecretMap || last > 0 && !path[last].IsIndex && secret.SureName(path[last-1].Name) && !value.IsNull() {
+	last := len(path) - 1
+	inSecretMap := last > 0 && !path[last].IsIndex && secret.SureName(path[last-1].Name)
+	isSecretEntry := inSecretMap && !value.IsNull()
+	if isSecretMap || isSecretEntry {
 		return plan.Sensitive(value)
 	}
 	value = secret.ByName(plan.Object(map[string]plan.Value{name: value}), secret.Name).Field(name)

@@ -23,7 +23,9 @@ func (s *subject) excerpt() string {
 	for _, a := range s.attributes {
 		before, after := s.shown(a.Path, a.Before), s.shown(a.Path, a.After)
 		// What is a secret on one side is one on the other.
-		if before.Kind() == plan.KindSensitive && after.IsScalar() || after.Kind() == plan.KindSensitive && before.IsScalar() {
+		bareAfter := before.Kind() == plan.KindSensitive && after.IsScalar()
+		bareBefore := after.Kind() == plan.KindSensitive && before.IsScalar()
+		if bareAfter || bareBefore {
 			before, after = plan.Sensitive(before), plan.Sensitive(after)
 		}
 		line := fmt.Sprintf("      ~ %s = %s -> %s", s.shownPath(a.Path), before, after)

@@ -121,7 +121,8 @@ func joinMoves(moved map[plan.Address]*blame.Judgement) ties {
 			name := instance.Module[:depth].Prefix() + call.Name
 			// A shift that the values hide names no other half.
 			hidden := j.Other == "" && instance.Key == ""
-			if shifted := shiftedCalls[name] || hidden; shifted && isNumbered(call.Key) {
+			shifted := shiftedCalls[name] || hidden
+			if shifted && isNumbered(call.Key) {
 				sets.join(tieOf(j), tie{kind: sameShift, to: name})
 			}
 		}

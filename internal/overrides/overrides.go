@@ -65,8 +65,9 @@ func Install(dir string, env process.Env) (done []string, err error) {
 		target := filepath.Join(modules[key], fix.InstalledName(key))
 		installed, missing := os.ReadFile(target)
 		content, wanted := kept[key]
+		upToDate := missing == nil && bytes.Equal(installed, content)
 		switch {
-		case wanted && (missing != nil || !bytes.Equal(installed, content)):
+		case wanted && !upToDate:
 			err, done = atomicfile.Write(target, content), append(done, fmt.Sprintf("Installed %s into %s.", fix.OverrideFile(key), plan.CallAddress(key)))
 		case !wanted && missing == nil:
 			err, done = os.Remove(target), append(done, fmt.Sprintf("Removed from %s an override that is no longer kept.", plan.CallAddress(key)))

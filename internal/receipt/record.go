@@ -98,7 +98,8 @@ func (r *Receipt) AddApplied(address plan.Address, difference plan.Difference) {
 func (r *Receipt) differenceDigest(difference plan.Difference) string {
 	both := plan.List(difference.Before, difference.After)
 	secret := both.Has(plan.KindSensitive)
-	if both.Has(plan.KindUnknown) || secret && r.key == nil {
+	lacksKey := secret && r.key == nil
+	if lacksKey || both.Has(plan.KindUnknown) {
 		return ""
 	}
 	return r.digest(secret, difference.Path.String(), both.Reveal().String())

@@ -147,7 +147,8 @@ func (r *recording) isSettled(j *blame.Judgement) bool {
 		return outcome == Applied
 	}
 	// A value that the object lacks may be one that reads drop, which no edit must excuse again.
-	mayHaveComeBack := !j.Verdict.Requested() || slices.ContainsFunc(j.Attributes, func(a blame.Attribute) bool { return a.Decides && a.Before.IsZero() })
+	lacksValue := slices.ContainsFunc(j.Attributes, func(a blame.Attribute) bool { return a.Decides && a.Before.IsZero() })
+	mayHaveComeBack := lacksValue || !j.Verdict.Requested()
 	stays := !j.Change.Before.IsNull() && !j.Change.After.IsNull()
 	return stays && mayHaveComeBack && r.earlierApply(j.Change.Key()) == nil
 }

@@ -148,7 +148,11 @@ func isLinkTo(long, short string) bool {
 		short = "projects/" + resource
 	}
 	start, ok := strings.CutSuffix(long, strings.TrimPrefix(short, "/"))
-	return ok && (strings.HasSuffix(start, "/") || strings.HasPrefix(start, "arn:") && strings.HasSuffix(start, ":"))
+	if !ok {
+		return false
+	}
+	endsARN := strings.HasPrefix(start, "arn:") && strings.HasSuffix(start, ":")
+	return endsARN || strings.HasSuffix(start, "/")
 }
 
 func sameDigest(inHex, inBase64 string) bool {
@@ -165,7 +169,12 @@ var (
 func sameProject(numbered, named string) bool {
 	a, b := strings.Split(numbered, "/"), strings.Split(named, "/")
 	at := slices.Index(a, "projects") + 1
-	if len(a) != len(b) || at >= len(a) || at == 0 && len(a) > 1 || !projectNumber.MatchString(a[at]) || !projectID.MatchString(b[at]) {
+	standsAlone := len(a) == 1 && at == 0
+	inPath := at > 0 && at < len(a)
+	if !standsAlone && !inPath {
+		return false
+	}
+	if len(a) != len(b) || !projectNumber.MatchString(a[at]) || !projectID.MatchString(b[at]) {
 		return false
 	}
 	a[at] = b[at]

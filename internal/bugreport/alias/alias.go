@@ -63,12 +63,15 @@ func (b *Book) isPublic(word string) bool {
 		return len(word) == 1 || b.public[word] || b.public[strings.TrimSuffix(word, "s")]
 	}
 	isPrivateHump := func(hump string) bool { return len(hump) == 1 || !known(hump) }
-	// A spelling in another case must not stay where this one goes.
-	if known(word) || b.standIns[strings.ToLower(word)] == "" && !slices.ContainsFunc(humps.FindAllString(word, -1), isPrivateHump) {
-		b.public[strings.ToLower(word)] = true
-		return true
+	if !known(word) {
+		// A spelling in another case must not stay where this one goes.
+		replaced := b.standIns[strings.ToLower(word)] != ""
+		if replaced || slices.ContainsFunc(humps.FindAllString(word, -1), isPrivateHump) {
+			return false
+		}
 	}
-	return false
+	b.public[strings.ToLower(word)] = true
+	return true
 }
 
 const (

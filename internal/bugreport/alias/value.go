@@ -48,7 +48,8 @@ func (b *Book) LearnNesting(object plan.Value) {
 			kinds[item.Kind()] = true
 		}
 		delete(kinds, plan.KindUnknown)
-		if value.Kind() == plan.KindObject && (len(kinds) > 1 || kinds[plan.KindNull]) {
+		unlikeMap := len(kinds) > 1 || kinds[plan.KindNull]
+		if value.Kind() == plan.KindObject && unlikeMap {
 			b.nested[name] = true
 			b.LearnNesting(value)
 			continue
@@ -96,7 +97,12 @@ func (b *Book) argument(path plan.Path) string {
 func (b *Book) inMap(path plan.Path) bool {
 	for i := 1; i < len(path); i++ {
 		parent, step := path[i-1], path[i]
-		if !step.IsIndex && (!parent.IsIndex && !b.nested[parent.Name] || freeForm.MatchString(path[:i].LastName()) || !schemaName.MatchString(step.Name)) {
+		if step.IsIndex {
+			continue
+		}
+		inBlock := parent.IsIndex || b.nested[parent.Name]
+		inFreeForm := freeForm.MatchString(path[:i].LastName())
+		if !inBlock || inFreeForm || !schemaName.MatchString(step.Name) {
 			return true
 		}
 	}

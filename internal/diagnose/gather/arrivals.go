@@ -19,8 +19,12 @@ func arrivals(d *Dossier) map[string]facts.Arrival {
 	found := map[string]facts.Arrival{}
 	for name, in := range d.Evidence.Now.Inputs {
 		gives := func(a assignment) bool {
+			if a.name != name {
+				return false
+			}
+			// A collection has too many spellings to compare.
 			value := in.Value()
-			return a.name == name && (!value.IsScalar() || a.value == value.Text())
+			return !value.IsScalar() || a.value == value.Text()
 		}
 		arrival := facts.Arrival{Route: routeOf(d, in, slices.ContainsFunc(fromFlags, gives), slices.ContainsFunc(fromEnv, gives)), Given: in.Value()}
 		// The plan has a collection as it was given, or as the text of that.

@@ -46,7 +46,9 @@ func loadConfiguration(ctx context.Context, d *Dossier) error {
 			}
 			return evaluateFolder(d, loaded)
 		}
-		if why == "" && (mismatch != "" || d.Options.Dir != "") {
+		// That a guessed folder holds no configuration is no news.
+		worthTelling := mismatch != "" || d.Options.Dir != ""
+		if why == "" && worthTelling {
 			why = fmt.Sprintf("The folder %s was not used: %s.", folder, cmp.Or(mismatch, "it holds no configuration"))
 		}
 	}

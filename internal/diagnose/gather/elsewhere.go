@@ -62,7 +62,8 @@ func newIn(d *Dossier, was, now config.Files, dir string, named func(file string
 		instance := today.Instance(address)
 		// A count that reads files or variables may give other keys where the block now is.
 		unlisted := instance.Block != nil && instance.Presence != config.Present
-		if change.Action == plan.Delete && (unlisted || instance.ModuleUnread()) {
+		mayBeHere := unlisted || instance.ModuleUnread()
+		if change.Action == plan.Delete && mayBeHere {
 			instances = append(instances, instance)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/lockfile"
 	"github.com/planblame/planblame/internal/paths"
+	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/textfile"
 )
 
@@ -96,12 +97,20 @@ func (l loader) missingBlock(loaded *config.Config) string {
 		if !ok || change.After.IsNull() {
 			continue
 		}
-		key := instance.Module.Key()
-		if module := loaded.Module(key); module == nil && len(loaded.SourcesOf(key)) == 0 || module != nil && module.Resources[instance.Resource()] == nil {
+		if !hasBlock(loaded, instance) {
 			return string(instance.Block()) + " is not in the folder"
 		}
 	}
 	return ""
+}
+
+// hasBlock allows for any block in a downloaded module that could not be read.
+func hasBlock(loaded *config.Config, instance plan.Instance) bool {
+	key := instance.Module.Key()
+	if module := loaded.Module(key); module != nil {
+		return module.Resources[instance.Resource()] != nil
+	}
+	return len(loaded.SourcesOf(key)) > 0
 }
 
 func (l loader) withPlannedLock(files config.Files) config.Files {
@@ -119,11 +128,12 @@ func (l loader) withPlannedLock(files config.Files) config.Files {
 func (l loader) withPlannedSources(files config.Files, loaded *config.Config) *config.Overlay {
 	planned := &config.Overlay{Contents: map[string][]byte{}, Below: files}
 	for key, module := range l.Saved.Modules {
-		if loaded != nil && (len(loaded.SourcesOf(key)) > 0 || loaded.Module(key) == nil) {
-			continue
-		}
 		dir := filepath.ToSlash(module.Dir)
 		if loaded != nil {
+			downloaded := len(loaded.SourcesOf(key)) > 0
+			if downloaded || loaded.Module(key) == nil {
+				continue
+			}
 			dir = loaded.Module(key).Dir
 		}
 		for name, content := range module.Files {

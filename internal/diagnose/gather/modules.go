@@ -38,14 +38,19 @@ func downloadsFromHistory(ctx context.Context, d *Dossier, old *config.Config) c
 			continue
 		}
 		now := sources[len(sources)-1]
-		if now.Key != was.Key || now.Address == was.Address && now.Constraint == was.Constraint {
+		sameVersion := now.Address == was.Address && now.Constraint == was.Constraint
+		if now.Key != was.Key || sameVersion {
 			continue
 		}
 		checkout, _ := d.session.checkouts.Open(ctx, config.Dir(d.Dir).Path(now.Dir))
 		wasRepository, wasQuery, _ := strings.Cut(was.Address, "?")
 		nowRepository, _, _ := strings.Cut(now.Address, "?")
 		query, _ := url.ParseQuery(wasQuery)
-		if now.Dir == "" || checkout == nil || wasRepository != nowRepository || d.Checkout != nil && checkout.Repo == d.Checkout.Repo {
+		if now.Dir == "" || checkout == nil || wasRepository != nowRepository {
+			return config.Downloads{}
+		}
+		// A download that is no clone lies in the user's own repository, which lacks its history.
+		if d.Checkout != nil && checkout.Repo == d.Checkout.Repo {
 			return config.Downloads{}
 		}
 		commit := checkout.Repo.Resolve(query.Get("ref"))

@@ -83,7 +83,8 @@ func withoutElided(value plan.Value) plan.Value {
 // secretPart tells one change of a secret from another. The old and the new
 // value enter only together, so a guess must hit both; a lone secret stays out.
 func secretPart(d plan.Difference, salt []byte) []byte {
-	if d.MarksOnly || d.Before.Kind() != plan.KindSensitive || d.After.Kind() != plan.KindSensitive || d.Before.IsZero() || d.After.IsZero() {
+	holdsSecret := func(v plan.Value) bool { return v.Kind() == plan.KindSensitive && !v.IsZero() }
+	if d.MarksOnly || !holdsSecret(d.Before) || !holdsSecret(d.After) {
 		return nil
 	}
 	// The only error is a key length that is out of range.

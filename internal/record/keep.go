@@ -113,7 +113,10 @@ func (r *Recorder) push(ctx context.Context, state *pulledState, out *receipt.Re
 	}
 	// From here on the receipt is stored. With a lower serial than the state's, it is held against each object.
 	stored, err := r.pull(ctx)
-	if err != nil || stored.entry != entry || stored.Serial == out.Serial || !sameObjects(state.State, stored.State) {
+	if err != nil || stored.Serial == out.Serial {
+		return nil
+	}
+	if writtenSince := stored.entry != entry || !sameObjects(state.State, stored.State); writtenSince {
 		return nil
 	}
 	out.Serial = stored.Serial + (stored.Serial - state.Serial)

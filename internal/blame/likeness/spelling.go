@@ -190,7 +190,9 @@ func Document(value plan.Value) (plan.Value, bool) {
 	if strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
 		return planjson.ParseValue([]byte(text))
 	}
-	if len(text) > maxYAML || !strings.Contains(value.Text(), "\n") || !strings.Contains(text, ":") || strings.Contains(text, " &") {
+	looksLikeYAML := strings.Contains(value.Text(), "\n") && strings.Contains(text, ":")
+	hasAnchor := strings.Contains(text, " &")
+	if !looksLikeYAML || hasAnchor || len(text) > maxYAML {
 		return plan.Value{}, false
 	}
 	return parseYAML(text)

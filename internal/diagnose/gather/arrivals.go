@@ -68,5 +68,6 @@ func routeOf(d *Dossier, in config.Input, byFlag, byEnv bool) receipt.Route {
 
 // IsUnheld reports whether a file has no author. Where git is not used, every file has.
 func (d *Dossier) IsUnheld(name string) bool {
-	return d.Options.BaseDir == "" && d.Checkout != nil && d.Checkout.Repo.Resolve("HEAD") != "" && d.Checkout.Unheld(name)
+	usesGit := d.Options.BaseDir == "" && d.Checkout != nil && d.Checkout.Repo.Resolve("HEAD") != ""
+	return usesGit && d.Checkout.Unheld(name)
 }

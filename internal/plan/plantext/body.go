@@ -200,5 +200,6 @@ func (d *document) isAbandoned(text string) bool {
 		return true
 	}
 	tokens, _ := lex(line{text: text})
-	return d.indented && len(tokens) > 0 && tokens[0].kind != element && tokens[0].column <= d.column
+	resumesBody := len(tokens) > 0 && tokens[0].kind != element && tokens[0].column <= d.column
+	return d.indented && resumesBody
 }

@@ -40,7 +40,8 @@ var landmarks = []struct {
 // readLandmark returns the rest of the line if objects follow on it.
 func (s *stream) readLandmark(text string) (rest string, ok bool) {
 	// Inside a body, an attribute may have any name.
-	if s.entry != nil && s.entry.enclosed && strings.Contains(text, " = ") && !strings.HasPrefix(text, "Error: ") {
+	isAttribute := s.entry != nil && s.entry.enclosed && strings.Contains(text, " = ")
+	if isAttribute && !strings.HasPrefix(text, "Error: ") {
 		return "", false
 	}
 	head := text[:min(len(text), 2048)]

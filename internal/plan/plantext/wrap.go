@@ -11,12 +11,18 @@ var (
 	brokenNote   = regexp.MustCompile(`(?:# forces|\(forces(?: new)?| #|\S (?:will|must)(?: be)?)$`)
 )
 
-const maxJoins = 100
+// The bounds on putting one wrapped line together.
+const (
+	maxJoins       = 100
+	maxJoinedBytes = 64 << 10
+)
 
 // join appends text to the held line if a terminal or an editor wrapped it there.
 func (s *stream) join(text string) bool {
 	held, next := s.held.text, strings.TrimLeft(text, " ")
-	if next == "" || s.joins == maxJoins || len(held) > 1<<16 || strings.Contains(held, "<<") {
+	atLimit := s.joins == maxJoins || len(held) > maxJoinedBytes
+	opensHeredoc := strings.Contains(held, "<<")
+	if next == "" || atLimit || opensHeredoc {
 		return false
 	}
 	separator := " "

@@ -57,6 +57,8 @@ func TestABaseThatMayNotBeWhatWasApplied(t *testing.T) {
 	tell(t,
 		missing.is("a merge that awaits promotion", "unknown drift"),
 		folder.is("look-alike in the folder as last applied", "unrequested drift"),
+		onlyInState(folder).is("what nobody can delete outside", "unrequested unknown"),
+		onlyInState(missing).is("the same while a merge may await promotion", "unknown config-edit"),
 		story{
 			name: "a stale branch", want: "unknown config-edit", says: "never in the base, commit 0123456",
 			base: thing(""), changes: []change{destroy("x_queue.q", `{"name":"q"}`)},
@@ -66,4 +68,14 @@ func TestABaseThatMayNotBeWhatWasApplied(t *testing.T) {
 			base: thing("size = 2"), changes: []change{update(`{"size":1}`, `{"size":2}`)},
 		},
 	)
+}
+
+func onlyInState(s story) story {
+	also := s.also
+	s.says, s.also = "and the state does not", func(e *facts.Evidence) {
+		if e.Plan.Changes[0].Provider = "registry.terraform.io/hashicorp/null"; also != nil {
+			also(e)
+		}
+	}
+	return s
 }

@@ -25,7 +25,7 @@ func (j *judge) presence(o *facts.Object) *Finding {
 	case ruling.Verdict == verdict.Unknown:
 		return open(ruling, presenceCandidates(o)...)
 	case ruling.Verdict == verdict.Unrequested && o.Vanished() != nil:
-		return vanished(o, ruling)
+		return j.vanished(o, ruling)
 	case ruling.Verdict == verdict.Unrequested:
 		return unaskedPresence(o, ruling)
 	}
@@ -55,7 +55,7 @@ func (j *judge) movedOwners(o *facts.Object) (owners config.Reads) {
 
 func presenceCandidates(o *facts.Object) []*cause.Cause {
 	presence, text := o.Presence(), !o.Scene.Shows.Unchanged
-	mayBeLost := o.Change.Action == plan.Create && !o.Scene.Shows.Drift
+	mayBeLost := o.Change.Action == plan.Create && !o.Scene.Shows.Drift && !o.IsOnlyInState()
 	inUnseenModule := text && len(o.Instance.Module) > 0
 	candidates := []*cause.Cause{cause.ConfigEdit}
 	add := func(candidate *cause.Cause, condition bool) {
@@ -74,19 +74,31 @@ func presenceCandidates(o *facts.Object) []*cause.Cause {
 }
 
 // vanished names the cause of an object that the refresh did not find.
-func vanished(o *facts.Object, ruling verdict.Ruling) *Finding {
+func (j *judge) vanished(o *facts.Object, ruling verdict.Ruling) *Finding {
 	if ruling.Basis == verdict.OnBase {
 		ruling.Basis = verdict.OnPlan
 	}
 	if f := unreachable(o, ruling); f != nil {
 		return f
 	}
-	if owner := cause.OwnerThatRemoves(o, o.Vanished().Before); owner != "" {
-		sentence := fmt.Sprintf("The object is gone because %s manages the same thing, and each undoes the other.", owner)
-		return found(ruling, cause.TwoOwners, sentence, cause.Drift).involving(owner)
+	unaided := takenAway(o, ruling, cause.RemoverOf(o, nil))
+	if j.probes == nil {
+		return unaided
+	}
+	f := takenAway(o, ruling, cause.RemoverOf(o, j.probes))
+	f.unaided = unaided
+	return f
+}
+
+func takenAway(o *facts.Object, ruling verdict.Ruling, remover cause.Remover) *Finding {
+	if remover.Sure == facts.Yes {
+		sentence := fmt.Sprintf("The object is gone because %s manages the same thing, and each undoes the other.", remover.Address)
+		return found(ruling, cause.TwoOwners, sentence, cause.Drift).involving(remover.Address)
 	}
 	sentence := "The refresh did not find the object, so it was deleted outside and is made again."
 	switch {
+	case remover.Sure == facts.Maybe:
+		sentence = fmt.Sprintf("The refresh did not find the object, so it is made again. Either it was deleted outside, or an apply of %s took it away by emptying %s, which is unset there.", remover.Address, remover.Unset)
 	case o.HasNoAPI():
 		sentence = "The provider reports the object as expired, changed or missing on this machine, so it is made again."
 	case !o.HasSources():
@@ -132,7 +144,12 @@ func unaskedPresence(o *facts.Object, ruling verdict.Ruling) *Finding {
 		return unreachable(o, ruling)
 	case created && o.Scene.Shows.Drift && o.UnconfirmedBase() != nil:
 		sentence := fmt.Sprintf("The base, %s, has the object and the state does not. That commit may await its apply, or the object left the state earlier.", o.UnconfirmedBase())
+		if o.IsOnlyInState() {
+			return undecided(ruling.Basis, sentence, verdict.NameBase, cause.ConfigEdit)
+		}
 		return undecided(ruling.Basis, sentence, verdict.NameBase, cause.Drift, cause.ConfigEdit)
+	case created && o.IsOnlyInState():
+		return found(ruling, cause.Unknown, "The base has the object and the state does not. It exists nowhere else, so it was removed from the state or never applied.")
 	case created && o.HasNoAPI():
 		return found(ruling, cause.Drift, "The base has the object and the state does not. No API holds it, so it expired, is missing on this machine, or was removed from the state.")
 	case created:

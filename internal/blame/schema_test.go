@@ -54,6 +54,7 @@ func probedStories() []story {
 		shuffled.cached(nil, declared(probed.Argument{Type: "set"})).is("look-alike that is a set", "unrequested drift"),
 		entry.cached(nil, declared(probed.Argument{Type: "map"})).is("an entry of a map", "unrequested drift"),
 		entry.cached(nil, object).is("look-alike that is a field", "unrequested filled-on-read"),
+		lostMembershipWith(probed.Argument{Type: "set"}).is("an unset list that the provider empties", "unrequested two-owners"),
 		edited.cached(defaulting("A"), defaulting("B")).is("an edit to the new default", "requested config-edit"),
 		spelledOut.cached(plain, defaulting("C")).is("an edit that may spell out a default", "unknown config-edit"),
 		swapped.cached(nil, declared(probed.Argument{Sensitive: true})).is("a secret", "unrequested api-overrode"),

@@ -1,6 +1,12 @@
 package blame_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/planblame/planblame/internal/plan"
+	probed "github.com/planblame/planblame/internal/provider/facts"
+	"github.com/planblame/planblame/internal/receipt"
+)
 
 func TestTwoOwners(t *testing.T) {
 	tell(t,
@@ -39,5 +45,40 @@ func TestTwoOwners(t *testing.T) {
 			state:   map[string]string{"x_thing_rule.r": `{"id":"r","thing_id":"g2","port":8443}`},
 			changes: []change{update(`{"id":"g1","ports":[22,8443]}`, `{"id":"g1","ports":[22]}`).storedAs(`{"id":"g1","ports":[22]}`)},
 		},
+	)
+}
+
+// lostMembership is the second run of a cycle in which the parent's list is unset.
+var lostMembership = story{
+	base: thing("") + `resource "x_thing_role" "r" {}`, state: map[string]string{"x_thing.a": `{"id":"t-1","roles":[]}`},
+	changes: []change{create("x_thing_role.r", `{"role":"readers"}`).storedAs(`{"id":"r","thing":"t-1","role":"readers"}`)},
+}
+
+func lostMembershipWith(list probed.Argument) story {
+	return lostMembership.cached(nil, probed.Resource{"roles": list})
+}
+
+func TestAParentThatEmptiesAnUnsetList(t *testing.T) {
+	afterRemoving := func(role string) story {
+		s := lostMembership
+		s.receipt = &applied{also: func(r *receipt.Receipt) {
+			r.AddApplied("x_thing.a", plan.Difference{Path: plan.Path{plan.Attr("roles")}, Before: plan.List(plan.String(role)), After: plan.List()})
+		}}
+		return s
+	}
+	open, ignored, refreshed, computed := lostMembership, lostMembership, lostMembership, lostMembershipWith(probed.Argument{Type: "set", Computed: true})
+	open.says = "Either it was deleted outside, or an apply of x_thing.a took it away by emptying roles"
+	ignored.base = thing("lifecycle { ignore_changes = [roles] }") + `resource "x_thing_role" "r" {}`
+	parent := change{address: "x_thing.a", action: "no-op", stored: `{"id":"t-1","roles":["readers"]}`, before: open.state["x_thing.a"], after: open.state["x_thing.a"]}
+	refreshed.state, refreshed.changes = nil, []change{parent, open.changes[0]}
+	const outside = "so it was deleted outside"
+	ignored.says, refreshed.says, computed.says = outside, outside, outside
+	tell(t,
+		afterRemoving("readers").is("a receipt shows it", "unrequested two-owners"),
+		afterRemoving("writers").is("look-alike that removed another", "unrequested drift"),
+		open.is("nothing shows it", "unrequested drift"),
+		ignored.is("look-alike that ignores the list", "unrequested drift"),
+		refreshed.is("look-alike whose list the refresh found emptied", "unrequested drift"),
+		computed.is("look-alike whose provider leaves the list alone", "unrequested drift"),
 	)
 }

@@ -22,11 +22,20 @@ func (p Probes) Of(o *facts.Object) (s Schema) {
 	if p == nil || address == "" {
 		return s
 	}
-	s.Now = p(address, o.Scene.Now.Config.Providers[address], o.Type())
+	s.Now = p.ofLocked(o, o.Type())
 	if move := o.ProviderMove(); move.Moved == facts.Yes {
 		s.Was = p(address, move.From, o.Type())
 	}
 	return s
+}
+
+// ofLocked returns a type of the object's provider in the locked version, or nil.
+func (p Probes) ofLocked(o *facts.Object, resourceType string) probed.Resource {
+	address := o.LockedProvider()
+	if p == nil || address == "" {
+		return nil
+	}
+	return p(address, o.Scene.Now.Config.Providers[address], resourceType)
 }
 
 // IsKnown reports whether it tells anything.

@@ -125,59 +125,6 @@ func (a Hearing) takesAway(other plan.Value) bool {
 	})
 }
 
-// OwnerThatRemoves returns a resource that explains why an object is gone: an
-// authoritative policy around it, a parent that lists such objects itself, or
-// another that writes the same file.
-func OwnerThatRemoves(o *facts.Object, gone plan.Value) plan.Address {
-	if o.Scene.Plan.State == nil {
-		return ""
-	}
-	var owners []plan.Address
-	for otherType, objects := range o.Scene.ByType() {
-		mayCollide := related(otherType, o.Type())
-		if otherType == o.Type() {
-			mayCollide = !gone.Field("filename").IsNull()
-		}
-		if !mayCollide {
-			continue
-		}
-		for _, other := range objects {
-			if writesSameFile(other, gone) || isPolicyAround(other, o, gone) || listsInline(other, o, gone) {
-				owners = append(owners, other.Address)
-			}
-		}
-	}
-	if len(owners) == 0 {
-		return ""
-	}
-	return slices.Min(owners)
-}
-
-func writesSameFile(other *plan.StateObject, gone plan.Value) bool {
-	file := gone.Field("filename").Text()
-	return file != "" && other.Source.Field("filename").Text() == file
-}
-
-func isPolicyAround(other *plan.StateObject, o *facts.Object, gone plan.Value) bool {
-	bothIAM := other.Type != o.Type() && strings.Contains(other.Type, "_iam_") && strings.Contains(o.Type(), "_iam_")
-	return bothIAM && isBelow(gone.Field("id").Text(), other.Source.Field("id").Text())
-}
-
-// listsInline reports whether the object belonged to a parent whose configuration sets
-// a list of its kind, named in the object's type or in one of its values.
-func listsInline(parent *plan.StateObject, o *facts.Object, gone plan.Value) bool {
-	if parent.Type == o.Type() || !refersTo(gone, parent.Source.Field("id"), parent.Source.Field("name")) {
-		return false
-	}
-	address, _ := parent.Address.Parse()
-	instance := o.Scene.Now.Instance(address)
-	return slices.ContainsFunc(instance.Names(), func(name string) bool {
-		value := instance.Argument(plan.Path{plan.Attr(name)}).Value
-		named := strings.HasSuffix(o.Type(), "_"+strings.TrimSuffix(name, "s")) || refersTo(gone, plan.String(name))
-		return named && !value.IsNull() && !value.IsScalar()
-	})
-}
-
 func weighTwoOwners(a Hearing) weight {
 	if a.otherOwner() != "" {
 		return shown

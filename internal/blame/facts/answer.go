@@ -19,3 +19,6 @@ func AnswerOf(condition bool) Answer {
 	}
 	return No
 }
+
+// Not swaps Yes and No.
+func (a Answer) Not() Answer { return Yes - a }

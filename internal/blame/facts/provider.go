@@ -38,7 +38,12 @@ func (o *Object) ProviderName() string {
 
 // HasNoAPI reports whether the provider is one of those that only compute.
 func (o *Object) HasNoAPI() bool {
-	return slices.Contains([]string{"terraform", "null", "random", "time", "tls", "local"}, o.ProviderName())
+	return o.IsOnlyInState() || slices.Contains([]string{"time", "tls", "local"}, o.ProviderName())
+}
+
+// IsOnlyInState reports whether nothing can change or remove the object: no API, no disk and no clock.
+func (o *Object) IsOnlyInState() bool {
+	return slices.Contains([]string{"terraform", "null", "random"}, o.ProviderName())
 }
 
 // lockedVersion finds the provider in a lock file, under either engine's host.

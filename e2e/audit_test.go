@@ -77,7 +77,8 @@ func TestAuditWriteAvertsTheConnectorIncident(t *testing.T) {
 func TestAuditWriteLeavesAChangingDefaultAlone(t *testing.T) {
 	t.Parallel()
 	s := stage(t, vpcConnector, tofu)
-	s.run("planblame", "audit", "--write").says(t, 0, "max_throughput of "+connector+" today's plan changes it", "the default is 300 already")
+	s.run("planblame", "audit", "--write", "--engine", tofu).says(t, 0,
+		"max_throughput of "+connector+" today's plan changes it", "the default is 300 already; see `planblame fix --engine tofu`")
 	if strings.Contains(s.read("main.tf"), "max_throughput") {
 		t.Error("max_throughput was written")
 	}

@@ -39,7 +39,7 @@ variable "token" { sensitive = true }
 
 	text := s.run("planblame", "check", "--fail-on", "change", dir+"/tfplan", "--var-file", "envs/prod one.tfvars").stdout
 	command := printed(t, text, `To find and prove a fix:\s+(.+)`)
-	if likely := printed(t, text, "Likely fix \\(`(.+)` proves it"); likely != command || strings.Contains(text, token) || !strings.Contains(command, "--engine tofu") {
+	if strings.Count(text, "planblame fix") != 1 || strings.Contains(text, token) || !strings.Contains(command, "--engine tofu") {
 		t.Errorf("want one command, with the engine and without the token:\n%s", text)
 	}
 	// With other variables than the plan's, terraform_data.rest would change.

@@ -221,3 +221,23 @@ func TestFixDoesNotProveAMoveThatStillReplaces(t *testing.T) {
 		t.Errorf("got %+v", got.Rejected)
 	}
 }
+
+// The replacement hides that the import would also clear the role's description.
+func TestFixWritesAnImportedObjectsOwnValues(t *testing.T) {
+	t.Parallel()
+	const trust = `assume_role_policy = jsonencode({ Version = "2012-10-17", Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "ec2.amazonaws.com" } }] })`
+	role := func(lines ...string) string {
+		return hclBlock(`resource "aws_iam_role" "adopted"`, append(lines, `name = "adopted"`, trust)...)
+	}
+	s := awsFixStack(t, role(`path = "/people/"`, `description = "made by hand"`))
+	s.must(tofu, "state", "rm", "aws_iam_role.adopted")
+	s.write("main.tf", toolchain.AWSProvider)
+	s.commit("Let go of the role")
+	s.write("main.tf", toolchain.AWSProvider+role()+hclBlock("import", "to = aws_iam_role.adopted", `id = "adopted"`))
+	s.commit("Adopt the role")
+
+	s.wantFixed(nil, 3)
+
+	s.wantText("main.tf", `"/people/"`)
+	s.wantText("main.tf", `"made by hand"`)
+}

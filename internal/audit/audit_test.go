@@ -128,7 +128,7 @@ func TestRankingAndFolding(t *testing.T) {
 	}
 	for _, all := range []bool{false, true} {
 		var text strings.Builder
-		check(t, report.WriteAudit(&text, audit.Outcome(risks, nil, nil, nil), "text", all))
+		check(t, report.WriteAudit(&text, audit.Outcome(risks, nil, nil, nil), "text", all, report.Options{}))
 		tooWide := slices.ContainsFunc(strings.Split(text.String(), "\n"), func(line string) bool { return len(line) > 80 })
 		if strings.Contains(text.String(), "x_a.careful: 1 argument") == all || tooWide {
 			t.Errorf("with all = %t:\n%s", all, &text)
@@ -143,7 +143,7 @@ func TestTheTextShowsOnlyWhatCallsForAction(t *testing.T) {
 	e, _ := evidence(t, source, known, stored("x_a.a", `{"size": "s", "spot": false}`))
 	for _, all := range []bool{false, true} {
 		var text strings.Builder
-		check(t, report.WriteAudit(&text, audit.Outcome(audit.Find(e), nil, nil, nil), "text", all))
+		check(t, report.WriteAudit(&text, audit.Outcome(audit.Find(e), nil, nil, nil), "text", all, report.Options{}))
 		for word, want := range map[string]bool{"stamp,": true, "size =": true, "image": all, "spot": all, "zone,": all, "3 remote risks": !all} {
 			if strings.Contains(text.String(), word) != want {
 				t.Errorf("with all = %t, %q should show: %t\n%s", all, word, want, &text)
@@ -172,7 +172,7 @@ func TestPins(t *testing.T) {
 			risks := audit.Find(e)
 			pins, left := audit.Pins(e, risks, worlds)
 			var text strings.Builder
-			check(t, report.WriteAudit(&text, audit.Outcome(risks, pins, left, nil), "text", true))
+			check(t, report.WriteAudit(&text, audit.Outcome(risks, pins, left, nil), "text", true, report.Options{}))
 			if len(pins)+len(left) != 1 || (len(pins) == 1) != (c.reason == "") || strings.Contains(text.String(), "S3CR3T") {
 				t.Fatal(text.String())
 			}

@@ -2,6 +2,7 @@ package bisect
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/planblame/planblame/internal/report"
@@ -55,7 +56,7 @@ func (s *bisection) notes(finding badRange, good string) (notes []string) {
 	for _, version := range []string{finding.LastGood, finding.FirstFixed} {
 		if a := s.attempts[version]; a.in != nil {
 			if other := a.in.Plan.ChangeOf(s.symptom.address); other != nil {
-				note("With %s the object has another change (%s); `planblame upgrade` shows it.", version, other.Action)
+				note("With %s the object has another change (%s); `planblame upgrade %s %[1]s` shows it.", version, other.Action, path.Base(s.provider))
 			}
 		}
 	}

@@ -158,7 +158,8 @@ func (s *stackRun) carryOut(ctx context.Context, j *judged) error {
 	}
 	s.workspace.AppendUserAgent(actors.AgentTag(j.Case))
 	completions, applyErr := s.workspace.Apply(ctx, j.result, s.engineOutput())
-	if recordErr == nil && (applyErr == nil || len(completions) > 0) {
+	appliedAnything := applyErr == nil || len(completions) > 0
+	if recordErr == nil && appliedAnything {
 		recordErr = recorder.Keep(context.WithoutCancel(ctx), func(_ *plan.State, change *plan.Change) record.Outcome {
 			if applyErr == nil || completed(completions, change) {
 				return record.Applied

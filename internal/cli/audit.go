@@ -52,7 +52,7 @@ providers, and plans only with --write.`,
 		if err != nil {
 			return err
 		}
-		return report.WriteAudit(a.stdout, r, f.format, all)
+		return report.WriteAudit(a.stdout, r, f.format, all, a.optionsWithCommands(&f))
 	}
 	return cmd
 }

@@ -53,7 +53,7 @@ It assumes one break and one fix. Nothing of yours is changed.`,
 		if err != nil {
 			return f.ownCommands().completeError(err)
 		}
-		return report.WriteBisection(a.stdout, found, f.format, a.reportOptions())
+		return report.WriteBisection(a.stdout, found, f.format, a.optionsWithCommands(&f))
 	}
 	return cmd
 }

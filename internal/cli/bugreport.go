@@ -38,7 +38,8 @@ needs no -.`,
 		if err != nil {
 			return err
 		}
-		if len(args) == 0 || len(args) > 2 || len(args) == 1 && paths.Exists(args[0]) {
+		planAlone := len(args) == 1 && paths.Exists(args[0])
+		if len(args) == 0 || len(args) > 2 || planAlone {
 			return errors.New("give the ADDRESS of one change and then one PLAN; `planblame explain` lists the changes")
 		}
 		return a.bugReport(cmd.Context(), &f, plan.Address(args[0]), args[1:])
@@ -63,7 +64,9 @@ func (a *app) bugReport(ctx context.Context, f *flags, address plan.Address, arg
 	// Of a block's instances, take one that nobody asked for.
 	var chosen *blame.Judgement
 	for _, j := range c.Judgements {
-		if isNamedBy(j.Change, address) && (chosen == nil || chosen.Verdict.Requested() && !j.Verdict.Requested()) {
+		switch {
+		case !isNamedBy(j.Change, address):
+		case chosen == nil, chosen.Verdict.Requested() && !j.Verdict.Requested():
 			chosen = j
 		}
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // mention matches a command that a sentence tells the reader to run.
-var mention = regexp.MustCompile("`planblame (apply|record|patch|fix|bisect|bug-report|explain --run)`")
+var mention = regexp.MustCompile("`planblame (apply|record|patch|fix|bisect|bug-report|explain --run|audit --write|upgrade [\\w./-]+ [\\w.+-]+)`")
 
 // Complete gives each command in a sentence this run's flags. address is the
 // object that the sentence is about, or empty.
@@ -37,6 +37,13 @@ func (c commandLines) completeError(err error) error {
 		return err
 	}
 	return errors.New(c.Complete(err.Error(), ""))
+}
+
+// optionsWithCommands is for a command that planned or read one folder itself.
+func (a *app) optionsWithCommands(f *flags) report.Options {
+	options, lines := a.reportOptions(), f.ownCommands()
+	options.Complete = func(sentence string) string { return lines.Complete(sentence, "") }
+	return options
 }
 
 // addCommands makes the commands in a plan's report work as typed. Beside other

@@ -77,8 +77,9 @@ func (a *app) show(ctx context.Context, f *flags, source input.Source, path stri
 	}
 	dir := ""
 	for _, folder := range f.Folders(source.Path, source.Unit) {
-		if names, _ := config.Dir(folder).ReadDir("."); dir == "" && (slices.ContainsFunc(names, config.IsSource) || engine.IsUnit(folder)) {
+		if names, _ := config.Dir(folder).ReadDir("."); slices.ContainsFunc(names, config.IsSource) || engine.IsUnit(folder) {
 			dir = folder
+			break
 		}
 	}
 	workspace, err := a.workspace(ctx, f, dir, hint)

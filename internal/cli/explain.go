@@ -121,7 +121,8 @@ func (a *app) explainOverTime(ctx context.Context, f *flags, args []string) (r r
 	if reports > 1 {
 		r.Totals = r.Count()
 	}
-	if wantsActors := f.AskCloud || len(f.AuditLogs) > 0; wantsActors && reports > 0 {
+	wantsActors := f.AskCloud || len(f.AuditLogs) > 0
+	if wantsActors && reports > 0 {
 		a.progress("A report does not hold its objects' ids, so no event is matched with it. Give the plan.")
 	}
 	return r, unreadable, nil

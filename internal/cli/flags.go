@@ -131,7 +131,10 @@ func (f *flags) addReportFormat(cmd *cobra.Command) { f.addFormat(cmd, report.Fo
 // takes checks the number of arguments before any "--". what names them.
 func takes(n int, what string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
-		if dash := cmd.ArgsLenAtDash(); len(args) == n || dash == n && len(args[n]) > 1 && args[n][0] == '-' {
+		if len(args) == n {
+			return nil
+		}
+		if flagsFollow := cmd.ArgsLenAtDash() == n && len(args[n]) > 1 && args[n][0] == '-'; flagsFollow {
 			return nil
 		}
 		return fmt.Errorf("%s takes %s; see `%s --help`", cmd.Name(), what, cmd.CommandPath())

@@ -153,7 +153,9 @@ func (b *Block) overriddenLifecycle(override *Block) *Block {
 		merged.Arguments[triggeredBy] = b.Arguments[triggeredBy]
 	}
 	if was, now := b.Arguments["ignore_changes"], override.Arguments["ignore_changes"]; was != nil && now != nil {
-		if entries, notList := hcl.ExprList(now.Expression); hcl.ExprAsKeyword(was.Expression) == "all" || len(entries) == 0 && !notList.HasErrors() {
+		entries, notList := hcl.ExprList(now.Expression)
+		emptied := len(entries) == 0 && !notList.HasErrors()
+		if emptied || hcl.ExprAsKeyword(was.Expression) == "all" {
 			merged.Arguments["ignore_changes"] = was
 		}
 	}

@@ -186,7 +186,8 @@ func (w *definitionWalk) outputs(s *scope, call string, names []string) {
 			continue
 		}
 		for _, name := range slices.Sorted(maps.Keys(child.module.Outputs)) {
-			if expr := child.module.Outputs[name].Arguments["value"]; expr != nil && (names == nil || slices.Contains(names, name)) {
+			wanted := names == nil || slices.Contains(names, name)
+			if expr := child.module.Outputs[name].Arguments["value"]; expr != nil && wanted {
 				w.visit(child.path.Prefix()+"output."+name, site{scope: child, expr: *expr})
 			}
 		}

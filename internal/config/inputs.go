@@ -68,7 +68,8 @@ func IsAutoVarFile(name string) bool {
 
 // NeedsNaming reports whether a file holds variables that only -var-file loads.
 func NeedsNaming(name string) bool {
-	return IsVarFile(name) && (!IsAutoVarFile(name) || path.Dir(name) != ".")
+	automatic := IsAutoVarFile(name) && path.Dir(name) == "."
+	return IsVarFile(name) && !automatic
 }
 
 // AutoVarFiles lists the variable files that the engine loads unasked, in order.

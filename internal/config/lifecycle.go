@@ -107,8 +107,14 @@ func (i *Instance) DependsOn() (blocks []*Block) {
 // RunsOnDestroy reports whether the block has a destroy-time provisioner.
 func (b *Block) RunsOnDestroy() bool {
 	return slices.ContainsFunc(b.Nested("provisioner"), func(provisioner *Block) bool {
-		when := provisioner.Arguments["when"]
-		// The outline does not say when a provisioner runs.
-		return provisioner.File == nil || when != nil && (hcl.ExprAsKeyword(when.Expression) == "destroy" || when.constant() == "destroy")
+		switch when := provisioner.Arguments["when"]; {
+		case provisioner.File == nil:
+			// The outline does not say when a provisioner runs.
+			return true
+		case when == nil:
+			return false
+		default:
+			return hcl.ExprAsKeyword(when.Expression) == "destroy" || when.constant() == "destroy"
+		}
 	})
 }

@@ -37,7 +37,8 @@ func newModule(t *tree, dir string) *Module {
 func IsSource(name string) bool {
 	name = path.Base(name)
 	stem := strings.TrimSuffix(name, ".json")
-	return !strings.HasPrefix(name, ".") && (strings.HasSuffix(stem, ".tf") || strings.HasSuffix(stem, ".tofu"))
+	hasExtension := strings.HasSuffix(stem, ".tf") || strings.HasSuffix(stem, ".tofu")
+	return hasExtension && !strings.HasPrefix(name, ".")
 }
 
 // IsOverride reports whether a source file of this name overrides the others.

@@ -88,7 +88,7 @@ func (s *scope) lookup(names []string, a *analysis) (length int, value cty.Value
 		return 2, s.moduleValue(names[1], outputsNamed(a, names[1]))
 	case names[0] == "path":
 		return 2, s.pathValue(names[1])
-	case (names[0] == "terraform" || names[0] == "tofu") && names[1] == "workspace" && s.Config.options.Workspace != "":
+	case isWorkspace(names) && s.Config.options.Workspace != "":
 		return 2, cty.StringVal(s.Config.options.Workspace).Mark(Read{Kind: ReadsWorkspace})
 	case names[0] == "resource" && len(names) > 2:
 		return 3, s.resourceValue(plan.Instance{Type: names[1], Name: names[2]}, a.attributes)
@@ -118,4 +118,9 @@ func outputsNamed(a *analysis, call string) (outputs []string) {
 		outputs = append(outputs, names[0])
 	}
 	return outputs
+}
+
+func isWorkspace(names []string) bool {
+	ofEngine := names[0] == "terraform" || names[0] == "tofu"
+	return ofEngine && names[1] == "workspace"
 }

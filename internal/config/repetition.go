@@ -96,11 +96,20 @@ func (r *repetition) expandEach(collection cty.Value) (ok bool) {
 	return true
 }
 
+// repetitionFor names the argument that gives a block such a key, or none.
+func repetitionFor(key plan.Key) string {
+	switch _, isIndex := key.Index(); {
+	case key == "":
+		return ""
+	case isIndex:
+		return "count"
+	}
+	return "for_each"
+}
+
 func (r *repetition) presence(key plan.Key) Presence {
-	_, isIndex := key.Index()
-	fits := r.kind == "" && key == "" || r.kind == "count" && isIndex || r.kind == "for_each" && key != "" && !isIndex
 	switch _, listed := r.each[key]; {
-	case !fits:
+	case r.kind != repetitionFor(key):
 		return Absent
 	case !r.known:
 		return Undecided

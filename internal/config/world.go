@@ -72,12 +72,13 @@ func (w world) Object(address plan.Address) (plan.Value, bool) {
 	complete := w.plan.Text == nil
 	change, drift := w.changes[address], w.plan.Drift[address]
 	stored, refreshed := w.plan.Stored.Object(address), w.plan.State.Object(address)
+	isStoredLookup := stored != nil && stored.Data
 	switch {
 	case w.moment == Planned && change != nil && !change.After.IsNull():
 		return change.After.Reveal(), complete && change.Action != plan.Read
 	case w.moment == Stored && drift != nil, drift != nil && drift.Action == plan.Delete:
 		return drift.Before.Reveal(), complete
-	case stored != nil && stored.Data && (w.moment == Stored || refreshed == nil):
+	case isStoredLookup && w.moment == Stored, isStoredLookup && refreshed == nil:
 		return w.decoded(stored), true
 	case change != nil && !change.Before.IsNull() && change.Action != plan.Read:
 		return change.Before.Reveal(), complete

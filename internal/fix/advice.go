@@ -21,8 +21,8 @@ type Advice struct {
 	// ByHand means that the step is for a person, and no edit that a plan could prove.
 	ByHand bool
 
-	// corrects means that it mends a block which somebody wrote for this very object.
-	corrects bool
+	// Corrects means that it mends a block which somebody wrote for this very object.
+	Corrects bool
 }
 
 // Advise returns a step for a person, or the candidate that `fix` starts with, or nil.
@@ -72,7 +72,7 @@ func (s *Situation) correctionFor(t Target) *Advice {
 	if t.Reason().Remedy != cause.Move || len(s.handoversAlong(s.instance(t.Change.Address).Address)) == 0 {
 		return nil
 	}
-	if advice := s.firstCandidate(t); advice != nil && advice.corrects {
+	if advice := s.firstCandidate(t); advice != nil && advice.Corrects {
 		return advice
 	}
 	return nil

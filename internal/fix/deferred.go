@@ -2,6 +2,7 @@ package fix
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -134,7 +135,7 @@ func (s *Situation) throughLocals(read *config.Instance) (edits []Edit) {
 		}
 		text := string(reference.SrcRange.SliceBytes(block.File.Source))
 		name := strings.Join(append([]string{read.Address.Name}, names[1:]...), "_")
-		for module.Locals[name] != nil || locals[name] != "" && locals[name] != text {
+		for module.Locals[name] != nil || cmp.Or(locals[name], text) != text {
 			name += "_ref"
 		}
 		locals[name] = text
@@ -154,7 +155,8 @@ func (s *Situation) throughLocals(read *config.Instance) (edits []Edit) {
 func references(body *hclsyntax.Body) (found []*hclsyntax.ScopeTraversalExpr) {
 	dependsOn := body.Attributes["depends_on"]
 	_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
-		if reference, ok := node.(*hclsyntax.ScopeTraversalExpr); ok && (dependsOn == nil || !dependsOn.SrcRange.Overlaps(reference.SrcRange)) {
+		inDependsOn := dependsOn != nil && dependsOn.SrcRange.Overlaps(node.Range())
+		if reference, ok := node.(*hclsyntax.ScopeTraversalExpr); ok && !inDependsOn {
 			found = append(found, reference)
 		}
 		return nil

@@ -107,7 +107,8 @@ func splice(source []byte, edits []Edit) ([]byte, error) {
 func distinct(edits []Edit) (kept []Edit, err error) {
 	for _, edit := range edits {
 		at := slices.IndexFunc(kept, func(other Edit) bool {
-			return other == edit || edit.sets != "" && other.sets == edit.sets && other.Start == edit.Start
+			setsTheSame := edit.sets != "" && other.sets == edit.sets && other.Start == edit.Start
+			return other == edit || setsTheSame
 		})
 		switch {
 		case at < 0:

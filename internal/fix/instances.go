@@ -79,7 +79,9 @@ func (s *Situation) passInput(settings []setting, name, why string) (edits []Edi
 		if values[call] == nil {
 			calls, values[call] = append(calls, call), map[plan.Key]plan.Value{}
 		}
-		if earlier, given := values[call][last.Key]; call.Syntax == nil || given && !earlier.Equal(one.value) {
+		earlier, given := values[call][last.Key]
+		conflicts := given && !earlier.Equal(one.value)
+		if call.Syntax == nil || conflicts {
 			return nil, errShared
 		}
 		values[call][last.Key] = one.value

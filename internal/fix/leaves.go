@@ -68,5 +68,8 @@ func closest(written, others []plan.Value) []plan.Value {
 
 func resembles(a, b string) bool {
 	a, b = strings.ToLower(a), strings.ToLower(b)
-	return a != "" && b != "" && (strings.Contains(a, b) || strings.Contains(b, a))
+	if a == "" || b == "" {
+		return false
+	}
+	return strings.Contains(a, b) || strings.Contains(b, a)
 }

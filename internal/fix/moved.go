@@ -174,7 +174,10 @@ func (s *Situation) successor(from plan.Instance, targets []Target) plan.Address
 	var found []plan.Address
 	for _, t := range targets {
 		to := s.instance(t.Change.Address)
-		if t.Change.Action == plan.Create && to.Address.Resource() == from.Resource() && (to.Address.Key == from.Key || s.takesPlace(to, from.Key)) {
+		if t.Change.Action != plan.Create || to.Address.Resource() != from.Resource() {
+			continue
+		}
+		if to.Address.Key == from.Key || s.takesPlace(to, from.Key) {
 			found = append(found, to.Address.Address())
 		}
 	}

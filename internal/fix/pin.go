@@ -56,7 +56,8 @@ func pinAtOrigin(instance *config.Instance, path plan.Path, value plan.Value, wh
 	for _, origin := range slices.Backward(instance.Origins(path)) {
 		switch {
 		case origin.Call != nil && !origin.CallDownloaded:
-			if whole, ok := wrapped(origin.Rest, value); ok && (len(origin.Rest) == 0 || isEmptyLiteral(origin.Expr)) {
+			whole, ok := wrapped(origin.Rest, value)
+			if ok && losesNothing(origin) {
 				return addArgument(origin.Call, origin.Input, whole, why)
 			}
 		case origin.Downloaded, origin.Expr.File == nil:
@@ -72,9 +73,20 @@ func pinAtOrigin(instance *config.Instance, path plan.Path, value plan.Value, wh
 	return nil, errNoPlace
 }
 
+// losesNothing reports whether a new argument can stand for an input's default: it gives all of it, or that is empty.
+func losesNothing(origin config.Origin) bool {
+	return len(origin.Rest) == 0 || isEmptyLiteral(origin.Expr)
+}
+
 func isEmptyLiteral(expr config.Expr) bool {
-	value, diagnostics := expr.Value(nil)
-	return !diagnostics.HasErrors() && (value.IsNull() || value.CanIterateElements() && value.LengthInt() == 0)
+	switch value, diagnostics := expr.Value(nil); {
+	case diagnostics.HasErrors():
+		return false
+	case value.IsNull():
+		return true
+	default:
+		return value.CanIterateElements() && value.LengthInt() == 0
+	}
 }
 
 // pinInBlock edits the instance's own block, whoever owns it.

@@ -89,7 +89,8 @@ func (s *Situation) rekey(targets []Target) *Candidate {
 			if !takes {
 				from = plan.IndexKey(i)
 			}
-			if takes || !given[from] && s.exists(one.module.Prefix()+one.name+from.String()) {
+			staysInPlace := !given[from] && s.exists(one.module.Prefix()+one.name+from.String())
+			if takes || staysInPlace {
 				edits = append(edits, s.appendBlock(one.block, one.module, movedWhy, Move{one.name + from.String(), one.name + plan.NameKey(key).String()}.block()))
 			}
 		}

@@ -166,5 +166,5 @@ func mend(m slip, targets []Target) *Candidate {
 }
 
 func (m slip) advice() Advice {
-	return Advice{Summary: sentence(m.summary()), Lines: []string{m.line()}, corrects: true}
+	return Advice{Summary: sentence(m.summary()), Lines: []string{m.line()}, Corrects: true}
 }

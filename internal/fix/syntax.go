@@ -131,7 +131,8 @@ func addItem(collection config.Expr, empty bool, name, text string) Edit {
 	at, indent := r.Start.Byte+1, indentAt(source, r.Start.Byte)+"  "
 	isObject, isJSON := source[r.Start.Byte] == '{', collection.File.IsJSON()
 	comma := ","
-	if empty && (isJSON || lineEnd(source, at) >= r.End.Byte) {
+	closesOnThisLine := lineEnd(source, at) >= r.End.Byte
+	if takesNoTrailingComma := isJSON || closesOnThisLine; empty && takesNoTrailingComma {
 		comma = ""
 	}
 	edit := insert(collection.File, at, text+comma)

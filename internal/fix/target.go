@@ -71,7 +71,8 @@ func (t Target) Choice() string {
 
 // Reason is the cause to name for the target.
 func (t Target) Reason() *cause.Cause {
-	if isPart := t.Verdict.Requested() || t.Root != ""; isPart && len(t.Unwanted) > 0 {
+	isPart := t.Verdict.Requested() || t.Root != ""
+	if isPart && len(t.Unwanted) > 0 {
 		return t.Unwanted[0].Likeliest()
 	}
 	return t.Likeliest()

@@ -18,10 +18,12 @@ type sharedAdvice struct {
 	queryLead string
 	// oneBlocked means that the closing lines have the only fingerprint.
 	oneBlocked bool
+	// fixWays are the closing lines' commands that prove fixes.
+	fixWays []way
 }
 
 func newSharedAdvice(s summary, findings []*entry) (shared sharedAdvice) {
-	shared.oneBlocked = len(s.blocked) == 1
+	shared.oneBlocked, shared.fixWays = len(s.blocked) == 1, s.fixWays()
 	if asking := filter(findings, func(e *entry) bool { return e.Query != "" }); len(asking) > 1 {
 		shared.queries, shared.queryLead = distinct(asking, func(e *entry) string { return e.Query }), asking[0].plan.queryLead("these commands")
 	}
@@ -65,6 +67,16 @@ func (s sharedAdvice) leavesFix(e *entry) bool {
 		return e.Fix != nil
 	}
 	return s.leaves(e.remedy())
+}
+
+// fixLead leaves a command with flags to the closing lines, if they have it.
+func (s sharedAdvice) fixLead(e *entry) string {
+	command := e.plan.fixCommand()
+	isInClosing := slices.ContainsFunc(s.fixWays, func(w way) bool { return w.command == command })
+	if isInClosing && command != bareFix && !e.Fix.ByHand {
+		return "Likely fix (not proved yet):"
+	}
+	return e.fixLead()
 }
 
 // step is what would settle the finding. A committed approval has done that.

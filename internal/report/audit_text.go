@@ -26,10 +26,13 @@ type riskyBlock struct {
 }
 
 // auditPage is text that is laid out in paragraphs.
-type auditPage struct{ strings.Builder }
+type auditPage struct {
+	strings.Builder
+	options Options
+}
 
 func (p *auditPage) say(indent int, format string, arguments ...any) {
-	for _, line := range Wrap(fmt.Sprintf(format, arguments...), auditWidth-indent) {
+	for _, line := range Wrap(p.options.complete(fmt.Sprintf(format, arguments...)), auditWidth-indent) {
 		p.WriteString(strings.Repeat(" ", indent) + line + "\n")
 	}
 }
@@ -42,11 +45,11 @@ func (p *auditPage) gap() {
 
 // WriteAudit renders r as "json", or else as text. That tells the risks that call for
 // action, the worst few in full, and counts the others; with all, every risk in full.
-func WriteAudit(w io.Writer, r Audit, format string, all bool) error {
+func WriteAudit(w io.Writer, r Audit, format string, all bool, o Options) error {
 	if format == "json" {
 		return WriteJSON(w, r)
 	}
-	var p auditPage
+	p := auditPage{options: o}
 	p.unlocked(r.Risks)
 	entries := riskyBlocks(r.Risks)
 	shown, found := len(entries), countArguments(entries)
@@ -185,7 +188,7 @@ func (p *auditPage) advice(entries []*riskyBlock) {
 	p.gap()
 	p.say(0, "What to do:")
 	for _, kind := range shown {
-		p.WriteString("  - " + strings.Join(Wrap(riskKinds[kind].advice, auditWidth-4), "\n    ") + "\n")
+		p.WriteString("  - " + strings.Join(Wrap(p.options.complete(riskKinds[kind].advice), auditWidth-4), "\n    ") + "\n")
 	}
 }
 

@@ -54,7 +54,7 @@ func WriteBisection(w io.Writer, b Bisection, format string, o Options) error {
 	t.gap()
 	t.rows(2, b.rows())
 	t.gap()
-	t.paragraph(0, plain, b.conclusion())
+	t.paragraph(0, plain, o.complete(b.conclusion()))
 	if b.Constraint != nil {
 		t.line(2, Printable(fmt.Sprintf("version = %q", *b.Constraint)))
 	}
@@ -70,7 +70,7 @@ func WriteBisection(w io.Writer, b Bisection, format string, o Options) error {
 		t.hanging(yellow, "Not tried, since they lie among skipped ones: "+someOf(b.Untried)+".")
 	}
 	for _, note := range b.Notes {
-		t.hanging(plain, note)
+		t.hanging(plain, o.complete(note))
 	}
 	t.gap()
 	t.paragraph(0, faint, fmt.Sprintf("%s for %s. Bisecting assumes one break and one fix.", words.Count(b.Plans, "plan"), words.Count(b.Versions, "version")))

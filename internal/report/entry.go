@@ -181,5 +181,7 @@ func (e *entry) fixLead() string {
 	return "Likely fix (`" + e.plan.fixCommand() + "` proves it):"
 }
 
+const bareFix = "planblame fix"
+
 // fixCommand is the bare command for a report of a release that did not spell it.
-func (p *Plan) fixCommand() string { return cmp.Or(p.FixCommand, "planblame fix") }
+func (p *Plan) fixCommand() string { return cmp.Or(p.FixCommand, bareFix) }

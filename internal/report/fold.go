@@ -96,8 +96,13 @@ func (c *Change) unasked() []Attribute {
 
 // isNoise reports whether a only turns unknown because its object changes.
 func (c *Change) isNoise(a Attribute) bool {
-	return !a.ForcesReplacement && a.After == plan.Unknown().String() && a.Verdict != Requested &&
-		(c.destroys() || a.Cause == "provider-unknowns" && c.Cause != a.Cause)
+	switch {
+	case a.ForcesReplacement, a.After != plan.Unknown().String(), a.Verdict == Requested:
+		return false
+	case c.destroys():
+		return true
+	}
+	return a.Cause == "provider-unknowns" && c.Cause != a.Cause
 }
 
 func newOutline(items []item) outline {
@@ -140,8 +145,13 @@ func findRoots(items []item) map[*Change]*Change {
 	moves := findMoves(items)
 	roots := maps.Clone(moves)
 	for _, it := range items {
-		// A root that has a root of its own would make a chain or a loop.
-		if root := changes[place{it.plan, it.Root}]; root != nil && root.Root == "" && (root.isFinding() || !it.isFinding()) {
+		switch root := changes[place{it.plan, it.Root}]; {
+		case root == nil:
+		case root.Root != "":
+			// That would make a chain or a loop.
+		case it.isFinding() && !root.isFinding():
+			// Beneath what was asked for, it would be overlooked.
+		default:
 			roots[it.Change] = cmp.Or(moves[root], root)
 		}
 	}
@@ -177,7 +187,8 @@ func findMoves(items []item) map[*Change]*Change {
 		worst := slices.MaxFunc(changes, func(a, b *Change) int { return cmp.Compare(a.severity(), b.severity()) })
 		block, story := blockOf(worst.Address), worst.story()
 		for _, c := range changes {
-			if sibling := blockOf(c.Address) == block; sibling && c.story() != story || !sibling && named {
+			switch sibling := blockOf(c.Address) == block; {
+			case sibling && c.story() != story, !sibling && named:
 				roots[c] = worst
 			}
 		}

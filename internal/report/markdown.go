@@ -189,7 +189,8 @@ func (p *page) findings(entries []*entry, shared sharedAdvice) (rest []*entry) {
 			body = folded(evidenceSummary(e), body)
 		}
 		block := "#### " + CodeSpan(e.symbol()+" "+e.title()) + ": " + sentence(e.judgement()) + "\n\n" + body
-		if i >= fewEntries || !p.fits(block) || i > 0 && p.room-len(block) < spare {
+		crowdsOthersOut := i > 0 && p.room-len(block) < spare
+		if i >= fewEntries || !p.fits(block) || crowdsOthersOut {
 			return entries[i:]
 		}
 		p.add(block)

@@ -33,7 +33,7 @@ func findingBody(e *entry, shared sharedAdvice) string {
 		parts = append(parts, sentence(e.plan.queryLead(oneQuery))+"\n", CodeBlock("text", clip(e.Query, longestSentence)))
 	}
 	if shared.leavesFix(e) {
-		parts = append(parts, e.markdownFixLead()+" "+sentence(e.Fix.Summary)+"\n")
+		parts = append(parts, e.markdownFixLead(shared.fixLead(e))+" "+sentence(e.Fix.Summary)+"\n")
 		if lines := e.fixLines(); len(lines) > 0 {
 			parts = append(parts, CodeBlock("hcl", lines...))
 		}
@@ -41,10 +41,10 @@ func findingBody(e *entry, shared sharedAdvice) string {
 	return joinNonEmpty("\n", parts...)
 }
 
-// markdownFixLead is fixLead with a command that cannot end its code span.
-func (e *entry) markdownFixLead() string {
+// markdownFixLead keeps the lead's command from ending its code span.
+func (e *entry) markdownFixLead(lead string) string {
 	command := e.plan.fixCommand()
-	return strings.Replace(e.fixLead(), "`"+command+"`", CodeSpan(clip(command, longestSentence)), 1)
+	return strings.Replace(lead, "`"+command+"`", CodeSpan(clip(command, longestSentence)), 1)
 }
 
 // evidenceSummary keeps the size of a cascade in view when the rest is folded away.

@@ -73,7 +73,8 @@ func Prose(sentence string) string {
 		if last := len(word) - 1; last > 0 && strings.ContainsRune(".,;:", rune(word[last])) {
 			core, stop = word[:last], word[last:]
 		}
-		startsList := len(out) == 0 && unicode.IsDigit(rune(core[0])) && (stop == "." || strings.HasSuffix(core, ")"))
+		endsLikeMarker := stop == "." || strings.HasSuffix(core, ")")
+		startsList := len(out) == 0 && unicode.IsDigit(rune(core[0])) && endsLikeMarker
 		if plainWord.MatchString(core) && !startsList {
 			flush("")
 			out = append(out, word)

@@ -37,7 +37,8 @@ func escapeRunes(s string, escape func(rune) string) string {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
-		if !unicode.IsPrint(r) || r == utf8.RuneError && size == 1 {
+		invalid := r == utf8.RuneError && size == 1
+		if invalid || !unicode.IsPrint(r) {
 			b.Grow(len(s) - done)
 			b.WriteString(s[done:i])
 			b.WriteString(escape(r))

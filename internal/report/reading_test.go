@@ -145,3 +145,10 @@ func TestCodeScanningTellsInstancesApart(t *testing.T) {
 		t.Errorf("got %q, and after an edit %q", before, after)
 	}
 }
+
+func TestACommandInASentenceIsNeverBroken(t *testing.T) {
+	const command = "`planblame fix --dir 'envs/prod one' --var-file prod.tfvars`,"
+	if got, want := Wrap("Run "+command+" then plan again.", 20), []string{"Run", command, "then plan again."}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -49,7 +49,10 @@ func (t *terminal) rows(indent int, rows []row) {
 const cellGap = 2
 
 func (r row) fits(tail string, column, room int) bool {
-	return tail == "" || r.nameWidth()+cellGap <= column && column+columns(tail) <= room
+	if tail == "" {
+		return true
+	}
+	return r.nameWidth()+cellGap <= column && column+columns(tail) <= room
 }
 
 // tailColumn returns the column at which the most tails fit beside their names.

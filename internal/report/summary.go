@@ -42,7 +42,7 @@ func (s summary) tally() string {
 		where += " from the upgrade"
 	}
 	switch {
-	case len(s.items) == 0 && (s.Failed() || s.Blocked()):
+	case len(s.items) == 0 && s.Failed(), len(s.items) == 0 && s.Blocked():
 		// A version that rejects the configuration made no plan.
 		return ""
 	case len(s.items) == 0:

@@ -123,7 +123,7 @@ func (t *terminal) finding(e *entry, shared sharedAdvice) {
 		t.gap()
 	}
 	if shared.leavesFix(e) {
-		t.fix(e)
+		t.fix(e, shared.fixLead(e))
 	}
 	t.gap()
 }
@@ -163,8 +163,8 @@ func (t *terminal) consequences(e *entry) {
 	}
 }
 
-func (t *terminal) fix(e *entry) {
-	t.line(bodyIndent, Printable(e.fixLead())) // Its command is there to be copied.
+func (t *terminal) fix(e *entry, lead string) {
+	t.line(bodyIndent, Printable(lead)) // Its command is there to be copied.
 	t.paragraph(listIndent, plain, e.Fix.Summary)
 	for _, line := range e.fixLines() {
 		for _, part := range wrapHCL(Printable(line), t.width-listIndent-len("+ ")) {

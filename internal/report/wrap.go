@@ -15,9 +15,9 @@ func Wrap(text string, width int) []string {
 	return lines
 }
 
-// wrap breaks printable text at spaces, except inside a `quoted command` that
-// fits on a line. A longer word stays whole, so that it can be copied.
-func wrap(text string, width int) []string { return fill(splitWords(text, width), width) }
+// wrap breaks printable text at spaces. A long word and a `quoted command` stay
+// whole, so that they can be copied.
+func wrap(text string, width int) []string { return fill(splitWords(text), width) }
 
 // fill joins words into as few lines as fit.
 func fill(words []string, width int) []string {
@@ -64,17 +64,9 @@ func wrapHCL(line string, width int) []string {
 
 var quotedOrWord = regexp.MustCompile("(?:`[^`]+`|[^ ])+")
 
-func splitWords(text string, width int) []string {
+func splitWords(text string) []string {
 	if !strings.Contains(text, "`") {
 		return strings.Fields(text)
 	}
-	var words []string
-	for _, word := range quotedOrWord.FindAllString(text, -1) {
-		if columns(word) > width {
-			words = append(words, strings.Fields(word)...)
-		} else {
-			words = append(words, word)
-		}
-	}
-	return words
+	return quotedOrWord.FindAllString(text, -1)
 }

@@ -23,6 +23,15 @@ type Options struct {
 	Limit int
 	// Version is planblame's own version, for SARIF.
 	Version string
+	// Complete gives the commands in a sentence of bisect or audit this run's flags. It may be nil.
+	Complete func(sentence string) string
+}
+
+func (o Options) complete(sentence string) string {
+	if o.Complete == nil {
+		return sentence
+	}
+	return o.Complete(sentence)
 }
 
 // Write renders r in one of Formats.
@@ -49,8 +58,8 @@ func Write(w io.Writer, r Report, format string, o Options) error {
 // Blocked reports whether a change is blocked or an upgrade is rejected.
 func (r Report) Blocked() bool {
 	return slices.ContainsFunc(r.Plans, func(p Plan) bool {
-		return p.Upgrade != nil && len(p.Upgrade.Rejections) > 0 ||
-			slices.ContainsFunc(p.Changes, func(c Change) bool { return c.Blocked })
+		rejected := p.Upgrade != nil && len(p.Upgrade.Rejections) > 0
+		return rejected || slices.ContainsFunc(p.Changes, func(c Change) bool { return c.Blocked })
 	})
 }
 

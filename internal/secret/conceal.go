@@ -120,7 +120,8 @@ func embedsSecret(text string) bool {
 	if !slices.ContainsFunc([]byte(text), isSyntax) {
 		return strings.Contains(text, ": ") && assignsSecret(text)
 	}
-	return strings.Contains(text, "PRIVATE KEY-----") || strings.Contains(text, "@") && urlPassword.MatchString(text) || assignsSecret(text)
+	hasURLPassword := strings.Contains(text, "@") && urlPassword.MatchString(text)
+	return hasURLPassword || strings.Contains(text, "PRIVATE KEY-----") || assignsSecret(text)
 }
 
 func isSyntax(c byte) bool { return c == '=' || c == '"' || c == '\n' || c == '@' }
@@ -133,7 +134,10 @@ func assignsSecret(text string) bool {
 	for _, at := range assignment.FindAllStringSubmatchIndex(text, -1) {
 		// In an ARN or an IAM action, a colon with no space or quote is no assignment.
 		bare := text[at[3]:at[1]] == ":"
-		if name := text[at[2]:at[3]]; !bare && (SureName(name) || keyName(name)) {
+		if bare {
+			continue
+		}
+		if name := text[at[2]:at[3]]; SureName(name) || keyName(name) {
 			return true
 		}
 	}

@@ -100,7 +100,7 @@ func Marked(value plan.Value) (texts []string) {
 	}
 	for scalar := range value.Reveal().Scalars() {
 		text := scalar.Text()
-		if _, err := strconv.Atoi(text); text != "" && text != "true" && text != "false" && (err != nil || len(text) > 3) {
+		if !isCommonplace(text) {
 			texts = append(texts, text)
 		}
 	}
@@ -157,4 +157,16 @@ func (s *Set) Within(text string) bool {
 		}
 	}
 	return s.Holds(text) || strings.Contains(text, "PRIVATE KEY-----")
+}
+
+// isCommonplace reports whether a text stands in too many other places to be hidden in all of them.
+func isCommonplace(text string) bool {
+	if text == "" || text == "true" || text == "false" {
+		return true
+	}
+	if len(text) > 3 {
+		return false
+	}
+	_, err := strconv.Atoi(text)
+	return err == nil
 }

@@ -12,7 +12,9 @@ import (
 // set's order and a schema's empty fields would hide the difference. Both texts
 // are empty for any other values, and when nothing but order or emptiness differs.
 func briefBlocks(before, after plan.Value) (string, string) {
-	if !before.IsBlocks() && !after.IsBlocks() || before.Kind() != plan.KindList || after.Kind() != plan.KindList {
+	bothLists := before.Kind() == plan.KindList && after.Kind() == plan.KindList
+	eitherBlocks := before.IsBlocks() || after.IsBlocks()
+	if !bothLists || !eitherBlocks {
 		return "", ""
 	}
 	removed, added := likeness.Unmatched(before.Items(), after.Items())

@@ -131,12 +131,13 @@ func (c Publisher) Change(j *blame.Judgement) report.Change {
 	if j.Location.File != "" {
 		change.Location = &report.Location{File: j.Location.File, Line: j.Location.Line}
 	}
-	if advice := c.Situation().Advise(j); advice != nil {
+	advice := c.Situation().Advise(j)
+	if advice != nil {
 		change.Fix = &report.Fix{Summary: c.Secrets.RedactSentence(advice.Summary), Lines: c.redactAll(advice.Lines), ByHand: advice.ByHand}
 	}
 	c.decide(j, &change)
 	if j.Verdict == verdict.Unknown {
-		change.NextStep = nextStep(c.Case, j.Step, change.Blocked)
+		change.NextStep = nextStep(c.Case, j.Step, advice, change.Blocked)
 	}
 	return change
 }

@@ -3,16 +3,19 @@ package publish
 import (
 	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/fix"
 )
 
 // nextStep words the step that would settle a verdict, less what this run has done already.
-func nextStep(c *diagnose.Case, step verdict.Step, blocked bool) string {
+func nextStep(c *diagnose.Case, step verdict.Step, advice *fix.Advice, blocked bool) string {
 	if hasTaken(c, step) {
 		step = verdict.Review
 	}
 	switch {
 	case step == verdict.Review && !blocked:
 		return "Review it: the gate lets it through."
+	case step == verdict.AddMoved && advice != nil && advice.Corrects:
+		return "If it is the same object, correct the block that was meant to keep it. If not, approve it."
 	case step == verdict.GiveBase && c.Baseline != nil && c.Dir != "":
 		return "Run it in the configuration's git checkout."
 	case step == verdict.GiveBase && c.Checkout == nil && c.Dir != "":

@@ -1,12 +1,14 @@
 package publish
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/planblame/planblame/internal/baseline"
 	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/diagnose/gather"
+	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/plan/planfile"
 )
@@ -29,14 +31,22 @@ func TestNextStepIsNotWhatTheRunDid(t *testing.T) {
 		{verdict.GiveSavedPlan, func(c *diagnose.Case) { c.Dir, c.Saved = "now", &planfile.Saved{} }, review},
 	} {
 		c := &diagnose.Case{Dossier: &gather.Dossier{Input: &input.Input{}}}
-		if got := nextStep(c, test.step, true); got != test.step.String() {
+		if got := nextStep(c, test.step, nil, true); got != test.step.String() {
 			t.Errorf("a bare run is told %q, want %q", got, test.step)
 		}
-		if test.did(c); nextStep(c, test.step, true) != test.want {
-			t.Errorf("got %q, want %q", nextStep(c, test.step, true), test.want)
+		if test.did(c); nextStep(c, test.step, nil, true) != test.want {
+			t.Errorf("got %q, want %q", nextStep(c, test.step, nil, true), test.want)
 		}
 	}
-	if got := nextStep(&diagnose.Case{}, verdict.Review, false); got != "Review it: the gate lets it through." {
+	if got := nextStep(&diagnose.Case{}, verdict.Review, nil, false); got != "Review it: the gate lets it through." {
 		t.Errorf("what passes is told %q", got)
+	}
+}
+
+func TestASlipInAMovedBlockIsCorrectedAndNotAddedTo(t *testing.T) {
+	for advice, want := range map[*fix.Advice]string{nil: "add a moved block", {}: "add a moved block", {Corrects: true}: "correct the block"} {
+		if got := nextStep(&diagnose.Case{}, verdict.AddMoved, advice, true); !strings.Contains(got, want) {
+			t.Errorf("with %+v: got %q, want %q", advice, got, want)
+		}
 	}
 }

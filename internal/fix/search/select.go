@@ -14,19 +14,39 @@ import (
 // isNamed is stricter than Covers: a whole module's name makes no choice.
 func isNamed(t fix.Target, names []plan.Address) bool {
 	return slices.ContainsFunc(names, func(name plan.Address) bool {
-		instance, parses := name.Parse()
-		return parses && instance.Type != "module" && (name.Covers(t.Change.Address) || isMove(t.Judgement) && (name.Covers(t.Other) || sameName(name, t.Change.Address)))
+		switch instance, parses := name.Parse(); {
+		case !parses, instance.Type == "module":
+			return false
+		case name.Covers(t.Change.Address):
+			return true
+		case isMove(t.Judgement):
+			return name.Covers(t.Other) || sameName(name, t.Change.Address)
+		}
+		return false
 	})
 }
 
 // selected reports whether the names ask for a target, or for what follows from it.
 func (s *search) selected(t fix.Target, names []plan.Address) bool {
 	return len(names) == 0 || slices.ContainsFunc(s.control.Judgements, func(j *blame.Judgement) bool {
-		// Half of a move is no fix.
-		joined := isMove(t.Judgement) && (t.Other == j.Change.Address.Canonical() || isMove(j) && (j.Other == t.Change.Address.Canonical() || sameName(j.Change.Address, t.Change.Address)))
-		return (j == t.Judgement || j.Root.Canonical() == t.Change.Address.Canonical() || joined) &&
-			slices.ContainsFunc(names, func(name plan.Address) bool { return name.Covers(j.Change.Address) })
+		return standsFor(j, t) && slices.ContainsFunc(names, func(name plan.Address) bool { return name.Covers(j.Change.Address) })
 	})
+}
+
+// standsFor reports whether naming a change selects a target. Half of a move is no fix, so each half stands for the other.
+func standsFor(j *blame.Judgement, t fix.Target) bool {
+	target := t.Change.Address.Canonical()
+	switch {
+	case j == t.Judgement, j.Root.Canonical() == target:
+		return true
+	case !isMove(t.Judgement):
+		return false
+	case t.Other == j.Change.Address.Canonical():
+		return true
+	case isMove(j):
+		return j.Other == target || sameName(j.Change.Address, t.Change.Address)
+	}
+	return false
 }
 
 func (s *search) inPlan(name plan.Address) bool {

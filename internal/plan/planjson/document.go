@@ -123,6 +123,11 @@ func (d *document) finish() {
 			change.Reason = plan.Tainted
 		}
 	}
-	p.Partial = p.Partial && !p.Errored || !p.Errored && leavesObjectsOut(p)
+	if p.Errored {
+		// The error is why objects are missing.
+		p.Partial = false
+	} else {
+		p.Partial = p.Partial || leavesObjectsOut(p)
+	}
 	p.Destroy = isDestroy(p)
 }

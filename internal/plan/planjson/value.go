@@ -60,12 +60,13 @@ func marks(mask plan.Value) bool {
 // overlay applies mark wherever mask is true. A mask may name what the value
 // leaves out, as after_unknown does.
 func overlay(value, mask plan.Value, mark func(plan.Value) plan.Value) plan.Value {
+	mayBeObject := value.Kind() == plan.KindObject || value.IsNull()
 	switch {
 	case !marks(mask):
 		return value
 	case mask.Kind() == plan.KindBool:
 		return mark(value)
-	case mask.Kind() == plan.KindObject && (value.Kind() == plan.KindObject || value.IsNull()):
+	case mask.Kind() == plan.KindObject && mayBeObject:
 		keys := plan.UnionKeys(value, mask)
 		items := make([]plan.Value, len(keys))
 		for i, key := range keys {

@@ -21,6 +21,8 @@ func TestSpellingsAndTheirLookAlikes(t *testing.T) {
 		{"2030-01-01T01:00:00+01:00", "2030-01-01T00:00:00Z", "2030-01-01T01:00:00Z"},
 		{"10.0.0.1/32", "10.0.0.1", "10.0.0.2"},
 		{"https://api.example/v1/projects/p/networks/hub", "projects/p/networks/hub", "projects/p/networks/ub"},
+		{"/zones/z1", "z1", "/z1"},
+		{"https://api.example/zones/z1/", "/zones/z1/", "/"},
 		{"projects/123456789012/topics/t", "projects/acme-prod/topics/t", "projects/acme-prod/topics/u"},
 		{`{"a":1,"b":["x"]}`, "{\n \"b\": \"x\", \"a\": 1.0\n}", `{"a":2,"b":["x"]}`},
 		{"a:\n  b: 1\nc: 2\n", "c: 2\na: {b: 1}\n", "a:\n  b: 1\n  c: 2\n"},

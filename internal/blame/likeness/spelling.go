@@ -147,8 +147,11 @@ func isLinkTo(long, short string) bool {
 	if _, resource, ok := strings.Cut(short, "/projects/"); ok && strings.Contains(short, "://") {
 		short = "projects/" + resource
 	}
-	start, ok := strings.CutSuffix(long, strings.TrimPrefix(short, "/"))
-	if !ok {
+	name, isAbsolute := strings.CutPrefix(short, "/")
+	start, ok := strings.CutSuffix(long, name)
+	// Two absolute paths are two places, however they end.
+	bothAbsolute := isAbsolute && strings.HasPrefix(long, "/") && !strings.HasPrefix(long, "//")
+	if !ok || name == "" || bothAbsolute {
 		return false
 	}
 	endsARN := strings.HasPrefix(start, "arn:") && strings.HasSuffix(start, ":")

@@ -37,11 +37,14 @@ type judge struct {
 
 // judgement is memoised, since a cascade asks for its root's.
 func (j *judge) judgement(change *plan.Change) *Judgement {
-	if known := j.judged[change]; known != nil {
+	switch known, begun := j.judged[change]; {
+	case known != nil:
 		return known
+	case begun:
+		// Only an outline's guesses can form a cycle.
+		return &Judgement{Change: change, Finding: *open(verdict.Ruling{Verdict: verdict.Unknown, Step: verdict.GiveBase}, cause.ConfigEdit)}
 	}
-	// A cycle, which only an outline's guesses can form, meets this.
-	j.judged[change] = &Judgement{Change: change, Finding: *open(verdict.Ruling{Verdict: verdict.Unknown, Step: verdict.GiveBase}, cause.ConfigEdit)}
+	j.judged[change] = nil
 	o := j.scene.Object(change)
 	f, attributes := j.change(o)
 	mentionUpgrade(o, f)

@@ -164,6 +164,9 @@ func (i *Instance) value(name string) cty.Value {
 	return value
 }
 
+// Sets reports whether an argument is written and is not null, at less cost than Argument.
+func (i *Instance) Sets(name string) bool { return i.Writes(name) && !i.value(name).IsNull() }
+
 var metaArguments = []string{"count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"}
 
 // Names lists the arguments and nested blocks that are written, in order.

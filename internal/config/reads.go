@@ -69,22 +69,37 @@ func (r Reads) Has(kinds ...ReadKind) bool {
 
 var opaque = Read{Kind: ReadsOpaque}
 
+// appendReads adds the marks at every depth. cty's own walk costs several times
+// as much, since it spells out each part's path.
+func appendReads(reads Reads, values ...cty.Value) Reads {
+	for _, value := range values {
+		for read := range cty.ValueMarksOfType[Read](value) {
+			reads = append(reads, read)
+		}
+		if !value.IsKnown() || value.IsNull() || value.Type().IsPrimitiveType() {
+			continue
+		}
+		if bare, _ := value.Unmark(); bare.CanIterateElements() {
+			for _, element := range bare.Elements() {
+				reads = appendReads(reads, element)
+			}
+		}
+	}
+	return reads
+}
+
 func marksOf(values ...cty.Value) cty.ValueMarks {
 	all := cty.ValueMarks{}
-	for _, value := range values {
-		for mark := range cty.ValueMarksOfTypeDeep[Read](value) {
-			all[mark] = struct{}{}
-		}
+	for _, read := range appendReads(nil, values...) {
+		all[read] = struct{}{}
 	}
 	return all
 }
 
-func readsOf(values ...cty.Value) (reads Reads) {
-	for mark := range marksOf(values...) {
-		reads = append(reads, mark.(Read))
-	}
+func readsOf(values ...cty.Value) Reads {
+	reads := appendReads(nil, values...)
 	slices.SortFunc(reads, func(a, b Read) int {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Address, b.Address), cmp.Compare(a.Name, b.Name))
 	})
-	return reads
+	return slices.Clip(slices.Compact(reads))
 }

@@ -22,21 +22,22 @@ type repetition struct {
 	marks cty.ValueMarks
 }
 
+// unrepeated serves every block that has just its one instance.
+var unrepeated = &repetition{known: true, keys: []plan.Key{""}, each: map[plan.Key]cty.Value{"": cty.NilVal}}
+
 func (s *scope) repetition(block *Block) *repetition {
 	if known := s.repetitions[block]; known != nil {
 		return known
 	}
-	r := &repetition{each: map[plan.Key]cty.Value{}}
+	kind, expr := repeatedBy(block)
+	if expr == nil {
+		return unrepeated
+	}
+	r := &repetition{kind: kind, expr: expr, each: map[plan.Key]cty.Value{}}
 	if s.repetitions == nil {
 		s.repetitions = map[*Block]*repetition{}
 	}
 	s.repetitions[block] = r
-	r.kind, r.expr = repeatedBy(block)
-	if r.expr == nil {
-		r.known = true
-		r.add("", cty.NilVal)
-		return r
-	}
 	value, marks := s.eval(r.expr.Expression, nil).Unmark()
 	if r.marks = marks; value.IsKnown() && !value.IsNull() {
 		r.known = r.expand(value, func() {

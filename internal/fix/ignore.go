@@ -63,8 +63,8 @@ func (s *Situation) ignoreCandidate(targets []Target, paths []plan.Path) *Candid
 	list := strings.Join(c.ignored, ", ")
 	c.Summary = "ignore_changes = [" + list + "]"
 	c.Caveat = fmt.Sprintf("It hides every later change to %s, your own edits too", list)
-	if n := len(s.sharing(instance)); n > 1 {
-		c.Caveat += fmt.Sprintf(", in all %d instances of the block", n)
+	if isEditable(instance) && len(s.sharing(instance)) > 1 {
+		c.Caveat += fmt.Sprintf(", in all %d instances of the block", len(s.sharing(instance)))
 	}
 	c.Caveat += "."
 	for _, path := range paths {

@@ -14,6 +14,9 @@ import (
 // hasPendingEdit reports whether an edit that is not applied yet reaches path,
 // in any instance of the block.
 func (s *Situation) hasPendingEdit(instance *config.Instance, path plan.Path) bool {
+	if s.Base == nil {
+		return false
+	}
 	return slices.ContainsFunc(s.sharing(instance), func(other *config.Instance) bool {
 		change := s.changeAt(other.Address.Address())
 		if change == nil || change.Before.IsNull() {

@@ -26,7 +26,7 @@ func (c *Change) Differences() []Difference {
 	d := differs.Get().(*differ)
 	defer differs.Put(d)
 	d.forcing, d.found = c.Forcing, d.found[:0]
-	d.fields(make(Path, 0, 8), c.Before, c.After)
+	d.fields(d.steps[:0], c.Before, c.After)
 	for _, path := range c.Remarked {
 		if !slices.ContainsFunc(d.found, func(found Difference) bool { return found.Path.Overlaps(path) }) {
 			d.add(path, Sensitive(c.Before.At(path)), Sensitive(c.After.At(path)), true)
@@ -50,6 +50,8 @@ func (c *Change) NoteMarks() {
 type differ struct {
 	forcing []Path
 	found   []Difference
+	// steps has room for the path to most places.
+	steps [8]Step
 }
 
 // differs spares each list of differences its growth.

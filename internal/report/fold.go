@@ -243,7 +243,8 @@ func worstFirst(entries []*entry) []*entry {
 
 // story is equal for changes of which an entry can say the same things.
 func (c *Change) story() string {
-	parts := []string{c.symbol(), c.Action, c.Verdict, c.Cause, c.Gate, strconv.FormatBool(c.Blocked), strconv.FormatBool(c.Recurring)}
+	const usualParts = 32
+	parts := append(make([]string, 0, usualParts), c.symbol(), c.Action, c.Verdict, c.Cause, c.Gate, strconv.FormatBool(c.Blocked), strconv.FormatBool(c.Recurring))
 	parts = append(append(parts, c.culprit(), strconv.FormatBool(c.isNew())), c.Candidates...)
 	if c.Verdict == Requested {
 		parts = append(parts, c.author())

@@ -24,20 +24,26 @@ type Setting struct {
 	// recall rebuilds it from a receipt, which knows only digests of hints. It may be nil.
 	recall func(r *receipt.Receipt, hints ...plan.Value) plan.Value
 
-	values  map[*config.Evaluator]config.Argument
+	values  []evaluated
 	footing *Footing
 	sources Sources
 	lookups *[]*Lookup
 }
 
+// evaluated is a Setting in one version. Most are asked of one or two.
+type evaluated struct {
+	version *config.Evaluator
+	config.Argument
+}
+
 func (s *Setting) in(version *config.Evaluator) config.Argument {
-	value, known := s.values[version]
-	if !known {
-		if value = s.evaluate(version); s.values == nil {
-			s.values = map[*config.Evaluator]config.Argument{}
+	for _, known := range s.values {
+		if known.version == version {
+			return known.Argument
 		}
-		s.values[version] = value
 	}
+	value := s.evaluate(version)
+	s.values = append(s.values, evaluated{version, value})
 	return value
 }
 

@@ -78,7 +78,7 @@ func (c concealer) isMadeOfSecret(instance *config.Instance, path plan.Path) boo
 	if len(path) == 1 && !instance.Writes(path.Root()) {
 		return false
 	}
-	if len(path) == 1 || !instance.Argument(path[:1]).Value.IsNull() {
+	if len(path) == 1 || instance.Sets(path.Root()) {
 		return c.readsSecret(instance.Argument(path).Reads)
 	}
 	return slices.ContainsFunc(instance.Names(), func(name string) bool {

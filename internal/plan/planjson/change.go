@@ -132,8 +132,11 @@ func pathOf(steps plan.Value) (path plan.Path) {
 
 func (e *entry) decode() *plan.Change {
 	change := e.Change
-	before := decode(e.before)
-	change.Before = e.beforeSensitive.apply(before, markSensitive)
-	change.After = e.afterSensitive.apply(e.unknown.apply(decodeLike(e.after, before), markUnknown), markSensitive)
+	change.Before = decodeMarked(e.before, plan.Value{}, func(value plan.Value) plan.Value {
+		return e.beforeSensitive.apply(value, markSensitive)
+	})
+	change.After = decodeMarked(e.after, change.Before, func(value plan.Value) plan.Value {
+		return e.afterSensitive.apply(e.unknown.apply(value, markUnknown), markSensitive)
+	})
 	return &change
 }

@@ -47,6 +47,28 @@ func (w *walker) listLike(model plan.Value) plan.Value {
 }
 
 func (w *walker) objectLike(model plan.Value) plan.Value {
+	keys, items := w.fieldsLike(model)
+	if model.Kind() == plan.KindObject && slices.Equal(items, model.Items()) && slices.Equal(keys, model.Keys()) {
+		return model
+	}
+	return plan.ObjectOf(keys, slices.Clone(items))
+}
+
+// markedLike is mark of valueLike. It spares an object one copy where mark makes another anyway.
+func (w *walker) markedLike(model plan.Value, mark func(plan.Value) plan.Value) plan.Value {
+	if w.dec.PeekKind() != '{' {
+		return mark(w.valueLike(model))
+	}
+	keys, items := w.fieldsLike(model)
+	borrowed := plan.ObjectOf(keys, items)
+	if marked := mark(borrowed); marked != borrowed && marked.Kind() == plan.KindObject {
+		return marked
+	}
+	return mark(plan.ObjectOf(keys, slices.Clone(items)))
+}
+
+// fieldsLike reads an object. Its items are valid until the next push.
+func (w *walker) fieldsLike(model plan.Value) (keys []string, items []plan.Value) {
 	start, namesStart := len(w.items), len(w.names)
 	modelKeys, modelItems := model.Keys(), model.Items()
 	w.object(func(name []byte) {
@@ -61,11 +83,7 @@ func (w *walker) objectLike(model plan.Value) plan.Value {
 			w.push(plan.Value{})
 		}
 	})
-	keys, items := w.popKeys(namesStart), w.pop(start)
-	if model.Kind() == plan.KindObject && slices.Equal(items, model.Items()) && slices.Equal(keys, model.Keys()) {
-		return model
-	}
-	return plan.ObjectOf(keys, slices.Clone(items))
+	return w.popKeys(namesStart), w.pop(start)
 }
 
 func (w *walker) push(model plan.Value) {

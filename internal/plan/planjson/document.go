@@ -75,6 +75,8 @@ func (d *document) section(name string) {
 	case "output_changes":
 		d.object(func([]byte) { d.output() })
 	case "prior_state":
+		// The changes come first, and name nearly every object.
+		p.State.Objects = make(map[plan.Address]*plan.StateObject, len(p.Unchanged)+len(p.Changes))
 		d.member("values", func() { d.member("root_module", func() { d.stateModule("") }) })
 	case "planned_values":
 		d.passOver()

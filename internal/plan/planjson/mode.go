@@ -8,19 +8,23 @@ import (
 
 // leavesObjectsOut spots -target on engines that do not report it.
 func leavesObjectsOut(p *plan.Plan) bool {
-	planned := make(map[plan.Address]bool, len(p.Unchanged)+len(p.Changes))
-	for _, address := range p.Unchanged {
-		planned[address] = true
-	}
-	for _, change := range p.Changes {
-		planned[change.Address.Canonical()] = true
-	}
-	for address, object := range p.State.Objects {
-		if !object.Data && !planned[address] {
-			return true
+	unplanned := 0
+	for _, object := range p.State.Objects {
+		if !object.Data {
+			unplanned++
 		}
 	}
-	return false
+	for _, address := range p.Unchanged {
+		if p.State.Object(address) != nil {
+			unplanned--
+		}
+	}
+	for _, change := range p.Changes {
+		if change.Deposed == "" && p.State.Object(change.Address.Canonical()) != nil {
+			unplanned--
+		}
+	}
+	return unplanned > 0
 }
 
 // isDestroy spots -destroy: all is deleted with no reason, even a block that is

@@ -17,12 +17,18 @@ func ParseValue(data []byte) (value plan.Value, ok bool) {
 	return decode(data), true
 }
 
-func decode(checked []byte) plan.Value { return decodeLike(checked, plan.Value{}) }
-
-func decodeLike(checked []byte, model plan.Value) (value plan.Value) {
+func decode(checked []byte) (value plan.Value) {
 	if len(checked) > 0 {
-		_ = walkBytes(checked, func(w *walker) { value = w.valueLike(model) })
+		_ = walkBytes(checked, func(w *walker) { value = w.value() })
 	}
+	return value
+}
+
+func decodeMarked(checked []byte, model plan.Value, mark func(plan.Value) plan.Value) (value plan.Value) {
+	if len(checked) == 0 {
+		return mark(value)
+	}
+	_ = walkBytes(checked, func(w *walker) { value = w.markedLike(model, mark) })
 	return value
 }
 
@@ -66,19 +72,26 @@ func overlay(value, mask plan.Value, mark func(plan.Value) plan.Value) plan.Valu
 		return value
 	case mask.Kind() == plan.KindBool:
 		return mark(value)
-	case mask.Kind() == plan.KindObject && mayBeObject:
+	case mask.Kind() == plan.KindObject && mayBeObject && !hasKeys(value, mask.Keys()):
 		keys := plan.UnionKeys(value, mask)
 		items := make([]plan.Value, len(keys))
 		for i, key := range keys {
 			items[i] = overlay(value.Field(key), mask.Field(key), mark)
 		}
 		return plan.ObjectOf(keys, items)
-	case mask.Kind() == plan.KindList && value.Kind() == plan.KindList:
+	case mask.Kind() == value.Kind():
 		return value.Map(func(step plan.Step, item plan.Value) plan.Value {
 			return overlay(item, mask.At(plan.Path{step}), mark)
 		})
 	}
 	return mark(value)
+}
+
+func hasKeys(object plan.Value, keys []string) bool {
+	return !slices.ContainsFunc(keys, func(key string) bool {
+		_, found := slices.BinarySearch(object.Keys(), key)
+		return !found
+	})
 }
 
 func markUnknown(plan.Value) plan.Value { return plan.Unknown() }

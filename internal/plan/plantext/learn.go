@@ -4,12 +4,17 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
 // The engines print these sentences at the margin, so whatever stands before
-// one is the prefix of a log.
-var marginSentence = regexp.MustCompile(`^(.{0,300}?[^\pL\d"'` + "`" + `])(?:` + strings.Join([]string{
+// one is the prefix of a log. Compiling it takes milliseconds, which most runs need not spend.
+var marginSentence = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(.{0,300}?[^\pL\d"'` + "`" + `])(?:` + strings.Join(marginSentences, "|") + `)\s*$`)
+})
+
+var marginSentences = []string{
 	engineName + ` (?:will perform|planned) the following actions[^"']*`,
 	engineName + ` used the selected providers to generate[^"']*`,
 	`Note: Objects have changed outside of ` + engineName,
@@ -17,7 +22,7 @@ var marginSentence = regexp.MustCompile(`^(.{0,300}?[^\pL\d"'` + "`" + `])(?:` +
 	`No changes\. (?:Your infrastructure|Infrastructure is|No objects need)[\w -]+\.`,
 	`Planning failed\. [^"']*`,
 	`Changes to Outputs:`,
-}, "|") + `)\s*$`)
+}
 
 var marginWords = []string{"the following", "selected providers", "Note: Objects", "An execution plan", "No changes.", "Planning failed.", "Changes to Outputs"}
 
@@ -47,7 +52,7 @@ func (all *learntPrefixes) cut(l line, from origin) (p *learntPrefix, rest strin
 		}
 	}
 	if containsAny(l.text, marginWords) {
-		if match := marginSentence.FindStringSubmatch(l.text); match != nil && !isLayout(match[1]) {
+		if match := marginSentence().FindStringSubmatch(l.text); match != nil && !isLayout(match[1]) {
 			p := &learntPrefix{model: match[1], from: from, lines: 1}
 			all.known = append(all.known, p)
 			return p, l.text[len(p.model):]

@@ -56,6 +56,10 @@ var forms = map[string]form{
 	"yaml": {`acme_thing.x["%s"]`, func(e entries) map[string]string {
 		return map[string]string{"main.tf": forEach(`yamldecode(file("all.yaml"))`), "all.yaml": e.spell("%s: %s\n")}
 	}},
+	"lookup": {`acme_thing.x["%s"]`, func(e entries) map[string]string {
+		block := strings.Replace(forEach("toset(keys(local.all))"), "each.value", `lookup(local.all, each.key, "")`, 1)
+		return map[string]string{"main.tf": "locals {\n  all = {\n" + e.spell("    %s = %q\n") + "  }\n}\n" + block}
+	}},
 	"blocks": {"acme_thing.%s", func(e entries) map[string]string {
 		return map[string]string{"main.tf": e.spell("resource \"acme_thing\" %q {\n  name = %q\n}\n")}
 	}},

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2/ext/customdecode"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
@@ -49,16 +50,21 @@ func whenKnown(impl func([]cty.Value) (cty.Value, error), parameters ...cty.Type
 }
 
 // keepingMarks leaves the marks inside the first argument where they are, so
-// that picking one element does not carry those of its siblings.
+// that picking one element does not carry those of its siblings. It takes that argument
+// as an expression, since cty walks all of a value on each call, and so for each instance.
 func keepingMarks(impl func(first cty.Value, rest []cty.Value) (cty.Value, error)) function.Function {
 	parameter := function.Parameter{Type: cty.DynamicPseudoType, AllowMarked: true, AllowNull: true, AllowUnknown: true, AllowDynamicType: true}
 	return function.New(&function.Spec{
-		Params: []function.Parameter{parameter}, VarParam: &parameter,
+		Params: []function.Parameter{{Type: customdecode.ExpressionClosureType}}, VarParam: &parameter,
 		Type: function.StaticReturnType(cty.DynamicPseudoType),
 		Impl: func(arguments []cty.Value, _ cty.Type) (cty.Value, error) {
-			first, marks := arguments[0].Unmark()
+			marked, diagnostics := customdecode.ExpressionClosureFromVal(arguments[0]).Value()
+			if diagnostics.HasErrors() {
+				return cty.NilVal, diagnostics
+			}
+			first, marks := marked.Unmark()
 			if !first.IsKnown() {
-				return cty.DynamicVal.WithSameMarks(arguments...), nil
+				return cty.DynamicVal.WithMarks(marks).WithSameMarks(arguments...), nil
 			}
 			result, err := impl(first, arguments[1:])
 			if err != nil {
@@ -102,10 +108,10 @@ func lookup(collection cty.Value, rest []cty.Value) (cty.Value, error) {
 	if err != nil || !key.IsKnown() {
 		return cty.DynamicVal.WithMarks(marks), err
 	}
-	if isSequence(collection) {
+	if collection.IsNull() || isSequence(collection) {
 		return cty.NilVal, errors.New("not a map")
 	}
-	if found, ok := collection.AsValueMap()[key.AsString()]; ok {
+	if found, ok := entry(collection, key); ok {
 		return found.WithMarks(marks), nil
 	}
 	if len(rest) < 2 {
@@ -115,6 +121,16 @@ func lookup(collection cty.Value, rest []cty.Value) (cty.Value, error) {
 		return convertIfFit(rest[1], collection.Type().ElementType()).WithMarks(marks), nil
 	}
 	return rest[1].WithMarks(marks), nil
+}
+
+func entry(collection, key cty.Value) (cty.Value, bool) {
+	switch kind := collection.Type(); {
+	case kind.IsObjectType() && kind.HasAttribute(key.AsString()):
+		return collection.GetAttr(key.AsString()), true
+	case !kind.IsObjectType() && collection.HasIndex(key).True():
+		return collection.Index(key), true
+	}
+	return cty.NilVal, false
 }
 
 // convertIfFit does not fail: a value read from a plan has lost the type with

@@ -40,6 +40,7 @@ func TestAFolderIsReadByContent(t *testing.T) {
 	}{
 		"hidden folder":  {files{".terragrunt-stack/db/tfplan.json": asJSON}, ".terragrunt-stack/db/tfplan.json"},
 		"any name":       {files{"a/prod": saved, "b/.x.dat": asJSON, "c/run.log": text, "d/prod.out": sealed}, "a/prod b/.x.dat c/run.log d/prod.out"},
+		"named as one":   {files{"a/plan.prod": text, "b/plan.md": text}, "a/plan.prod b/plan.md"},
 		"as saved":       {files{"a/out": utf16(t, asJSON), "b/out": "[command]terraform show\n" + asJSON}, "a/out b/out"},
 		"linked folder":  {files{"../far/plan.json": asJSON, "near": "-> ../far"}, "near/plan.json"},
 		"two ways there": {files{"a": "-> z", "z/plan.json": asJSON, "latest.json": "-> z/plan.json"}, "z/plan.json"},
@@ -85,7 +86,7 @@ func TestADamagedPlanFailsItsFolder(t *testing.T) {
 	for name, content := range map[string]string{
 		"cut.dat": asJSON[:len(asJSON)/2], "early.dat": asJSON[:30], "cut.bin": saved[:len(saved)/2], "cut.log": strings.Split(text, "Plan:")[0],
 		"plan.out": "", "prod.json": "", "eu.json": "Error: no plan file", "us.json": `{"format_version":"1.0"}`, "tfplan": "\x00\x01",
-		"gone.tfplan": "-> nowhere", "fine.tfplan": saved,
+		"gone.tfplan": "-> nowhere", "fine.tfplan": saved, "begun.log": "x_thing.a: Refreshing state... [id=1]\n",
 	} {
 		out := run(t, "", "check", folder(t, map[string]string{"fine.json": harmless, name: content}))
 		if out.exit != 1 || !strings.Contains(out.stdout+out.stderr, name) {
@@ -114,5 +115,12 @@ func TestSARIFSurvivesAnUnreadablePlan(t *testing.T) {
 		if out.exit != 1 || !strings.Contains(out.stdout, want) {
 			t.Errorf("exit %d, want 1 with %s in\n%s", out.exit, want, out.stdout)
 		}
+	}
+}
+
+func TestOutputThatHoldsNoPlanIsNamed(t *testing.T) {
+	dir := folder(t, map[string]string{"a.json": `{"format_version":"1.2","planned_values":{}}`, "prod.log": "no credentials\n", "main.tf": "\n"})
+	if out := run(t, "", "check", dir); out.exit != 0 || !strings.Contains(out.stderr, "prod.log") || strings.Contains(out.stderr, "main.tf") {
+		t.Errorf("exit %d\n%s", out.exit, out.stderr)
 	}
 }

@@ -139,3 +139,13 @@ func TestThePolicyIsFoundAndItsEditNoted(t *testing.T) {
 		t.Errorf("exit %d\n%s%s", out.exit, out.stdout, out.stderr)
 	}
 }
+
+func TestPlanTextBesideJSONMustBeItsOwn(t *testing.T) {
+	const harmless = `{"format_version":"1.2","planned_values":{}}` + "\n"
+	asJSON, text := read(t, casePath("vpc-connector", "plan.json"))+"\n", read(t, casePath("vpc-connector", "plan.txt"))
+	for log, want := range map[string]int{harmless + text: 1, text + harmless: 1, text + asJSON: 2, asJSON + text + harmless: 2} {
+		if out := run(t, log, "check"); out.exit != want {
+			t.Errorf("exit %d, want %d\n%s%s", out.exit, want, out.stdout, out.stderr)
+		}
+	}
+}

@@ -155,7 +155,11 @@ func (c *candidate) loadSteps() steps {
 // readAlone returns a file's plan if it has just one, which succeeded and needs no engine.
 func readAlone(source Source) *Input {
 	inputs, err := Read(source, nil, func(Source, string, *planfile.Saved) (*Input, error) { return nil, errors.ErrUnsupported })
-	if err != nil || len(inputs) != 1 || inputs[0].Plan == nil || inputs[0].Plan.Errored {
+	if err != nil || len(inputs) != 1 || inputs[0].Plan == nil {
+		return nil
+	}
+	p := inputs[0].Plan
+	if cutOff := p.Text != nil && !p.Text.Whole; cutOff || p.Errored {
 		return nil
 	}
 	return inputs[0]

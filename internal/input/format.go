@@ -72,7 +72,7 @@ func sniff(path string) (format, error) {
 	case bytes.IndexByte(head, 0) >= 0:
 	case bytes.HasPrefix(start, []byte("[")) && isJSONName(filepath.Base(path)) && !isJSON(head):
 		return notPlan, jsontext.NewDecoder(text).SkipValue()
-	case !mayBeOutput(filepath.Base(path)):
+	case !mayBeOutput(filepath.Base(path)) && !saysPlan(filepath.Base(path)):
 	case isJSON(head) && bytes.Contains(head, []byte(`{"format_version"`)):
 		return jsonPlan, nil
 	case holdsPlanText(text):
@@ -119,7 +119,8 @@ func sniffJSON(text io.Reader) (format, error) {
 func holdsPlanText(text io.Reader) bool {
 	plans, _ := plantext.Read(text)
 	return slices.ContainsFunc(plans, func(p *plan.Plan) bool {
-		return p.Text.Whole || p.Errored || slices.ContainsFunc(p.Changes, func(c *plan.Change) bool { return c.Address != "" })
+		onlyBegun := len(p.Changes) == 0
+		return onlyBegun || p.Text.Whole || p.Errored || slices.ContainsFunc(p.Changes, func(c *plan.Change) bool { return c.Address != "" })
 	})
 }
 
@@ -136,9 +137,17 @@ func mayBeOutput(name string) bool {
 
 // isPlanName is true of tfplan, plan.out and prod.plan.json, and not of plan.sh.
 func isPlanName(name string) bool {
+	return saysPlan(name) && slices.Contains(outputExtensions, extensionOf(name)) && !isConfigurationName(name)
+}
+
+func saysPlan(name string) bool {
 	parts := strings.Split(name, ".")
-	saysPlan := slices.Contains(parts, "plan") || slices.Contains(parts, "tfplan")
-	return saysPlan && slices.Contains(outputExtensions, extensionOf(name)) && !isConfigurationName(name)
+	return slices.Contains(parts, "plan") || slices.Contains(parts, "tfplan")
+}
+
+// isWorthNaming reports whether a file that holds no plan may be where one should have gone.
+func isWorthNaming(name string) bool {
+	return isJSONName(name) || slices.Contains([]string{".log", ".txt", ".out", ".jsonl"}, extensionOf(name))
 }
 
 // isJSONName leaves out the JSON that belongs to a configuration or to a tool.

@@ -50,13 +50,13 @@ func sourcesIn(dir string, say func(string, ...any)) ([]Source, error) {
 		switch format := formatOf(path, paths.Name(dir, path)); {
 		case format != notPlan:
 			candidates = append(candidates, &candidate{Source: Source{Name: path, Path: path, Unit: unitOf(dir, path)}, format: format})
-		case isJSONName(filepath.Base(path)):
+		case isWorthNaming(filepath.Base(path)):
 			others = append(others, path)
 		}
 	}
 	const few = 5
 	if len(others) > 0 {
-		say("Passed over JSON that is no plan: %s", words.Some(others, few))
+		say("Passed over files that hold no plan: %s", words.Some(others, few))
 	}
 	if len(listing.unfollowed) > 0 {
 		say("Passed over links that lead nowhere, or to a folder above: %s", words.Some(listing.unfollowed, few))

@@ -4,11 +4,9 @@ package planjson
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -18,12 +16,13 @@ import (
 const howToShow = "run `terraform plan -out=tfplan` and `terraform show -json tfplan > plan.json`"
 
 // Read returns every plan in r. Lines that wrappers print around the JSON are
-// passed over. Any other JSON, and an error among those lines, is refused.
+// passed over. Any other JSON is refused, and so is an error or another plan among those lines.
 func Read(r io.Reader) ([]*plan.Plan, error) {
 	var plans []*plan.Plan
+	var passed passedText
 	for {
 		in := bufio.NewReaderSize(r, readSize)
-		found, err := seekDocument(in)
+		found, err := passed.seekDocument(in)
 		if err != nil {
 			return nil, err
 		}
@@ -31,6 +30,9 @@ func Read(r io.Reader) ([]*plan.Plan, error) {
 			return nil, errors.New("there is no plan JSON in it; " + howToShow)
 		}
 		if !found {
+			if err := passed.checkAgainst(plans); err != nil {
+				return nil, err
+			}
 			return plans, nil
 		}
 		w := &walker{dec: jsontext.NewDecoder(in, lenient...), source: in}
@@ -43,51 +45,7 @@ func Read(r io.Reader) ([]*plan.Plan, error) {
 	}
 }
 
-const (
-	readSize = 64 << 10
-	// maxPrefix is how far into a line the JSON may start, after a log prefix.
-	maxPrefix = 256
-)
-
-var (
-	planStart  = []byte(`{"format_version"`)
-	errorStart = regexp.MustCompile(`^(\x1b\[[0-9;]*m|│|\s)*(Error:|\S+ ERROR )`)
-)
-
-// seekDocument moves to the start of the next JSON document.
-func seekDocument(in *bufio.Reader) (found bool, err error) {
-	for {
-		head, err := in.Peek(maxPrefix)
-		if len(head) == 0 {
-			return false, ignoreEOF(err)
-		}
-		line, _, _ := bytes.Cut(head, []byte("\n"))
-		if bytes.HasPrefix(bytes.TrimSpace(line), []byte("{")) {
-			return true, nil
-		}
-		// A workflow command such as ::debug:: repeats the plan.
-		if start := bytes.Index(line, planStart); start >= 0 && !bytes.Contains(line[:start], []byte("::")) {
-			_, err := in.Discard(start)
-			return true, err
-		}
-		if errorStart.Match(line) {
-			return false, errors.New("it holds an error message beside the JSON, so a plan may be missing; mend that error, then " + howToShow)
-		}
-		for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
-			_, err = in.ReadSlice('\n')
-		}
-		if err != nil {
-			return false, ignoreEOF(err)
-		}
-	}
-}
-
-func ignoreEOF(err error) error {
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
-}
+const readSize = 64 << 10
 
 // describe words a decoding error without quoting the input, which holds secrets.
 func describe(w *walker) error {

@@ -1,6 +1,13 @@
 package blame_test
 
-import "testing"
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/config"
+)
 
 func TestAnEditIsRequested(t *testing.T) {
 	tell(t,
@@ -272,5 +279,26 @@ func TestInstancesThatTheBaseDoesNotAccountFor(t *testing.T) {
 	tell(t,
 		story{name: "a stray sibling", want: "unknown config-edit", base: files(`["a", "b"]`), now: files(`["a"]`), changes: []change{gone("c"), gone("b")}},
 		story{name: "look-alike that removes both", want: "requested config-edit", base: files(`["a", "b", "c"]`), now: files(`["a"]`), changes: []change{gone("c"), gone("b")}},
+	)
+}
+
+func TestAValueThatIsLeftBehindInAVariableFile(t *testing.T) {
+	files := func(variable string, others ...string) string {
+		return fmt.Sprintf("variable %q { default = {} }\n", variable) + thing("for_each = var."+variable) + "\n-- " + strings.Join(others, "\n-- ")
+	}
+	const value = "\ndbs = { a = 1 }"
+	lost := func(name, want, now string) story {
+		return story{name: name, want: want, base: files("dbs", "db.auto.tfvars"+value), now: now, changes: []change{destroy(`x_thing.a["a"]`, `{"id":"1"}`)}}
+	}
+	notPassed := lost("the file is renamed", "unknown config-edit", files("dbs", "db.tfvars"+value))
+	notPassed.also = func(e *facts.Evidence) {
+		inputs, _ := e.Now.Config.Inputs(nil)
+		e.Now = config.NewEvaluator(e.Now.Config, inputs, e.Worlds.At(config.Refreshed))
+	}
+	tell(t,
+		lost("the variable is renamed", "unknown config-edit", files("databases", "db.auto.tfvars"+value)),
+		notPassed,
+		lost("look-alike whose value is deleted", "requested config-edit", files("dbs", "db.auto.tfvars\n")),
+		lost("look-alike whose variable and value both go", "requested config-edit", files("databases", "db.auto.tfvars\n")),
 	)
 }

@@ -43,6 +43,11 @@ var doubtRows = []doubtRow{
 		s.now = "variable \"off\" {}\n" + strings.ReplaceAll(cmp.Or(s.now, s.base), "GATE", `var.off == ""`)
 		s.variables = strings.TrimPrefix(s.variables+`,"off":{"value":""}`, ",")
 	}},
+	{"a default takes the place", "no longer read", "DDDDDDDD..DDDD", func(s *story) {
+		const given = "\n-- terraform.tfvars\non = \"yes\""
+		s.now = "variable \"enabled\" { default = \"true\" }\n" + strings.ReplaceAll(cmp.Or(s.now, s.base), "GATE", `var.enabled != ""`) + given
+		s.base = "variable \"on\" {}\n" + strings.ReplaceAll(s.base, "GATE", `var.on != ""`) + given
+	}},
 	{"a look-up or another object", "has moved since", "xxDxDDDx..D.Dx", func(s *story) {
 		s.gate(`data "x_env" "e" {}`, "data.x_env.e.on")
 		s.lookUp("data.x_env.e", `{"on":false}`, `{"on":true}`)

@@ -157,6 +157,13 @@ func (c *Config) ReadVarFile(name string) (Inputs, error) {
 	return c.declared(set), nil
 }
 
+// Assigns reports whether a variable file has a value for a name, declared or not.
+func (c *Config) Assigns(file, name string) bool {
+	set, _ := c.varFileSet(file)
+	_, has := set.given[name]
+	return has
+}
+
 func (c *Config) varFileSet(name string) (inputSet, error) {
 	file, err := c.own.parse(name)
 	if err != nil {

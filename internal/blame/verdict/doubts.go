@@ -45,6 +45,7 @@ var doubts = []doubt{
 	// Sufficient.
 	{when: "a variable came by another route or lost a part, or a file that git does not hold has changed", raise: movedSource},
 	{when: "it newly reads an outside variable or an ignored file, which is empty or missing", raise: missingSource},
+	{when: "a default takes the place of a value that a variable file still has, as after a rename of the variable or the file", raise: strandedValue},
 	{
 		when: "a look-up or another object that it reads has moved too", raise: movedInput,
 		// The clock is not among what it reads.

@@ -85,6 +85,15 @@ func missingSource(c *claim) *objection {
 	return nil
 }
 
+func strandedValue(c *claim) *objection {
+	for _, setting := range c.settings() {
+		if variable, file := setting.StrandedValue(); file != "" {
+			return object(Review, "%s still has a value for var.%s, which is no longer read, and a default has taken its place.", file, variable)
+		}
+	}
+	return nil
+}
+
 // movedInput holds the value against what the request alone would have made of it.
 func movedInput(c *claim) *objection {
 	for _, setting := range c.settings() {

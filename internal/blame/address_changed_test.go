@@ -2,6 +2,8 @@ package blame_test
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 )
 
@@ -124,4 +126,75 @@ func TestValuesThatPassBetweenNamedInstances(t *testing.T) {
 		name: "a rolling upgrade is no shift", want: "requested config-edit", base: files(`["v1", "v2"]`), now: files(`["v2", "v3"]`),
 		changes: []change{roll("1", "v2", "v3"), roll("0", "v1", "v2")},
 	})
+}
+
+// fleet is a list under count, or a map under for_each, of objects with a name and a size. An entry is "name/size".
+func fleet(name, want, was, now string, keys ...string) story {
+	before, after := strings.Fields(was), strings.Fields(now)
+	object := func(entry string) string {
+		name, size, _ := strings.Cut(entry, "/")
+		return fmt.Sprintf(`{"name":%q,"size":%q}`, name, size)
+	}
+	files := func(entries []string) string {
+		var items []string
+		for i, entry := range entries {
+			if items = append(items, object(entry)); keys != nil {
+				items[i] = keys[i] + " = " + items[i]
+			}
+		}
+		if keys != nil {
+			return thing("for_each = {" + strings.Join(items, ", ") + "}\nname = each.value.name\nsize = each.value.size")
+		}
+		return "locals { all = [" + strings.Join(items, ", ") + "] }\n" + thing("count = length(local.all)\nname = local.all[count.index].name\nsize = local.all[count.index].size")
+	}
+	s := story{name: name, want: want, base: files(before), now: files(after)}
+	for i := range max(len(before), len(after)) {
+		address := fmt.Sprintf("x_thing.a[%d]", i)
+		if keys != nil {
+			address = fmt.Sprintf("x_thing.a[%q]", keys[i])
+		}
+		switch {
+		case i >= len(after):
+			s.changes = append(s.changes, destroy(address, object(before[i])))
+		case i >= len(before):
+			s.changes = append(s.changes, create(address, object(after[i])))
+		case before[i] != after[i]:
+			s.changes = append(s.changes, replace("name,size", object(before[i]), object(after[i])).at(address))
+		}
+	}
+	return s
+}
+
+// first has the story judged by its first change.
+func (s story) first() story {
+	s.name, s.changes = s.name+", the first", slices.Concat(s.changes[1:], s.changes[:1])
+	return s
+}
+
+func TestAShiftTogetherWithAnEdit(t *testing.T) {
+	const shift, doubt, edit = "unrequested address-changed", "unknown address-changed", "requested config-edit"
+	for _, s := range []story{
+		fleet("the head goes", shift, "orders/s users/s bills/s", "users/l bills/l"),
+		fleet("the middle goes", shift, "orders/s users/s bills/s", "orders/s bills/l"),
+		fleet("one of two is edited", shift, "orders/s users/s bills/s", "users/l bills/s"),
+		fleet("a head comes", shift, "orders/s users/s", "audit/s orders/l users/l"),
+		fleet("onto the key of one that goes", doubt, "orders/s users/s", "users/l", "primary", "secondary"),
+		fleet("look-alike that resizes all and drops the last", edit, "orders/s users/s bills/s", "orders/l users/l"),
+		fleet("look-alike that renames one and drops the last", edit, "orders/s users/m", "sales/l"),
+		fleet("look-alike whose sizes pass on", edit, "orders/s users/m", "orders/m users/l"),
+		fleet("look-alike whose sizes pass on by key", edit, "orders/s users/m", "orders/m users/l", "primary", "secondary"),
+	} {
+		tell(t, s, s.first())
+	}
+}
+
+func TestAnInstanceThatStaysIsNoPartOfAShift(t *testing.T) {
+	const shift, edit = "unrequested address-changed", "requested config-edit"
+	resized := fleet("resized ahead of it", shift, "orders/s users/s bills/s", "orders/l bills/s")
+	renamed := fleet("renamed ahead of a swap", shift, "audit/s orders/s users/s", "audit2/s users/s orders/s")
+	drifted := fleet("drifted ahead of it", shift, "orders/s users/s bills/s", "orders/s bills/s")
+	drifted.changes = slices.Insert(drifted.changes, 0,
+		replace("size", `{"name":"orders","size":"x"}`, `{"name":"orders","size":"s"}`).storedAs(`{"name":"orders","size":"s"}`).at("x_thing.a[0]"))
+	tell(t, resized, renamed, drifted,
+		resized.first().is("the resized one", edit), renamed.first().is("the renamed one", edit), drifted.first().is("the drifted one", "unrequested drift"))
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -117,21 +118,41 @@ func (i *Instance) Beyond(other *Instance) (Location, bool) {
 // Inputs returns the root variables that the instance is evaluated with.
 func (i *Instance) Inputs() Inputs { return i.scope.Inputs }
 
-// CountedLists returns the lists whose length gives a count on the way to the instance.
-func (i *Instance) CountedLists() (lists []plan.Value) {
+// CountedList is a list whose length gives a count.
+type CountedList struct {
+	List plan.Value
+	// Index is the instance's. It is negative unless the count is just that length, so that each element has one instance.
+	Index int
+}
+
+// CountedLists returns those on the way to the instance, outermost first.
+func (i *Instance) CountedLists() (lists []CountedList) {
 	for _, repeater := range i.repeaters {
 		native, ok := repeater.expr.Expression.(hclsyntax.Expression)
-		if !ok {
+		if !ok || len(repeater.rest) > 0 {
 			continue
 		}
 		_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
-			if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && call.Name == "length" && len(call.Args) == 1 && len(repeater.rest) == 0 {
-				lists = append(lists, repeater.valueOf(call.Args[0]))
+			if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && call.Name == "length" && len(call.Args) == 1 {
+				list := repeater.valueOf(call.Args[0])
+				lists = append(lists, CountedList{list, i.indexIn(repeater, list)})
 			}
 			return nil
 		})
 	}
 	return lists
+}
+
+func (i *Instance) indexIn(r repeater, list plan.Value) int {
+	key := i.Address.Key
+	if r.length <= len(i.Address.Module) {
+		key = i.Address.Module[r.length-1].Key
+	}
+	index, isIndex := key.Index()
+	if !isIndex || r.valueOf(r.expr.Expression).Text() != strconv.Itoa(len(list.Items())) {
+		return -1
+	}
+	return index
 }
 
 // ModuleUnread reports whether the instance's module exists and its source is

@@ -72,7 +72,7 @@ func (s *Situation) giverOf(j *blame.Judgement) plan.Address {
 		if len(was) == 0 || len(was) != len(now) {
 			continue
 		}
-		items, item := was[len(was)-1].Items(), now[len(now)-1].At(plan.Path{plan.Index(own.index)})
+		items, item := was[len(was)-1].List.Items(), now[len(now)-1].List.At(plan.Path{plan.Index(own.index)})
 		if at := slices.IndexFunc(items, item.Equal); at >= 0 && at != own.index && !slices.ContainsFunc(items[at+1:], item.Equal) {
 			return plan.Address(strings.Replace(string(o.Address), own.String(), numbered{own.list, at}.String(), 1))
 		}

@@ -60,24 +60,52 @@ func (f *finder) findTakeovers(objects []*facts.Object) {
 	for m := range taken {
 		arguments[m.argument] = true
 	}
+	var possible []pair
 	for _, giver := range givers {
 		for m := range leavesIn(giver.Change.Before, func(name string) bool { return arguments[name] }) {
 			for _, taker := range taken[m][:min(len(taken[m]), maxCandidates)] {
-				if f.takesOver(giver, taker, m) {
+				switch f.takesOver(giver, taker, m) {
+				case facts.Yes:
 					f.handOver(giver, taker, "and no moved block joins them")
+				case facts.Maybe:
+					possible = append(possible, pair{giver, taker})
+				case facts.No:
 				}
 			}
 		}
 	}
+	slices.SortFunc(possible, func(a, b pair) int {
+		return cmp.Or(cmp.Compare(a.old.Address, b.old.Address), cmp.Compare(a.fresh.Address, b.fresh.Address))
+	})
+	for _, p := range possible {
+		f.suspectTakeover(p)
+	}
 }
 
-func (f *finder) takesOver(giver, taker *facts.Object, m mark) bool {
+// takesOver is Maybe for an object that would be edited on its way, if neither of the two keeps a mark.
+func (f *finder) takesOver(giver, taker *facts.Object, m mark) facts.Answer {
 	isRename := giver.Change.Action == plan.Delete && taker.Change.Action == plan.Create
 	if isRename || giver.Type() != taker.Type() {
-		return false
+		return facts.No
 	}
 	before, after := f.census.before(giver), f.census.after(taker)
-	return before.marks[m] && after.marks[m] && compare(before, after).differ == 0
+	if !before.marks[m] || !after.marks[m] {
+		return facts.No
+	}
+	switch c := compare(before, after); {
+	case c.differ == 0:
+		return facts.Yes
+	case f.keepsMark(giver), f.keepsMark(taker):
+		return facts.No
+	default:
+		return min(facts.Maybe, c.likelihood(before))
+	}
+}
+
+func (f *finder) suspectTakeover(p pair) {
+	sentence := fmt.Sprintf("%s gets what sets %s apart, and other values too, so the object may only have changed its address.", p.fresh.Change.Address, p.old.Change.Address)
+	move := &Move{Sure: facts.Maybe, Sentence: sentence}
+	f.of[p.fresh.Change], f.of[p.old.Change] = cmp.Or(f.of[p.fresh.Change], move), cmp.Or(f.of[p.old.Change], move)
 }
 
 func (f *finder) handOver(giver, taker *facts.Object, why string) {

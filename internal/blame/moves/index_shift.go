@@ -1,7 +1,9 @@
 package moves
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,9 +26,9 @@ func (f *finder) findShifts(objects []*facts.Object) {
 	}
 	shiftedCalls := map[string]*Move{}
 	for _, group := range order {
-		for taker, giver := range f.shiftWithin(groups[group]) {
-			if taker.Instance.Module.Prefix() != giver.Instance.Module.Prefix() {
-				shiftedCalls[callWithoutNumbers(taker.Instance.Module)] = f.of[taker.Change]
+		for _, p := range slices.Concat(f.shiftByValues(groups[group]), f.shiftInLists(groups[group])) {
+			if p.fresh.Instance.Module.Prefix() != p.old.Instance.Module.Prefix() {
+				shiftedCalls[callWithoutNumbers(p.fresh.Instance.Module)] = f.of[p.fresh.Change]
 			}
 		}
 	}
@@ -63,35 +65,62 @@ func withoutNumbers(instance plan.Instance) (group string, numbered bool) {
 	return callWithoutNumbers(path), slices.ContainsFunc(path, func(call plan.Call) bool { return isNumbered(call.Key) })
 }
 
-// shiftWithin marks a group's shift, and returns who takes whose values.
-func (f *finder) shiftWithin(group []*facts.Object) map[*facts.Object]*facts.Object {
-	takes := map[*facts.Object]*facts.Object{}
+// shiftByValues marks a group's shift, and returns who takes whose values.
+func (f *finder) shiftByValues(group []*facts.Object) (pairs []pair) {
 	givers := f.givers(group)
 	for _, taker := range group {
 		if giver := givers.giverFor(taker); giver != nil {
-			takes[taker] = giver
+			pairs = append(pairs, pair{giver, taker})
 		}
 	}
-	if !slices.ContainsFunc(group, func(o *facts.Object) bool { return takes[o] != nil && f.takesWhole(o, takes[o]) }) {
-		return f.shiftInList(group)
+	if !slices.ContainsFunc(pairs, func(p pair) bool { return f.takesWhole(p.fresh, p.old) }) {
+		return nil
 	}
-	var sentence string
-	given := map[*facts.Object]bool{}
-	for _, o := range slices.Backward(group) {
-		if giver := takes[o]; giver != nil {
-			given[giver] = true
-			sentence = fmt.Sprintf("The instances shifted: %s gets the values that %s has.", o.Change.Address, giver.Change.Address)
-		}
+	if slices.ContainsFunc(pairs, f.passesIdentity) {
+		pairs = slices.DeleteFunc(pairs, func(p pair) bool { return !f.passesIdentity(p) })
 	}
+	sentence := fmt.Sprintf("The instances shifted: %s gets the values that %s has.", pairs[0].fresh.Change.Address, pairs[0].old.Change.Address)
+	trades := f.trading(group)
 	for _, o := range group {
-		if takes[o] != nil || given[o] || o.Change.Action != plan.Update {
+		if o.ComesOrGoes() || trades(o) {
 			f.of[o.Change] = &Move{Sure: facts.Yes, Sentence: sentence}
-			if takes[o] != nil {
-				f.of[o.Change].Other = takes[o].Address
-			}
 		}
 	}
-	return takes
+	for _, p := range pairs {
+		f.of[p.old.Change] = cmp.Or(f.of[p.old.Change], &Move{Sure: facts.Yes, Sentence: sentence})
+		f.of[p.fresh.Change] = &Move{Sure: facts.Yes, Sentence: sentence, Other: p.old.Address}
+	}
+	return pairs
+}
+
+// passesIdentity is false for an instance that stays what it was, and only gets a value that several have.
+func (f *finder) passesIdentity(p pair) bool {
+	return !f.keepsMark(p.fresh) || shareAny(f.census.after(p.fresh).marks, f.census.before(p.old).marks)
+}
+
+// trading spots the replacements that take part in a shift and are edited too: they keep none
+// of their marks, and pass one on or get one. Any other has a reason of its own.
+func (f *finder) trading(group []*facts.Object) func(*facts.Object) bool {
+	had, have := map[mark]bool{}, map[mark]bool{}
+	for _, o := range group {
+		maps.Copy(had, f.census.before(o).marks)
+		maps.Copy(have, f.census.after(o).marks)
+	}
+	return func(o *facts.Object) bool {
+		if o.Change.Action == plan.Update || f.keepsMark(o) {
+			return false
+		}
+		return shareAny(f.census.before(o).marks, have) || shareAny(f.census.after(o).marks, had)
+	}
+}
+
+func shareAny(few, many map[mark]bool) bool {
+	for m := range few {
+		if many[m] {
+			return true
+		}
+	}
+	return false
 }
 
 // takesWhole reports whether an instance takes another one's place. Values can
@@ -111,48 +140,6 @@ func (f *finder) keepsMark(o *facts.Object) bool {
 	had := leaves(o.Change.Before)
 	for m := range f.census.after(o).marks {
 		if _, kept := had[m]; kept {
-			return true
-		}
-	}
-	return false
-}
-
-// shiftInList marks a shift that the values hide, as when a name holds the
-// index too, by the list that the count is the length of.
-func (f *finder) shiftInList(group []*facts.Object) map[*facts.Object]*facts.Object {
-	first, resized := group[0], slices.ContainsFunc(group, (*facts.Object).ComesOrGoes)
-	suffers := func(o *facts.Object) bool {
-		if resized {
-			return !o.ComesOrGoes()
-		}
-		return o.Change.Action == plan.Replace && !f.keepsMark(o)
-	}
-	for _, revision := range first.Base.Readable() {
-		was, now := first.In(revision.Config).CountedLists(), first.Now.CountedLists()
-		for i := range min(len(was), len(now)) {
-			if !shifted(was[i].Items(), now[i].Items()) || !slices.ContainsFunc(group, suffers) {
-				continue
-			}
-			for _, o := range group {
-				f.of[o.Change] = &Move{Sure: facts.Yes, ByBase: true, Sentence: "The list that count goes over shifted, so each instance gets another one's element."}
-			}
-			return map[*facts.Object]*facts.Object{first: group[len(group)-1]}
-		}
-	}
-	return nil
-}
-
-// shifted reports whether an element has left its index for another.
-func shifted(was, now []plan.Value) bool {
-	stays := func(i int) bool { return i < min(len(was), len(now)) && was[i].Equal(now[i]) }
-	left := map[string]bool{}
-	for i, item := range was {
-		if !stays(i) && !item.Has(plan.KindUnknown) {
-			left[item.String()] = true
-		}
-	}
-	for i, item := range now {
-		if !stays(i) && left[item.String()] {
 			return true
 		}
 	}

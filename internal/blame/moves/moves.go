@@ -31,11 +31,16 @@ type finder struct {
 	// succeeds tells whether a created object may take a deleted one's place.
 	succeeds map[*facts.Object]bool
 	census   census
+	// listShifts holds the moved indexes of each counted list, by its two versions.
+	listShifts map[[2]plan.Value]map[int]bool
 }
 
 // Find returns the plan's moves by change.
 func Find(scene *facts.Scene) map[*plan.Change]*Move {
-	f := &finder{scene: scene, of: map[*plan.Change]*Move{}, distinct: map[*facts.Object]bool{}, succeeds: map[*facts.Object]bool{}, census: newCensus(scene)}
+	f := &finder{
+		scene: scene, of: map[*plan.Change]*Move{}, distinct: map[*facts.Object]bool{}, succeeds: map[*facts.Object]bool{},
+		census: newCensus(scene), listShifts: map[[2]plan.Value]map[int]bool{},
+	}
 	var movable []*facts.Object
 	for _, change := range scene.Plan.Changes {
 		if o := scene.Object(change); change.Deposed == "" && o.OperatorFlag() == "" && o.Vanished() == nil {

@@ -86,7 +86,8 @@ func TestADamagedPlanFailsItsFolder(t *testing.T) {
 	for name, content := range map[string]string{
 		"cut.dat": asJSON[:len(asJSON)/2], "early.dat": asJSON[:30], "cut.bin": saved[:len(saved)/2], "cut.log": strings.Split(text, "Plan:")[0],
 		"plan.out": "", "prod.json": "", "eu.json": "Error: no plan file", "us.json": `{"format_version":"1.0"}`, "tfplan": "\x00\x01",
-		"gone.tfplan": "-> nowhere", "fine.tfplan": saved, "begun.log": "x_thing.a: Refreshing state... [id=1]\n",
+		"gone.tfplan": "-> nowhere", "fine.tfplan": saved, "prod.log": "\x1b[31m│\x1b[0m \x1b[1mError: \x1b[0mNo valid credential sources found\n",
+		"begun.log": "x_thing.a: Refreshing state... [id=1]\n",
 	} {
 		out := run(t, "", "check", folder(t, map[string]string{"fine.json": harmless, name: content}))
 		if out.exit != 1 || !strings.Contains(out.stdout+out.stderr, name) {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -48,6 +49,8 @@ func formatOf(path, name string) format {
 	return notPlan
 }
 
+var engineError = regexp.MustCompile(`(?m)^(\x1b\[[0-9;]*m|│| )*Error: `)
+
 var errNoDocument = errors.New("neither a plan nor the JSON of another program")
 
 // sniff gives notPlan with no error only for JSON that is clearly something else.
@@ -77,6 +80,9 @@ func sniff(path string) (format, error) {
 		return jsonPlan, nil
 	case holdsPlanText(text):
 		return textPlan, nil
+	case isLogName(filepath.Base(path)) && engineError.Match(head):
+		// A plan that fails before its refresh prints nothing else.
+		return damaged, nil
 	}
 	return notPlan, errNoDocument
 }
@@ -147,7 +153,11 @@ func saysPlan(name string) bool {
 
 // isWorthNaming reports whether a file that holds no plan may be where one should have gone.
 func isWorthNaming(name string) bool {
-	return isJSONName(name) || slices.Contains([]string{".log", ".txt", ".out", ".jsonl"}, extensionOf(name))
+	return isJSONName(name) || isLogName(name) || extensionOf(name) == ".jsonl"
+}
+
+func isLogName(name string) bool {
+	return slices.Contains([]string{".log", ".txt", ".out"}, extensionOf(name))
 }
 
 // isJSONName leaves out the JSON that belongs to a configuration or to a tool.

@@ -184,5 +184,21 @@ func TestApprovalsTravelWithTheCode(t *testing.T) {
 				s.regated(nil)
 			},
 		},
+		{
+			name: "the report's approval of a shift ends when that grows",
+			main: `locals { names = ["a", "b", "c", "d"] }` + "\n" + petBlock("node", "count = length(local.names)", "prefix = local.names[count.index]"),
+			then: func(s *stack) {
+				s.edit("main.tf", `"c", `, "")
+				s.commit("Drop the third")
+				shift := s.gated(nil, "random_pet.node[2]", "random_pet.node[3]").Changes[0].Finding
+				s.must("planblame", "approve", shift, "--reason", "Announced")
+				s.commit("Approve the shift")
+				s.regated(nil)
+
+				s.edit("main.tf", `"a", "b"`, `"b", "a"`)
+				s.commit("Swap two others")
+				s.gated(nil, "random_pet.node[0]", "random_pet.node[1]", "random_pet.node[2]", "random_pet.node[3]")
+			},
+		},
 	})
 }

@@ -1,7 +1,10 @@
 package gate
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
+	"strings"
 
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/blame/cause"
@@ -12,6 +15,8 @@ import (
 type Finding struct {
 	// Members holds the changes that it consists of, one that destroys first.
 	Members []*blame.Judgement
+
+	fingerprint string
 }
 
 // Findings returns the finding of each change that is part of a rename or an
@@ -46,6 +51,31 @@ func Findings(judgements []*blame.Judgement) map[*blame.Judgement]*Finding {
 		}
 	}
 	return findings
+}
+
+// Fingerprint approves the whole finding. That of a shift covers all its changes, since a
+// later edit or a look-up can draw more instances into it. of gives a change's own.
+func (f *Finding) Fingerprint(of func(*blame.Judgement) string) string {
+	if f.fingerprint != "" {
+		return f.fingerprint
+	}
+	if len(f.Members) == 1 || !slices.ContainsFunc(f.Members, staysAtItsAddress) {
+		f.fingerprint = of(f.Members[0])
+		return f.fingerprint
+	}
+	var all []string
+	for _, member := range f.Members {
+		all = append(all, of(member))
+	}
+	slices.Sort(all)
+	sum := sha256.Sum256([]byte(strings.Join(all, " ")))
+	f.fingerprint = hex.EncodeToString(sum[:fingerprintBytes])
+	return f.fingerprint
+}
+
+// staysAtItsAddress is false of every change of a rename.
+func staysAtItsAddress(j *blame.Judgement) bool {
+	return j.Change.Action == plan.Update || j.Change.Action == plan.Replace
 }
 
 func (f *Finding) add(j *blame.Judgement) {

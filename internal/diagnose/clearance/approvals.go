@@ -112,6 +112,9 @@ func (g *Clearance) matchApprovals() {
 			named[fingerprint] = j
 		}
 	}
+	for _, finding := range g.findings {
+		named[finding.Fingerprint(g.Fingerprint)] = finding.Members[0]
+	}
 	guess := sync.OnceValue(c.BaseWithoutReceipt)
 	for _, a := range g.approvals {
 		if a.unreadable != nil {

@@ -53,7 +53,7 @@ type Decision struct {
 func (g *Clearance) Decide(j *blame.Judgement) Decision {
 	decision := Decision{Decision: g.c.Gate.Decide(g.Change(j))}
 	if finding := g.findingOf(j); finding != nil {
-		decision.Finding = g.Fingerprint(finding.Members[0])
+		decision.Finding = finding.Fingerprint(g.Fingerprint)
 	}
 	if decision.Approved {
 		decision.Approval = g.approvalOf(j)

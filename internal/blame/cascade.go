@@ -43,28 +43,41 @@ func (r *root) followedBy(what string, ruling verdict.Ruling) *Finding {
 	change := r.whole.Change
 	f := found(ruling, cause.Cascade, fmt.Sprintf("%s follows %s, which is to be %s.", what, change.Address, change.Action.Participle()))
 	if r.whole.Verdict.Requested() && !r.Verdict.Requested() {
-		f.Evidence = append(f.Evidence, "Part of that update was not asked for, and what is read here may come from that part.")
+		f.Evidence = append(f.Evidence, "Part of that change was not asked for, and what is read here may come from that part.")
 	}
 	f.Root = cmp.Or(r.Root, change.Address)
 	return f
 }
 
-// findingFor returns the finding that holds for whoever reads that attribute.
-// Of an update that mixes verdicts, a computed attribute has the worst.
+// findingFor returns the finding that holds for whoever reads that attribute. Of an update that
+// mixes verdicts, a computed attribute has the worst. A replacement that was asked for
+// does not vouch for an argument that changes by itself.
 func (j *Judgement) findingFor(name string, reader []plan.Difference) Finding {
-	if j.Change.Action != plan.Update || len(j.Attributes) == 0 {
-		return j.Finding
-	}
 	named := slices.DeleteFunc(slices.Clone(j.Attributes), func(a Attribute) bool { return a.Path.Root() != name })
 	if copied := slices.DeleteFunc(slices.Clone(named), func(a Attribute) bool {
 		return len(reader) == 0 || !a.Before.Equal(reader[0].Before) || !a.After.Equal(reader[0].After)
 	}); len(copied) > 0 {
 		named = copied
 	}
-	if len(named) == 0 {
-		named = j.Attributes
+	switch {
+	case len(j.Attributes) == 0:
+		return j.Finding
+	case j.Change.Action != plan.Update:
+		return worstOf(append([]Attribute{{Finding: j.Finding}}, slices.DeleteFunc(named, isMadeAnew)...))
+	case len(named) == 0:
+		return worstOf(j.Attributes)
 	}
-	return slices.MaxFunc(named, func(a, b Attribute) int { return a.Verdict.Compare(b.Verdict) }).Finding
+	return worstOf(named)
+}
+
+// isMadeAnew reports whether an attribute may be unknown only because its object is replaced.
+func isMadeAnew(a Attribute) bool {
+	return a.Root == "" && a.After.Has(plan.KindUnknown) && !a.Unstable
+}
+
+// worstOf prefers the first of equals.
+func worstOf(attributes []Attribute) Finding {
+	return slices.MaxFunc(attributes, func(a, b Attribute) int { return a.Verdict.Compare(b.Verdict) }).Finding
 }
 
 // triggered judges a replacement that replace_triggered_by asks for.

@@ -76,3 +76,25 @@ func TestAnEditBesideATrigger(t *testing.T) {
 	}
 	tell(t, triggered("that forces too", "v", "requested config-edit"), triggered("look-alike that does not", "", "unrequested cascade"))
 }
+
+func TestAReplacementDoesNotVouchForItsOtherArguments(t *testing.T) {
+	reading := func(name, want, reference, before, after string) story {
+		files := func(build string) string {
+			root := `data "x_image" "i" {}` + "\n" + `resource "x_root" "r" { on = { build = "` + build + `", image = data.x_image.i.name } }`
+			return root + "\n" + thing("v = x_root.r."+reference)
+		}
+		return story{
+			name: name, want: want, base: files("b1"), now: files("b2"),
+			state: map[string]string{"data.x_image.i": `{"name":"i2"}`}, stored: map[string]string{"data.x_image.i": `{"name":"i1"}`},
+			changes: []change{
+				replace("on", `{"id":"1","on":{"build":"b1","image":"i1"}}`, `{"id":"?","on":{"build":"b2","image":"i2"}}`).at("x_root.r"),
+				replace("v", `{"v":"`+before+`"}`, `{"v":"`+after+`"}`),
+			},
+		}
+	}
+	tell(t,
+		reading("what a look-up moved", "unrequested cascade", "on.image", "i1", "i2"),
+		reading("look-alike that reads what was edited", "requested cascade", "on.build", "b1", "b2"),
+		reading("look-alike that reads the new id", "requested cascade", "id", "1", "?"),
+	)
+}

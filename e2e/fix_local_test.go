@@ -119,6 +119,22 @@ output "all" { value = random_id.shard[*].hex }
 	s.wantFixed(map[string]string{`random_id.shard["b"]`: "create", `local_file.shard["b"]`: "create"}, 4)
 }
 
+// No resource holds the token, so the plan marks it nowhere.
+func TestFixKeysAShiftByNoSecret(t *testing.T) {
+	t.Parallel()
+	s := localFixStack(t, func(s *stack) {
+		s.write("m/main.tf", "variable \"tenant\" {}\nvariable \"dsn\" { sensitive = true }\nvariable \"dial\" {}\n"+petBlock("db", "prefix = var.tenant"))
+		s.write("terraform.tfvars", `all = [{ dial = "S3CR3T-canary-1", tenant = "orders" }, { dial = "S3CR3T-canary-2", tenant = "users" }]`)
+		s.write("main.tf", "variable \"all\" {}\n"+hclBlock(`module "m"`, `source = "./m"`, "count = length(var.all)",
+			"tenant = var.all[count.index].tenant", "dial = var.all[count.index].dial", `dsn = "S3CR3T-canary-3"`))
+	}, func(s *stack) { s.edit("terraform.tfvars", `{ dial = "S3CR3T-canary-1", tenant = "orders" }, `, "") })
+
+	got := s.wantFixed(map[string]string{`module.m[0].random_pet.db`: "delete"}, 2)
+
+	s.wantText("main.tf", `module.m["users"]`)
+	wantNoCanary(t, "the diff", got.Fixes[0].Diff)
+}
+
 func TestFixMovesIntoAModule(t *testing.T) {
 	t.Parallel()
 	const objects = `resource "random_id" "key" {

@@ -16,16 +16,48 @@ import (
 // Evaluate evaluates an expression in a module instance, outside any block. The
 // value has no sensitive marks: never show it.
 func (e *Evaluator) Evaluate(module plan.ModulePath, expr hcl.Expression) plan.Value {
+	s := e.scopeAt(module)
+	if s == nil {
+		return plan.Unknown()
+	}
+	return fromCty(s.eval(expr, nil))
+}
+
+// SensitiveInputs returns what a module instance gives to the sensitive variables of the modules that it calls.
+func (e *Evaluator) SensitiveInputs(module plan.ModulePath) (values []plan.Value) {
+	s := e.scopeAt(module)
+	if s == nil {
+		return nil
+	}
+	for name, call := range s.module.Calls {
+		called := e.Config.modules[childKey(module.Key(), name)]
+		if called == nil {
+			continue
+		}
+		for variable, declaration := range called.Variables {
+			if call.Arguments[variable] == nil || !isSensitive(declaration) {
+				continue
+			}
+			for _, key := range s.repetition(call).keys {
+				values = append(values, fromCty(s.child(plan.Call{Name: name, Key: key}).variable(variable)))
+			}
+		}
+	}
+	return values
+}
+
+// scopeAt returns nil if the module is not declared or not to be had.
+func (e *Evaluator) scopeAt(module plan.ModulePath) *scope {
 	s := e.root
 	for _, step := range module {
 		if s.module.Calls[step.Name] == nil {
-			return plan.Unknown()
+			return nil
 		}
 		if s = s.child(step); s.module == nil {
-			return plan.Unknown()
+			return nil
 		}
 	}
-	return fromCty(s.eval(expr, nil))
+	return s
 }
 
 // analysis is what an expression refers to, whatever the instance.

@@ -23,7 +23,9 @@ type keying struct {
 	plain bool
 }
 
-func (s *Situation) keyingOf(c counted) (keying, error) {
+// keyingOf takes only keys of which the plan shows some already. An item's other
+// fields may hold a secret that nothing marks, and a key ends up in every address.
+func (s *Situation) keyingOf(c counted, targets []Target) (keying, error) {
 	items := s.Now.Evaluate(c.module, c.list.Expression).Items()
 	fields := []string{""}
 	if len(items) > 0 {
@@ -39,12 +41,27 @@ func (s *Situation) keyingOf(c counted) (keying, error) {
 				k.keys, k.plain = append(k.keys, item.Text()), k.plain && item.Kind() == plan.KindString
 			}
 		}
-		if len(k.keys) == len(items) && len(items) > 0 {
+		if len(k.keys) == len(items) && len(items) > 0 && showsAny(targets, k.keys) {
 			return k, nil
 		}
 	}
-	return keying{}, errors.New("the items of the list have nothing that tells them apart")
+	return keying{}, errors.New("the items of the list have nothing that tells them apart and is known to be no secret")
 }
+
+func showsAny(targets []Target, keys []string) bool {
+	for _, t := range targets[:min(len(targets), sampledTargets)] {
+		for shown := range t.Change.After.Scalars() {
+			text := strings.ToLower(shown.Text())
+			if slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(text, strings.ToLower(key)) }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// sampledTargets keeps showsAny linear in the length of a list.
+const sampledTargets = 20
 
 // keyOf spells the key of the item that an expression gives.
 func (k keying) keyOf(item string) string {

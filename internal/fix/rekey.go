@@ -77,7 +77,7 @@ func (s *Situation) rekey(targets []Target) *Candidate {
 		}
 	}
 	first := blocks[0]
-	keying, err := s.keyingOf(first)
+	keying, err := s.keyingOf(first, targets)
 	if err != nil {
 		return c.attempt(nil, err)
 	}

@@ -101,11 +101,14 @@ func (s *Set) RedactPath(path plan.Path) plan.Path {
 	return path
 }
 
+// keyExpression matches a name that only says which instance or item is meant, from the name on.
+var keyExpression = regexp.MustCompile(`^(each\.key\b|[\w.]+ => [a-z_]+\b)`)
+
 // RedactLine is Redact for a line of HCL, plan text or an engine's message,
 // where a value may also be secret by the name it is assigned to.
 func (s *Set) RedactLine(line string) string {
 	for _, at := range assignment.FindAllStringSubmatchIndex(line, -1) {
-		if rest := line[at[1]:]; Name(line[at[2]:at[3]]) && !reference.MatchString(rest) {
+		if rest := line[at[1]:]; Name(line[at[2]:at[3]]) && !reference.MatchString(rest) && !keyExpression.MatchString(line[at[2]:]) {
 			line = line[:at[1]] + Placeholder
 			break
 		}

@@ -53,6 +53,7 @@ func TestConcealFollowsASecretPastItsMarks(t *testing.T) {
 func TestRedactLine(t *testing.T) {
 	for line, want := range map[string]string{
 		`  password = "x" -> "y"`: `  password = (sensitive value)`, `  password = var.password`: `  password = var.password`, `  size = 3`: `  size = 3`,
+		`a = each.key == "b"`: `a = each.key == "b"`, `item.key => item }`: `item.key => item }`, `token => "x"`: `token =(sensitive value)`,
 	} {
 		if got := new(secret.Set).RedactLine(line); got != want {
 			t.Errorf("got %q, want %q", got, want)

@@ -50,7 +50,7 @@ func conceal(evidence facts.Evidence, secrets *secret.Set) {
 }
 
 // noteNamedSecrets notes the texts that a module gives a secret's name, as a local
-// value or as an input of a call.
+// value or as an input of a call, and those that it passes to a sensitive variable.
 func (c concealer) noteNamedSecrets(path plan.ModulePath) {
 	module := c.Now.Config.Module(path.Key())
 	if module == nil {
@@ -69,6 +69,9 @@ func (c concealer) noteNamedSecrets(path plan.ModulePath) {
 	note(module.Locals)
 	for _, call := range module.Calls {
 		note(call.Arguments)
+	}
+	for _, value := range c.Now.SensitiveInputs(path) {
+		c.secrets.AddValue(value)
 	}
 }
 

@@ -60,6 +60,9 @@ var forms = map[string]form{
 		block := strings.Replace(forEach("toset(keys(local.all))"), "each.value", `lookup(local.all, each.key, "")`, 1)
 		return map[string]string{"main.tf": "locals {\n  all = {\n" + e.spell("    %s = %q\n") + "  }\n}\n" + block}
 	}},
+	"typed": {`acme_thing.x["%s"]`, func(e entries) map[string]string {
+		return map[string]string{"main.tf": `variable "all" { type = map(string) }` + "\n" + forEach("var.all"), "terraform.tfvars": "all = {\n" + e.spell("  %s = %q\n") + "}\n"}
+	}},
 	"blocks": {"acme_thing.%s", func(e entries) map[string]string {
 		return map[string]string{"main.tf": e.spell("resource \"acme_thing\" %q {\n  name = %q\n}\n")}
 	}},

@@ -11,8 +11,8 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/planblame/planblame/internal/config/funcs"
 	"github.com/planblame/planblame/internal/plan"
 )
 
@@ -233,7 +233,7 @@ func convertTo(value cty.Value, declaration *Block) (converted cty.Value) {
 	if defaults != nil {
 		value = defaults.Apply(value)
 	}
-	converted, err := convert.Convert(value, want)
+	converted, err := funcs.Convert(value, want)
 	if err != nil {
 		return cty.DynamicVal.WithMarks(marksOf(value)).Mark(opaque)
 	}

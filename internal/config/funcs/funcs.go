@@ -143,8 +143,8 @@ var pure = sync.OnceValue(func() Table {
 
 		"convert": typeexpr.ConvertFunc,
 		"tobool":  stdlib.MakeToFunc(cty.Bool), "tonumber": stdlib.MakeToFunc(cty.Number), "tostring": stdlib.MakeToFunc(cty.String),
-		"tolist": stdlib.MakeToFunc(cty.List(cty.DynamicPseudoType)), "tomap": stdlib.MakeToFunc(cty.Map(cty.DynamicPseudoType)),
-		"toset": stdlib.MakeToFunc(cty.Set(cty.DynamicPseudoType)),
+		"tolist": toCollection(cty.List(cty.DynamicPseudoType)), "tomap": toCollection(cty.Map(cty.DynamicPseudoType)),
+		"toset": toCollection(cty.Set(cty.DynamicPseudoType)),
 	}
 	for name, transform := range map[string]func(string) string{"basename": path.Base, "dirname": path.Dir} {
 		table[name] = ofString(func(text string) (cty.Value, error) { return cty.StringVal(transform(text)), nil })

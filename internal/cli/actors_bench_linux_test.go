@@ -20,7 +20,7 @@ func BenchmarkAuditLog(b *testing.B) {
 	explain := []string{binary, "explain", writeDriftedTables(b, dir), "--audit-log", logs, "--format", "json"}
 	readAll := append([]string{"jq", "empty"}, writeTrail(b, logs, 1e9)...)
 	for b.Loop() {
-		usages := measure(b, readAll, explain)
+		usages := measure(b, fewRounds, readAll, explain)
 		out, err := exec.CommandContext(b.Context(), explain[0], explain[1:]...).Output()
 		if found := strings.Count(string(out), `"who": "role/oncall"`); found != driftedTables {
 			b.Fatalf("%d of the objects have their actor: %v", found, err)

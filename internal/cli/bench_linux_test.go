@@ -18,10 +18,12 @@ import (
 // usage is a command's median CPU time and its largest memory.
 type usage struct{ cpuSeconds, mebibytes float64 }
 
+// Short commands need more rounds for a steady median.
+const fewRounds, manyRounds = 5, 21
+
 // measure runs the commands in turn, so that a slow spell of the machine reaches them alike.
-func measure(b *testing.B, commands ...[]string) []usage {
+func measure(b *testing.B, rounds int, commands ...[]string) []usage {
 	b.Helper()
-	const rounds = 5
 	usages, seconds := make([]usage, len(commands)), make([][]float64, len(commands))
 	for range rounds {
 		for i, command := range commands {
@@ -66,7 +68,7 @@ func BenchmarkAgainst(b *testing.B) {
 		large = writePlan(b, b.TempDir(), "large", 20_000)
 	}
 	for b.Loop() {
-		usages := measure(b, []string{*otherBinary, "explain", large}, []string{binary, "explain", large})
+		usages := measure(b, manyRounds, []string{*otherBinary, "explain", large}, []string{binary, "explain", large})
 		b.ReportMetric(usages[1].cpuSeconds/usages[0].cpuSeconds, "cpu/other")
 		b.ReportMetric(usages[0].mebibytes, "MiB-other")
 		b.ReportMetric(usages[1].mebibytes, "MiB")
@@ -79,7 +81,7 @@ func BenchmarkLargePlan(b *testing.B) {
 	large, small := writePlan(b, dir, "large", 20_000), writePlan(b, dir, "small", 2_000)
 	now, base := writeConfiguration(b, dir, "now", 20_000, 8), writeConfiguration(b, dir, "base", 20_000, 4)
 	for b.Loop() {
-		usages := measure(b,
+		usages := measure(b, fewRounds,
 			[]string{"jq", "empty", large},
 			[]string{binary, "explain", large},
 			[]string{binary, "explain", large, "--dir", now, "--base-dir", base},
@@ -102,7 +104,7 @@ func BenchmarkFleet(b *testing.B) {
 		readAll = append(readAll, writePlan(b, dir, fmt.Sprint("stack", i), 200))
 	}
 	for b.Loop() {
-		usages := measure(b, readAll, []string{binary, "explain", dir, "--format", "markdown"})
+		usages := measure(b, fewRounds, readAll, []string{binary, "explain", dir, "--format", "markdown"})
 		jq, all := usages[0], usages[1]
 		comment, err := exec.CommandContext(b.Context(), binary, "explain", dir, "--format", "markdown").Output()
 		if err != nil || len(comment) > report.GitHubCommentLimit {

@@ -164,7 +164,7 @@ func (w *definitionWalk) reference(s site, traversal hcl.Traversal) {
 	}
 	here := s.scope
 	name := here.path.Prefix() + names[0] + "." + names[1]
-	if binding, ok := s.bound[names[0]]; ok {
+	if binding := s.bound.named(names[0]); binding != nil {
 		w.visit(here.path.Prefix()+names[0], site{scope: here, bound: binding.outer, expr: *binding.from})
 	} else if call := here.module.Calls[names[1]]; names[0] == "module" && call != nil {
 		w.outputs(here, names[1], outputsNamed(&analysis{traversals: []hcl.Traversal{traversal}}, names[1]))

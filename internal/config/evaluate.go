@@ -123,7 +123,7 @@ func nativeParts(expr hcl.Expression) (parts []hclsyntax.Expression) {
 
 // eval never fails: what cannot be evaluated is unknown, and marked with all
 // that the expression refers to.
-func (s *scope) eval(expr hcl.Expression, bound bindings) (value cty.Value) {
+func (s *scope) eval(expr hcl.Expression, bound *binding) (value cty.Value) {
 	a := s.analyse(expr)
 	context := s.context(a, bound)
 	s.files.touched = cty.ValueMarks{}

@@ -34,8 +34,8 @@ type Instance struct {
 	Repeats Reads
 
 	scope  *scope
-	bound  bindings
-	values map[string]cty.Value
+	bound  *binding
+	values []evaluated
 	all    *Argument
 	// declared holds the calls on the way, then the block, as far as they are declared.
 	declared []*Block
@@ -58,7 +58,7 @@ func (e *Evaluator) Instance(address plan.Instance) *Instance {
 	if known := e.instances[key]; known != nil {
 		return known
 	}
-	i := &Instance{Address: address, Presence: Present, scope: e.root, values: map[string]cty.Value{}}
+	i := &Instance{Address: address, Presence: Present, scope: e.root}
 	e.instances[key] = i
 	var repeats []cty.Value
 	enter := func(block *Block, key plan.Key, depth int) bool {
@@ -176,12 +176,20 @@ func (i *Instance) Argument(path plan.Path) Argument {
 	return Argument{Value: fromCty(value), Reads: readsOf(value)}
 }
 
+// evaluated is one argument's value. A list of them takes far less room than a map, and most instances need one or two.
+type evaluated struct {
+	name  string
+	value cty.Value
+}
+
 func (i *Instance) value(name string) cty.Value {
-	value, ok := i.values[name]
-	if !ok {
-		value = i.scope.member(i.Block, name, i.bound)
-		i.values[name] = value
+	for _, known := range i.values {
+		if known.name == name {
+			return known.value
+		}
 	}
+	value := i.scope.member(i.Block, name, i.bound)
+	i.values = append(i.values, evaluated{name, value})
 	return value
 }
 

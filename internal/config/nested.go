@@ -6,7 +6,7 @@ import (
 )
 
 // member evaluates one argument of a block, or all its nested blocks of one name.
-func (s *scope) member(block *Block, name string, bound bindings) cty.Value {
+func (s *scope) member(block *Block, name string, bound *binding) cty.Value {
 	if expr := block.Arguments[name]; expr != nil {
 		return s.eval(expr.Expression, bound)
 	}
@@ -28,7 +28,7 @@ func (s *scope) member(block *Block, name string, bound bindings) cty.Value {
 	return cty.TupleVal(items).WithMarks(marks...)
 }
 
-func (s *scope) objectOf(block *Block, bound bindings) cty.Value {
+func (s *scope) objectOf(block *Block, bound *binding) cty.Value {
 	fields := map[string]cty.Value{}
 	for _, name := range block.names() {
 		fields[name] = s.member(block, name, bound)
@@ -39,12 +39,12 @@ func (s *scope) objectOf(block *Block, bound bindings) cty.Value {
 // expansion is one nested block, with the iterators that are in force in it.
 type expansion struct {
 	block *Block
-	bound bindings
+	bound *binding
 }
 
 // expand unrolls a dynamic block. If its for_each is not known, there is one
 // expansion with an unknown iterator.
-func (s *scope) expand(nested *Block, bound bindings) (expanded []expansion, from cty.ValueMarks, known bool) {
+func (s *scope) expand(nested *Block, bound *binding) (expanded []expansion, from cty.ValueMarks, known bool) {
 	forEach := nested.Arguments["for_each"]
 	if !nested.IsDynamic() || forEach == nil {
 		return []expansion{{nested, bound}}, nil, true

@@ -27,7 +27,7 @@ type Origin struct {
 // site is an expression with all that is needed to evaluate it.
 type site struct {
 	scope *scope
-	bound bindings
+	bound *binding
 	expr  Expr
 	rest  plan.Path
 	// input is set when expr is that variable's default.
@@ -224,7 +224,7 @@ func (s site) throughReference(path plan.Path) (site, bool) {
 		return s, false
 	}
 	here, name, rest := s.scope, path[1].Name, path[2:]
-	if binding, ok := s.bound[path.Root()]; ok {
+	if binding := s.bound.named(path.Root()); binding != nil {
 		key := stepFor(fromCty(binding.value).Field("key"))
 		return site{scope: here, bound: binding.outer, expr: *binding.from, rest: plan.Path{key}.Append(rest...)}, name == "value"
 	}
@@ -239,7 +239,7 @@ func (s site) throughReference(path plan.Path) (site, bool) {
 	return s, false
 }
 
-func siteOf(s *scope, bound bindings, expr *Expr, rest plan.Path) (site, bool) {
+func siteOf(s *scope, bound *binding, expr *Expr, rest plan.Path) (site, bool) {
 	if expr == nil {
 		return site{}, false
 	}

@@ -1,29 +1,31 @@
 package config
 
 import (
-	"maps"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planblame/planblame/internal/plan"
 )
 
-// bindings holds count, each and the iterators of dynamic blocks.
-type bindings map[string]binding
-
+// binding holds count, each or the iterator of a dynamic block, and leads to those around it. nil binds nothing.
 type binding struct {
+	name  string
 	value cty.Value
 	// from is the for_each that the value is an element of, evaluated under outer.
 	from  *Expr
-	outer bindings
+	outer *binding
 }
 
-func (b bindings) with(name string, from *Expr, fields map[string]cty.Value) bindings {
-	extended := bindings{}
-	maps.Copy(extended, b)
-	extended[name] = binding{value: cty.ObjectVal(fields), from: from, outer: b}
-	return extended
+func (b *binding) with(name string, from *Expr, fields map[string]cty.Value) *binding {
+	return &binding{name: name, value: cty.ObjectVal(fields), from: from, outer: b}
+}
+
+// named returns the innermost binding of a name, or nil.
+func (b *binding) named(name string) *binding {
+	for b != nil && b.name != name {
+		b = b.outer
+	}
+	return b
 }
 
 // namespace builds the nested objects that an expression's references need.
@@ -56,14 +58,14 @@ func (n namespace) values() map[string]cty.Value {
 	return values
 }
 
-func (s *scope) context(a *analysis, bound bindings) *hcl.EvalContext {
+func (s *scope) context(a *analysis, bound *binding) *hcl.EvalContext {
 	if len(a.traversals) == 0 {
 		return s.functions
 	}
 	known := namespace{}
 	for _, traversal := range a.traversals {
 		names := leadingNames(traversal)
-		if binding, ok := bound[names[0]]; ok {
+		if binding := bound.named(names[0]); binding != nil {
 			known.set(names[:1], binding.value)
 			continue
 		}

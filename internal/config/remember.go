@@ -20,10 +20,7 @@ type remembered struct {
 
 // remember computes once for each key, unless the traversals read what the site binds.
 func remember[K comparable, V any](s site, cache *map[K]V, key K, traversals []hcl.Traversal, compute func() V) V {
-	isBound := func(traversal hcl.Traversal) bool {
-		_, bound := s.bound[traversal.RootName()]
-		return bound
-	}
+	isBound := func(traversal hcl.Traversal) bool { return s.bound.named(traversal.RootName()) != nil }
 	if slices.ContainsFunc(traversals, isBound) {
 		return compute()
 	}

@@ -120,17 +120,18 @@ func (r *repetition) presence(key plan.Key) Presence {
 	return Absent
 }
 
-func (r *repetition) bindings(key plan.Key) bindings {
+func (r *repetition) bindings(key plan.Key) *binding {
+	var unbound *binding
 	switch r.kind {
 	case "count":
 		index, _ := key.Index()
-		return bindings{}.with("count", r.expr, map[string]cty.Value{"index": cty.NumberIntVal(int64(index))})
+		return unbound.with("count", r.expr, map[string]cty.Value{"index": cty.NumberIntVal(int64(index))})
 	case "for_each":
 		value, listed := r.each[key]
 		if !listed {
 			value = cty.DynamicVal
 		}
-		return bindings{}.with("each", r.expr, map[string]cty.Value{"key": cty.StringVal(key.Name()), "value": value.WithMarks(r.marks)})
+		return unbound.with("each", r.expr, map[string]cty.Value{"key": cty.StringVal(key.Name()), "value": value.WithMarks(r.marks)})
 	}
 	return nil
 }

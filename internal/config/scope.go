@@ -21,7 +21,7 @@ type scope struct {
 	parent *scope
 	call   *Block
 	// bound holds the call's count or each, for evaluating its inputs in parent.
-	bound bindings
+	bound *binding
 
 	values      map[string]cty.Value
 	children    map[plan.Call]*scope

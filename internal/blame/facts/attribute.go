@@ -154,10 +154,10 @@ func (a *Attribute) OnlyLineEndingsSince(revision *Revision) bool {
 	if !was.IsScalar() || Differs(was, a.Written.Value) != Yes {
 		return false
 	}
-	if a.Argument.rewritten(old, a.Now) && !SameButLineEndings(was, a.Written.Value) {
+	if !slices.ContainsFunc(a.Argument.files(a.Scene.Now), func(name string) bool { return a.Now.OnlyLineEndingsEdited(old, name) }) {
 		return false
 	}
-	return slices.ContainsFunc(a.Argument.files(a.Scene.Now), func(name string) bool { return a.Now.OnlyLineEndingsEdited(old, name) })
+	return SameButLineEndings(was, a.Written.Value) || !a.Argument.rewritten(old, a.Now)
 }
 
 // UnstableReads returns the functions behind it that answer differently on each

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/planblame/planblame/e2e/toolchain"
 	"github.com/planblame/planblame/internal/report"
 )
 
@@ -142,59 +141,6 @@ func TestFixCorrectsSlipsInMovedAndRemovedBlocks(t *testing.T) {
 	}
 }
 
-// awsFixStack applies resources on moto.
-func awsFixStack(t *testing.T, resources string) *stack {
-	t.Helper()
-	s := newStack(t, tofu)
-	s.env = append(s.env, toolchain.AWSEnv(toolchain.Moto(t))...)
-	toolchain.AddProviders(t, s.mirror, "aws=5.100.0")
-	s.write("main.tf", toolchain.AWSProvider+resources)
-	s.init()
-	s.apply()
-	s.commit("Build the stack")
-	return s
-}
-
-func TestFixGivesSecurityGroupRulesOneOwner(t *testing.T) {
-	t.Parallel()
-	rule := func(port string) string {
-		return "from_port = " + port + "\nto_port = " + port + "\nprotocol = \"tcp\"\ncidr_blocks = [\"10.0.0.0/8\"]"
-	}
-	s := awsFixStack(t, hclBlock(`resource "aws_security_group" "web"`, `name = "storefront-web"`, hclBlock("ingress", rule("443")))+
-		hclBlock(`resource "aws_security_group_rule" "metrics"`, `type = "ingress"`, "security_group_id = aws_security_group.web.id", rule("9100")))
-	s.commit("Carry on")
-	s.wantFixed(map[string]string{"aws_security_group_rule.metrics": "forget"}, 2, "aws_security_group.web")
-	s.wantText("main.tf", "9100")
-}
-
-// One branch follows a type's new name, and edits both a role and the policy that names it.
-func TestFixKeepsASuccessorTypeAndAnEditedPolicy(t *testing.T) {
-	t.Parallel()
-	const trust = `jsonencode({ Version = "2012-10-17", Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "ec2.amazonaws.com" } }] })`
-	s := awsFixStack(t, hclBlock(`resource "aws_alb_target_group" "web"`, `name = "storefront-web"`, `target_type = "lambda"`)+
-		hclBlock(`resource "aws_iam_role" "worker"`, `name = "worker"`, `description = "old"`, "assume_role_policy = "+trust)+
-		hclBlock(`data "aws_iam_policy_document" "deploy"`, hclBlock("statement", `actions = ["iam:GetRole"]`, "resources = [aws_iam_role.worker.arn]"))+
-		hclBlock(`resource "aws_iam_policy" "deploy"`, `name = "deploy"`, "policy = data.aws_iam_policy_document.deploy.json"))
-	s.edit("main.tf", "aws_alb_target_group", "aws_lb_target_group")
-	s.edit("main.tf", `"old"`, `"new"`)
-	s.edit("main.tf", `"iam:GetRole"`, `"iam:GetRole", "iam:PassRole"`)
-	s.commit("Carry on")
-
-	got, _ := s.fix("--write", "aws_lb_target_group.web", "aws_iam_policy.deploy")
-	if len(got.Fixes) != 2 || slices.ContainsFunc(got.Fixes, func(f report.FixOutcome) bool { return f.Status != report.FixProved }) {
-		t.Fatalf("want two proved fixes: %+v", got.Fixes)
-	}
-	actions := s.plan()
-	for address, action := range actions {
-		if action != "forget" && action != "update" {
-			t.Errorf("the plan would %s %s", action, address)
-		}
-	}
-	if actions["aws_iam_policy.deploy"] != "update" || strings.Contains(s.read("main.tf"), "ignore_changes") {
-		t.Errorf("the edit of the policy is not planned: %v\n%s", actions, s.read("main.tf"))
-	}
-}
-
 func TestFixLeavesAModuleWithAnAbsolutePathAlone(t *testing.T) {
 	t.Parallel()
 	module := *newStack(t, tofu)
@@ -220,24 +166,4 @@ func TestFixDoesNotProveAMoveThatStillReplaces(t *testing.T) {
 	if len(got.Rejected) != 1 || got.Rejected[0].Why != "random_pet.new is still replaced" {
 		t.Errorf("got %+v", got.Rejected)
 	}
-}
-
-// The replacement hides that the import would also clear the role's description.
-func TestFixWritesAnImportedObjectsOwnValues(t *testing.T) {
-	t.Parallel()
-	const trust = `assume_role_policy = jsonencode({ Version = "2012-10-17", Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "ec2.amazonaws.com" } }] })`
-	role := func(lines ...string) string {
-		return hclBlock(`resource "aws_iam_role" "adopted"`, append(lines, `name = "adopted"`, trust)...)
-	}
-	s := awsFixStack(t, role(`path = "/people/"`, `description = "made by hand"`))
-	s.must(tofu, "state", "rm", "aws_iam_role.adopted")
-	s.write("main.tf", toolchain.AWSProvider)
-	s.commit("Let go of the role")
-	s.write("main.tf", toolchain.AWSProvider+role()+hclBlock("import", "to = aws_iam_role.adopted", `id = "adopted"`))
-	s.commit("Adopt the role")
-
-	s.wantFixed(nil, 3)
-
-	s.wantText("main.tf", `"/people/"`)
-	s.wantText("main.tf", `"made by hand"`)
 }

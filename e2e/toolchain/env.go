@@ -59,6 +59,10 @@ func Env(t testing.TB, mirror string, binaries ...string) []string {
 		t.Fatal(err)
 	}
 
+	if err := os.WriteFile(filepath.Join(home, ".gitconfig"), []byte("[maintenance]\nauto = false\n[core]\nfsync = none\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+
 	deadEnd := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, "tests reach only loopback", http.StatusForbidden)
 	}))

@@ -4,12 +4,15 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/planblame/planblame/internal/words"
 )
 
-const rareCollections = "GOGC=800"
+// shortLived suits a Go program that ends within seconds, while others keep the cores busy.
+var shortLived = []string{"GOGC=off", "GOMEMLIMIT=1GiB", "GOMAXPROCS=1"}
 
 // isBenchmark spots those who measure. They get engines and providers as users run them.
 func isBenchmark(t testing.TB) bool {
@@ -23,7 +26,7 @@ func savings(t testing.TB) []string {
 	if isBenchmark(t) {
 		return nil
 	}
-	return []string{rareCollections, "TF_DISABLE_PLUGIN_TLS=1"}
+	return slices.Concat(shortLived, []string{"TF_DISABLE_PLUGIN_TLS=1"})
 }
 
 // launcherSize is large enough that a scratch copy treats a launcher as it does any provider.
@@ -50,7 +53,7 @@ func writeLauncher(t testing.TB, binary, path string) {
 		return
 	}
 	script := "#!/bin/sh\n" +
-		"export GOMAXPROCS=1 " + rareCollections + "\n" +
+		"export " + strings.Join(shortLived, " ") + "\n" +
 		// The SDK traces every call, whether or not the engine keeps a log.
 		`[ -n "$TF_LOG$TF_LOG_PROVIDER" ] || export TF_LOG_SDK=off` + "\n" +
 		"exec " + words.Shell(binary) + ` "$@"` + "\n"

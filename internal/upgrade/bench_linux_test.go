@@ -118,7 +118,6 @@ func BenchmarkDeployment(b *testing.B) {
 	engine := toolchain.Engine(b, "terraform", toolchain.Terraform)
 	cluster := toolchain.Kubernetes(b).Env()
 	f := folder{b, b.TempDir(), engine, slices.Concat(toolchain.Env(b, mirrorOfBinaries(b), engine), cluster)}
-	f.env = append(f.env, "GOGC=100", "TF_DISABLE_PLUGIN_TLS=")                              // As users run the engine.
 	f.env = append(f.env, "KUBECONFIG="+strings.TrimPrefix(cluster[0], "KUBE_CONFIG_PATH=")) // For version 1.
 	f.use(olderVersion)
 	f.run("apply", "-auto-approve")

@@ -76,7 +76,7 @@ func BenchmarkManyEdits(b *testing.B) {
 			b.Run(edit+"/"+name, func(b *testing.B) {
 				few, many := writeEdits(b, binary, 1_000, edits[edit], forms[name]), writeEdits(b, binary, 10_000, edits[edit], forms[name])
 				for b.Loop() {
-					usages := measure(b, manyRounds, few, many)
+					usages := measure(b, fewRounds, few, many)
 					b.ReportMetric(usages[1].cpuSeconds/usages[0].cpuSeconds, "tenfold-cost")
 				}
 			})

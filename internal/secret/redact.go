@@ -21,6 +21,11 @@ func (s *Set) AddForRedaction(text string) {
 	s.unmarked.Add(text)
 }
 
+// ForRedaction returns a Set that redacts as s does, and does not keep the plan's state in memory.
+func (s *Set) ForRedaction() *Set {
+	return &Set{whole: s.whole, lengths: s.lengths, starts: s.starts, unmarked: s.unmarked}
+}
+
 // Redact is for text that others wrote. It replaces each word that holds a
 // secret, each password in a URL, and each dump of an object.
 func (s *Set) Redact(text string) string {

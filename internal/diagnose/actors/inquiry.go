@@ -61,7 +61,7 @@ func suspicionOf(j *blame.Judgement) suspicion {
 // InquiryOn returns the questions that the judgements leave. Without audit logs,
 // it has only the objects for which a query is printed.
 func InquiryOn(c *diagnose.Case) *Inquiry {
-	i := &Inquiry{secrets: c.Secrets, stack: &auditlog.Stack{ARNs: sync.OnceValue(func() []string { return stateARNs(c) })}}
+	i := &Inquiry{secrets: c.Secrets.ForRedaction(), stack: &auditlog.Stack{ARNs: sync.OnceValue(func() []string { return stateARNs(c) })}}
 	for _, j := range c.Judgements {
 		l := &lead{address: string(j.Change.Address), deposed: j.Change.Deposed, suspicion: suspicionOf(j)}
 		wanted := l.suspicion == likelyDrift || c.Options.WantsActors()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -69,13 +70,20 @@ func startGitea(t *testing.T) gitea {
 	}
 }
 
+// giteaToken finds a token among log lines, which may come before or after it.
+var giteaToken = regexp.MustCompile(`(?m)^[0-9a-f]{40}$`)
+
 // addUser returns the new account's token.
 func (g gitea) addUser(name, scopes string) string {
 	g.t.Helper()
 	user := []string{"--config", g.path("app.ini"), "admin", "user"}
 	g.must("gitea", append(user, "create", "--username", name, "--email", name+"@example.com", "--random-password", "--must-change-password=false")...)
-	output := strings.Fields(g.must("gitea", append(user, "generate-access-token", "--username", name, "--scopes", scopes, "--raw")...))
-	return output[len(output)-1] // Its log comes first.
+	output := g.must("gitea", append(user, "generate-access-token", "--username", name, "--scopes", scopes, "--raw")...)
+	token := giteaToken.FindString(output)
+	if token == "" {
+		g.t.Fatalf("gitea printed no token:\n%s", output)
+	}
+	return token
 }
 
 func (g gitea) call(token, method, path string, in map[string]any, out any) {

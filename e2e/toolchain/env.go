@@ -74,6 +74,8 @@ func Env(t testing.TB, mirror string, binaries ...string) []string {
 		"PATH="+binDir(t, binaries),
 		"TF_CLI_CONFIG_FILE="+cliConfig,
 		"CHECKPOINT_DISABLE=1",
+		// Terragrunt's units share a provider cache, where one's init takes away the link that another is using.
+		"TG_PARALLELISM=1",
 
 		"HTTP_PROXY="+deadEnd.URL,
 		"HTTPS_PROXY="+deadEnd.URL,

@@ -128,7 +128,8 @@ func TestRecordsOfRealTerragrunt(t *testing.T) {
 	for _, version := range []string{"0.79.3", toolchain.Terragrunt} {
 		t.Run(version, func(t *testing.T) {
 			binary, dir := toolchain.Engine(t, "terragrunt", version), t.TempDir()
-			env := toolchain.Env(t, toolchain.Mirror(t), toolchain.Tool(t, "tofu"))
+			// The two units run at once, so that their records mix.
+			env := append(toolchain.Env(t, toolchain.Mirror(t), toolchain.Tool(t, "tofu")), "TG_PARALLELISM=2")
 			for unit, input := range map[string]string{"good": `{ action = "a\nb" }`, "bad": `tonumber("x")`} {
 				err := os.CopyFS(filepath.Join(dir, unit), fstest.MapFS{
 					"terragrunt.hcl": {}, "main.tf": {Data: []byte("resource \"terraform_data\" \"a\" {\n input = " + input + "\n}")},

@@ -118,3 +118,26 @@ func TestNoFormatShowsASecret(t *testing.T) {
 		}
 	}
 }
+
+func TestPlanJSONAloneShowsThatAProviderWaits(t *testing.T) {
+	const document = `{"format_version":"1.2","planned_values":{},
+"resource_drift":[{"address":"x_thing.a","mode":"managed","change":{"actions":["delete"],"before":{"id":"1"}}}],
+"resource_changes":[
+ {"address":"x_thing.a","mode":"managed","change":{"actions":["create"],"after":{}}},
+ {"address":"y_cluster.c","mode":"managed","change":{"actions":["update"],"before":{"name":"c","url":"u"},"after":{"name":"c"},"after_unknown":{"url":true}}}],
+"configuration":{
+ "provider_config":{"x":{"expressions":{"host":{"constant_value":"h"}}},"x.new":{"expressions":{"login":[{"host":{"references":["y_cluster.c.READ","y_cluster.c"]}}]}}},
+ "root_module":{"resources":[{"address":"x_thing.a","provider_config_key":"KEY"},{"address":"y_cluster.c","provider_config_key":"y"}]}}}`
+	for _, tt := range []struct{ name, key, read, want string }{
+		{"a setting turns unknown", "x.new", "url", "deferred-read"},
+		{"look-alike whose setting stays", "x.new", "name", "drift"},
+		{"look-alike with the other provider block", "x", "url", "drift"},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			changes := run(t, strings.NewReplacer("KEY", tt.key, "READ", tt.read).Replace(document), "explain", "--format", "json", "-").report(t).Plans[0].Changes
+			if got := changes[0]; got.Address != "x_thing.a" || got.Cause != tt.want {
+				t.Errorf("got %s for %s, want %s", got.Cause, got.Address, tt.want)
+			}
+		})
+	}
+}

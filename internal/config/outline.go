@@ -19,6 +19,10 @@ func FromOutline(outline *plan.Outline) *Config {
 	if outline != nil {
 		o := outliner{config: c, modules: map[*plan.Outline]*Module{}}
 		c.Root = o.module("", outline)
+		for key, references := range outline.Providers {
+			// The outline does not keep the settings apart, so one stands for all.
+			c.Root.Providers[key] = outlinedBlock(map[string]plan.Expression{"": {References: references}}, nil, nil, nil)
+		}
 	}
 	return c
 }
@@ -52,6 +56,9 @@ func outlinedModule(outline *plan.Outline) *Module {
 		block := outlinedBlock(resource.Arguments, resource.Count, resource.ForEach, resource.DependsOn)
 		if resource.Provisioned {
 			block.Blocks = append(block.Blocks, &Block{Type: "provisioner"})
+		}
+		if resource.Provider != "" {
+			block.Arguments["provider"] = outlined(plan.Expression{References: []string{resource.Provider}})
 		}
 		module.Resources[name] = block
 	}

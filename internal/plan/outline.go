@@ -9,6 +9,8 @@ type Outline struct {
 	Outputs   map[string]Expression
 	// Defaults holds every declared variable; one with no default is null.
 	Defaults map[string]Value
+	// Providers gives what the provider blocks refer to, by NAME or NAME.ALIAS. Only the root has it.
+	Providers map[string][]string
 }
 
 // OutlineResource is a resource or data block.
@@ -16,6 +18,8 @@ type OutlineResource struct {
 	Arguments      map[string]Expression
 	Count, ForEach *Expression
 	DependsOn      []string
+	// Provider is a key of the root's Providers, unless a module configures its own.
+	Provider string
 	// Provisioned means that the block has a provisioner, of whatever kind.
 	Provisioned bool
 }

@@ -1,32 +1,46 @@
 package planjson
 
 import (
+	"slices"
+
 	"github.com/planblame/planblame/internal/plan"
 )
 
 func (d *document) configuration() {
+	providers := map[string][]string{}
 	d.object(func(name []byte) {
 		switch string(name) {
 		case "provider_config":
-			d.object(func([]byte) { d.member("expressions", func() { d.keepSettings(d.expressions()) }) })
+			d.object(func(name []byte) {
+				key := string(name)
+				d.member("expressions", func() {
+					if references := d.keepSettings(d.expressions()); len(references) > 0 {
+						providers[key] = references
+					}
+				})
+			})
 		case "root_module":
 			d.plan.Outline = d.outline(true)
+			d.plan.Outline.Providers = providers
 		default:
 			d.skip()
 		}
 	})
 }
 
-// keepSettings notes the constants in a provider block.
-func (d *document) keepSettings(arguments map[string]plan.Expression) {
+// keepSettings notes the constants in a provider block, and returns what it refers to.
+func (d *document) keepSettings(arguments map[string]plan.Expression) (references []string) {
 	for name, expression := range arguments {
+		references = append(references, expression.References...)
 		if expression.Constant != nil {
 			d.plan.ProviderSettings = append(d.plan.ProviderSettings, plan.Setting{Name: name, Value: *expression.Constant})
 		}
 		for _, block := range expression.Blocks {
-			d.keepSettings(block)
+			references = append(references, d.keepSettings(block)...)
 		}
 	}
+	slices.Sort(references)
+	return references
 }
 
 func (d *document) outline(root bool) *plan.Outline {
@@ -93,6 +107,8 @@ func (w *walker) outlineResource(resources map[string]*plan.OutlineResource) {
 			resource.ForEach = new(w.expression())
 		case "depends_on":
 			resource.DependsOn = w.texts()
+		case "provider_config_key":
+			resource.Provider = w.text()
 		case "provisioners":
 			resource.Provisioned = !w.value().IsEmpty()
 		default:

@@ -168,9 +168,10 @@ func (o *outcome) lacksDeploy() bool {
 	return !o.fetched && slices.ContainsFunc(o.events, by(colleague))
 }
 
-// losesOutsideCount tells whether a block is deleted, and with it an outside variable that gave its instances.
+// losesOutsideCount tells whether a block is deleted, and with it an outside variable or ignored file that gave its instances.
 func (e event) losesOutsideCount() bool {
-	return e.removes && slices.ContainsFunc(e.block.instances.inputs, func(in *input) bool { return in.source.in(outsideVariables) })
+	isOutside := func(in *input) bool { return in.source.in(outsideVariables, []source{ignoredFile, ignoredFileset}) }
+	return e.removes && slices.ContainsFunc(e.block.instances.inputs, isOutside)
 }
 
 func sharesForcing(a, b destruction) bool {

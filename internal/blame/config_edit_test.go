@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/planblame/planblame/internal/blame/facts"
+	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/config"
 )
 
@@ -301,4 +302,27 @@ func TestAValueThatIsLeftBehindInAVariableFile(t *testing.T) {
 		lost("look-alike whose value is deleted", "requested config-edit", files("dbs", "db.auto.tfvars\n")),
 		lost("look-alike whose variable and value both go", "requested config-edit", files("databases", "db.auto.tfvars\n")),
 	)
+}
+
+func TestUnignoringWhatFollowsAnotherChange(t *testing.T) {
+	files := func(zone, lifecycle string) string {
+		return `resource "x_root" "r" { zone = "` + zone + "\" }\n" + thing("v = x_root.r.id\n"+lifecycle)
+	}
+	const ignoring = "lifecycle { ignore_changes = [v] }"
+	changes := []change{replace("zone", `{"id":"1","zone":"a"}`, `{"id":"?","zone":"b"}`).at("x_root.r"), replace("v", `{"v":"1"}`, `{"v":"?"}`)}
+	tell(t,
+		story{name: "that nobody asked for", want: "unknown config-edit", base: files("b", ignoring), now: files("b", ""), changes: changes},
+		story{name: "look-alike that was asked for", want: "requested config-edit", base: files("a", ignoring), now: files("b", ""), changes: changes},
+	)
+}
+
+func TestAnEditThatAMovedLookupHidesHasItsAuthor(t *testing.T) {
+	files := func(more string) string {
+		return "data \"x_env\" \"e\" {}\n" + thing("count = max(0, data.x_env.e.spare + "+more+")")
+	}
+	s := story{base: files("-2"), now: files("-3"), changes: []change{destroy("x_thing.a[0]", `{"v":"1"}`)}}
+	s.lookUp("data.x_env.e", `{"spare":3}`, `{"spare":1}`)
+	if request := s.judged(t).Request; request == nil || request.Kind != verdict.ByUncommitted {
+		t.Errorf("got %+v, want the uncommitted edit", request)
+	}
 }

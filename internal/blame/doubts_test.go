@@ -52,6 +52,11 @@ var doubtRows = []doubtRow{
 		s.gate(`data "x_env" "e" {}`, "data.x_env.e.on")
 		s.lookUp("data.x_env.e", `{"on":false}`, `{"on":true}`)
 	}},
+	{"it also follows a change", "nobody is known to have asked", "..D.DxD...Dxx.", func(s *story) {
+		s.gate(`resource "x_cause" "c" {}`, `x_cause.c.id != ""`)
+		s.last().after = strings.ReplaceAll(s.last().after, "new-2", "?")
+		s.changes = append([]change{replace("zone", `{"id":"1","zone":"a"}`, `{"id":"?","zone":"b"}`).at("x_cause.c")}, s.changes...)
+	}},
 	{"the object has drifted", "changed outside", "D.DDDDDD..DDDD", func(s *story) {
 		s.last().stored, s.last().before = s.last().before, strings.ReplaceAll(s.last().before, "old-1", "by-hand")
 	}},

@@ -61,7 +61,9 @@ func (j *judge) deferredRead(a *facts.Attribute, upstream facts.Upstream) *Findi
 	if root := j.worstRoot(upstream.Roots); root != nil && root.Verdict != verdict.Unrequested {
 		others = append(others, cause.Cascade)
 	}
-	if isEdited(a.Argument) || isEdited(data.Arguments()) {
+	question := data.Arguments()
+	askedAnew := question.WasApplied(question.Alone().Value) == facts.No
+	if isEdited(a.Argument) || isEdited(question) || askedAnew {
 		others = append(others, cause.ConfigEdit)
 	}
 	sure := max(facts.Maybe, facts.AnswerOf(others == nil))

@@ -154,14 +154,14 @@ func (s *Setting) files(version *config.Evaluator) (names []string) {
 func (s *Setting) Author(since *Revision) (commit *Revision, uncommitted bool) {
 	head := s.Object.Base.Head()
 	switch {
-	case head == nil, head.Config != nil && s.EditedSince(head) != No:
+	case head == nil, head.Config != nil && s.editedInAnyWorld(head):
 		return nil, true
-	case head.Config == nil, s.EditedSince(since) == No:
+	case head.Config == nil, !s.editedInAnyWorld(since):
 		return nil, false
 	}
 	for commit = head; commit.Parents != nil; {
 		parents := commit.Parents()
-		at := slices.IndexFunc(parents, func(parent *Revision) bool { return parent.Config == nil || s.EditedSince(parent) == No })
+		at := slices.IndexFunc(parents, func(parent *Revision) bool { return parent.Config == nil || !s.editedInAnyWorld(parent) })
 		switch {
 		case at < 0:
 			return commit, false
@@ -171,4 +171,9 @@ func (s *Setting) Author(since *Revision) (commit *Revision, uncommitted bool) {
 		commit = parents[at]
 	}
 	return nil, false
+}
+
+// editedInAnyWorld also sees an edit that a moved look-up hides today.
+func (s *Setting) editedInAnyWorld(revision *Revision) bool {
+	return s.EditedSince(revision) != No || Differs(s.AloneAt(revision).Value, s.Alone().Value) == Yes
 }

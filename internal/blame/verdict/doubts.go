@@ -52,6 +52,11 @@ var doubts = []doubt{
 		except: []Kind{Schedule},
 	},
 	{
+		when: "it also follows a change that nobody asked for, and the request is not a new value for it", raise: unaskedRoot,
+		// These replace the object, whatever its arguments do.
+		except: []Kind{Operator, Schedule},
+	},
+	{
 		when: "the object has drifted, and is replaced or the base is a guess", raise: metDrift,
 		// A refresh is how a provider says that the time is up.
 		except: []Kind{Schedule},

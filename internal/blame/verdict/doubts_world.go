@@ -144,6 +144,17 @@ func (c *claim) reaches(lookup *facts.Lookup) bool {
 	return lookup.Object == c.setting.Object || slices.ContainsFunc(lookup.Question.Lookups(), c.reaches)
 }
 
+// unaskedRoot spares a new value of the argument itself, which differs with or without the root.
+func unaskedRoot(c *claim) *objection {
+	switch {
+	case c.Attribute == nil, c.rewritten() != nil:
+		return nil
+	case c.Root == nil, c.Root.Verdict.Requested():
+		return nil
+	}
+	return object(Review, "%s It also follows a change that nobody is known to have asked for, so the request alone might not do this.", c.sentence)
+}
+
 func metDrift(c *claim) *objection {
 	a := c.Attribute
 	switch {

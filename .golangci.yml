@@ -54,12 +54,23 @@ linters:
         commands:
           files: ["**/internal/**", "!**/internal/cli/**", "!$test"]
           deny:
+            - { pkg: "github.com/planblame/planblame/internal/apply$", desc: only cli runs a command; what two share belongs in replan }
             - { pkg: "github.com/planblame/planblame/internal/prove$", desc: only cli runs a command; what two share belongs in replan }
             - { pkg: "github.com/planblame/planblame/internal/fix/search$", desc: only cli runs a command; what two share belongs in replan }
             - { pkg: "github.com/planblame/planblame/internal/upgrade$", desc: only cli runs a command; what two share belongs in replan }
             - { pkg: "github.com/planblame/planblame/internal/bisect$", desc: only cli runs a command; what two share belongs in replan }
             - { pkg: "github.com/planblame/planblame/internal/audit$", desc: only cli runs a command; what two share belongs in replan }
             - { pkg: "github.com/planblame/planblame/internal/bugreport$", desc: only cli runs a command; what two share belongs in replan }
+        terminal:
+          files: ["**/internal/**", "!**/internal/cli/**", "!$test"]
+          deny:
+            - { pkg: "github.com/spf13/", desc: only cli knows the command line }
+            - { pkg: "golang.org/x/term", desc: only cli knows the terminal }
+        holdback:
+          files: ["**/internal/apply/holdback.go", "**/internal/apply/narrow.go", "**/internal/apply/outputs.go"]
+          deny:
+            - { pkg: "github.com/planblame/planblame/internal/report", desc: decides from judgements and the gate }
+            - { pkg: "github.com/planblame/planblame/internal/diagnose/publish", desc: decides from judgements and the gate }
         report:
           files: ["**/internal/report/**", "!$test"]
           list-mode: lax

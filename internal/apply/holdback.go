@@ -1,4 +1,3 @@
-// Package apply works out what an apply holds back, and what one unit's outputs ask of the next.
 package apply
 
 import (
@@ -13,16 +12,25 @@ import (
 	"github.com/planblame/planblame/internal/plan"
 )
 
-// Unasked returns the canonical addresses of the changes that are blocked, or neither
+// blockedIn returns the changes that the gate blocks.
+func blockedIn(c *diagnose.Case, cleared *clearance.Clearance) (blocked []*blame.Judgement) {
+	for _, j := range c.Judgements {
+		if cleared.Decide(j).Blocked {
+			blocked = append(blocked, j)
+		}
+	}
+	return blocked
+}
+
+// unaskedIn returns the canonical addresses of the changes that are blocked, or neither
 // requested nor approved, with the other half of each rename among them.
-func Unasked(c *diagnose.Case) map[plan.Address]bool {
+func unaskedIn(c *diagnose.Case, cleared *clearance.Clearance) map[plan.Address]bool {
 	// Under this gate, what nobody asked for is blocked unless it is approved.
 	strict := gate.Gate{Policy: c.Gate.Policy, Enforced: slices.Clone(c.Gate.Enforced), Approved: c.Gate.Approved, Now: c.Gate.Now}
 	strict.Policy.FailOn, strict.Policy.Allow = gate.FailOnChange, nil
 	for i := range strict.Enforced {
 		strict.Enforced[i].Allow = nil
 	}
-	cleared := clearance.Of(c)
 	isUnasked := func(j *blame.Judgement) bool {
 		if j.Verdict.Requested() {
 			return cleared.Decide(j).Blocked
@@ -42,9 +50,9 @@ func Unasked(c *diagnose.Case) map[plan.Address]bool {
 	return unasked
 }
 
-// MovedUnder returns what those objects read that the refresh found changed. An apply
+// movedUnder returns what those objects read that the refresh found changed. An apply
 // that stored it would leave no sign that their change is the world's doing.
-func MovedUnder(c *diagnose.Case, objects map[plan.Address]bool) (moved config.Reads) {
+func movedUnder(c *diagnose.Case, objects map[plan.Address]bool) (moved config.Reads) {
 	for address := range objects {
 		parsed, _ := address.Parse()
 		instance := c.Evidence.Now.Instance(parsed)
@@ -53,12 +61,12 @@ func MovedUnder(c *diagnose.Case, objects map[plan.Address]bool) (moved config.R
 	return moved
 }
 
-// Stores reports whether applying the plan would store a new value for any of the reads.
-func Stores(c *diagnose.Case, reads config.Reads) bool { return len(c.Scene.MovedInputs(reads)) > 0 }
+// stores reports whether applying the plan would store a new value for any of the reads.
+func stores(c *diagnose.Case, reads config.Reads) bool { return len(c.Scene.MovedInputs(reads)) > 0 }
 
-// Independent lists what the plan would do apart from the held objects and from what
+// independent lists what the plan would do apart from the held objects and from what
 // is known to depend on them: changes, imports and moves. Only a plan shows the rest.
-func Independent(c *diagnose.Case, held map[plan.Address]bool) (addresses []plan.Address) {
+func independent(c *diagnose.Case, held map[plan.Address]bool) (addresses []plan.Address) {
 	isHeld := func(read config.Read) bool { return held[read.Address] }
 	for _, change := range c.Plan.Changes {
 		address := change.Address.Canonical()

@@ -13,8 +13,8 @@ import (
 	"github.com/planblame/planblame/internal/receipt"
 )
 
-// Moved holds the outputs that one run has moved, by their unit's absolute folder.
-type Moved map[string]movedOutputs
+// movedByFolder holds the outputs that one run has moved, by their unit's absolute folder.
+type movedByFolder map[string]movedOutputs
 
 type movedOutputs struct {
 	unit string
@@ -22,8 +22,8 @@ type movedOutputs struct {
 	requests map[string]*receipt.Request
 }
 
-// Add judges the changes of a unit's outputs, and returns the request behind each, or nil.
-func (m Moved) Add(c *diagnose.Case, outputs map[string]*plan.Change) map[string]*receipt.Request {
+// add judges the changes of a unit's outputs, and returns the request behind each, or nil.
+func (m movedByFolder) add(c *diagnose.Case, outputs map[string]*plan.Change) map[string]*receipt.Request {
 	requests := map[string]*receipt.Request{}
 	for name, change := range outputs {
 		o := c.Scene.OutputObject(name, change.Before, change.After)
@@ -53,9 +53,9 @@ func worstRoot(c *diagnose.Case, reads config.Reads) (worst *verdict.Ruling) {
 	return worst
 }
 
-// Follow judges the case again, knowing what this run did to other units. earlier
+// follow judges the case again, knowing what this run did to other units. earlier
 // was planned before any output that this unit reads had moved.
-func (m Moved) Follow(c *diagnose.Case, earlier *plan.Plan) (*diagnose.Case, error) {
+func (m movedByFolder) follow(c *diagnose.Case, earlier *plan.Plan) (*diagnose.Case, error) {
 	if c.Dir == "" {
 		return c, nil
 	}
@@ -87,7 +87,7 @@ func (m Moved) Follow(c *diagnose.Case, earlier *plan.Plan) (*diagnose.Case, err
 }
 
 // nameOutput gives handed the worst of the moved outputs that a variable reads.
-func nameOutput(handed *facts.Handed, sources []config.Dependency, moved Moved) {
+func nameOutput(handed *facts.Handed, sources []config.Dependency, moved movedByFolder) {
 	for _, source := range sources {
 		if source.Dir == "" {
 			handed.Request = nil

@@ -3,11 +3,8 @@ package cli
 import (
 	"context"
 
-	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/diagnose/actors"
 	"github.com/planblame/planblame/internal/diagnose/gather"
-	"github.com/planblame/planblame/internal/diagnose/publish"
-	"github.com/planblame/planblame/internal/report"
 )
 
 // findActors reads the audit logs once for all plans, and adds what it finds to their reports.
@@ -25,13 +22,4 @@ func findActors(ctx context.Context, session *gather.Session, outcomes []outcome
 		}
 	}
 	return nil
-}
-
-// reportWithActors publishes a single case, with who made its drift.
-func (f *flags) reportWithActors(ctx context.Context, c *diagnose.Case) (report.Plan, error) {
-	p, inquiry := publish.For(c).Report(), actors.InquiryOn(c)
-	err := actors.Inquire(ctx, c.Options, inquiry)
-	inquiry.Annotate(&p)
-	f.addCommands(&p, c, true)
-	return p, err
 }

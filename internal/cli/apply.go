@@ -1,12 +1,21 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
+	"context"
 	"errors"
-	"io"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/planblame/planblame/internal/apply"
+	"github.com/planblame/planblame/internal/diagnose"
+	"github.com/planblame/planblame/internal/diagnose/gather"
+	"github.com/planblame/planblame/internal/engine"
+	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/report"
 )
 
@@ -40,50 +49,79 @@ which makes later verdicts exact.`,
 		case !run.autoApprove && !isTerminal(a.stdin):
 			return errors.New("there is no terminal to ask on; add --auto-approve to apply whatever passes the gate")
 		}
-		if run.Dir = cmp.Or(run.Dir, "."); run.all {
-			err = run.applyTree(cmd.Context())
-		} else {
-			err = (&stackRun{applyRun: &run}).apply(cmd.Context(), run.Dir)
-		}
-		return cmp.Or(run.flush(), err)
+		return run.apply(cmd.Context())
 	}
 	return cmd
 }
 
+// applyRun is the apply.Host of a command line.
 type applyRun struct {
 	*app
 	flags
 	autoApprove, onlyRequested, all, verify bool
-
-	// held keeps the reports of a format that allows only one document.
-	held []report.Plan
 }
 
-// engineOutput keeps the engine's text out of a report that a program reads.
-func (r *applyRun) engineOutput() io.Writer {
-	if r.format == "text" {
-		return r.stdout
+func (r *applyRun) apply(ctx context.Context) (err error) {
+	r.Dir = cmp.Or(r.Dir, ".")
+	options := apply.Options{
+		Options: r.Options, AutoApprove: r.autoApprove, OnlyRequested: r.onlyRequested, Verify: r.verify,
+		EngineOutput: r.stdout, Progress: r.progress,
 	}
-	return r.stderr
-}
-
-func (r *applyRun) show(p report.Plan, enforcing bool) error {
-	if r.format == "text" {
-		return r.writeReport(reportOf(p), r.format, enforcing)
+	if r.isForProgram() {
+		options.EngineOutput = r.stderr
 	}
-	r.hold(p)
-	return report.Write(r.stderr, reportOf(p), "text", report.Options{Enforcing: enforcing})
-}
-
-func (r *applyRun) hold(p report.Plan) {
-	if r.format != "text" {
-		r.held = append(r.held, p)
+	var result apply.Result
+	if r.all {
+		result, err = apply.Tree(ctx, r, tree{&r.flags}, options)
+	} else {
+		result, err = apply.Stack(ctx, r, options)
 	}
-}
-
-func (r *applyRun) flush() error {
-	if r.held == nil {
+	if r.isForProgram() && len(result.Plans) > 0 {
+		err = cmp.Or(r.writeReport(reportOf(result.Plans...), r.format, true), err)
+	}
+	switch {
+	case err != nil:
+		return err
+	case result.Outcome == apply.Applied:
 		return nil
+	case result.Outcome == apply.Blocked:
+		return exitError(exitBlocked)
 	}
-	return r.writeReport(reportOf(r.held...), r.format, true)
+	return exitError(exitFailed)
+}
+
+// isForProgram reports whether standard output is kept for one document, written at the end.
+func (r *applyRun) isForProgram() bool { return r.format != "text" }
+
+func (r *applyRun) Open(ctx context.Context, dir string) (*engine.Workspace, error) {
+	return r.patchedWorkspace(ctx, &r.flags, dir)
+}
+
+func (r *applyRun) Read(ctx context.Context, workspace *engine.Workspace, result *engine.Result, err error) (*input.Input, error) {
+	return r.fromEngine(ctx, workspace, result, err)
+}
+
+func (r *applyRun) Prove(ctx context.Context, session *gather.Session, c *diagnose.Case) (*diagnose.Case, error) {
+	return r.proveIfCalledFor(ctx, &r.flags, session, c)
+}
+
+func (r *applyRun) AddCommands(p *report.Plan, c *diagnose.Case) { r.addCommands(p, c, true) }
+
+func (r *applyRun) Respell(c *diagnose.Case, planFlags []engine.Flag) string {
+	lines := r.commandsFor(c)
+	lines.planFlags = slices.Concat(lines.planFlags, planFlags)
+	return lines.Own("apply")
+}
+
+func (r *applyRun) Show(p report.Plan, enforcing bool) error {
+	if r.isForProgram() {
+		return report.Write(r.stderr, reportOf(p), "text", report.Options{Enforcing: enforcing})
+	}
+	return r.writeReport(reportOf(p), r.format, enforcing)
+}
+
+func (r *applyRun) Confirm(ctx context.Context) bool {
+	_, _ = fmt.Fprint(r.stderr, "\nApply this plan? Only 'yes' is accepted: ")
+	answer, _ := bufio.NewReader(interruptible(ctx, r.stdin)).ReadString('\n')
+	return strings.TrimSpace(answer) == "yes" && ctx.Err() == nil
 }

@@ -55,6 +55,12 @@ func (a *app) progress(format string, arguments ...any) {
 	_, _ = fmt.Fprintln(a.stderr, report.Printable(fmt.Sprintf(format, arguments...)))
 }
 
+func (a *app) progressLines(text string) {
+	for line := range strings.Lines(text) {
+		a.progress("%s", strings.TrimSuffix(line, "\n"))
+	}
+}
+
 // Main runs the process's command line and returns its exit code.
 func Main() int {
 	if os.Getenv("GOGC") == "" {

@@ -20,6 +20,15 @@ func (a *app) workspace(ctx context.Context, f *flags, dir string, hint engine.H
 	return engine.Open(ctx, engine.Options{Dir: dir, Engine: f.engine, Hint: hint, Env: a.env, Stderr: a.stderr, Color: a.colorOn(a.stderr)})
 }
 
+// patchedWorkspace is workspace for a folder that is about to be planned in place.
+func (a *app) patchedWorkspace(ctx context.Context, f *flags, dir string) (*engine.Workspace, error) {
+	workspace, err := a.workspace(ctx, f, dir, engine.Hint{})
+	if err != nil {
+		return nil, err
+	}
+	return workspace, a.patch(dir)
+}
+
 // withBench runs the experiments of a command that makes its own plans, in a
 // scratch copy of the folder that --dir names.
 func (a *app) withBench(ctx context.Context, f *flags, use func(*replan.Bench) error) error {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/input"
 	"github.com/planblame/planblame/internal/plan/planfile"
 )
@@ -38,11 +37,8 @@ func (a *app) sources(f *flags, args []string) ([]input.Source, error) {
 // read returns the plans in one source.
 func (a *app) read(ctx context.Context, f *flags, source input.Source) ([]*input.Input, error) {
 	if f.run {
-		workspace, err := a.workspace(ctx, f, f.Dir, engine.Hint{})
+		workspace, err := a.patchedWorkspace(ctx, f, f.Dir)
 		if err != nil {
-			return nil, err
-		}
-		if err := a.patch(f.Dir); err != nil {
 			return nil, err
 		}
 		a.progress("Planning with %s %s", workspace.Name, workspace.Version)

@@ -36,14 +36,6 @@ func (f *flags) anchorVarFiles() {
 	}
 }
 
-// units lists the tree at --dir in the order in which Terragrunt would run that verb.
-func (a *app) units(ctx context.Context, f *flags, verb string) ([]engine.Unit, error) {
-	if err := f.checkReceiptFolder(); err != nil {
-		return nil, err
-	}
-	return engine.Units(ctx, engine.Options{Dir: f.Dir, Engine: f.engine, Env: a.env}, verb)
-}
-
 func (f *flags) checkReceiptFolder() error {
 	if f.Receipt != "" && !paths.IsDir(f.Receipt) {
 		return errors.New("each stack has a receipt of its own, so --receipt has to name a folder that exists")
@@ -51,10 +43,23 @@ func (f *flags) checkReceiptFolder() error {
 	return nil
 }
 
-// unitWithoutPlan is the entry of a unit that was not planned.
-func (f *flags) unitWithoutPlan(unit string) report.Plan {
-	dir, _ := filepath.Abs(f.unitDir(unit))
-	stack := filepath.ToSlash(f.unitDir(unit))
+// tree is the Terragrunt units below --dir.
+type tree struct{ f *flags }
+
+// List returns them in the order in which Terragrunt would run that verb.
+func (t tree) List(ctx context.Context, verb string) ([]engine.Unit, error) {
+	if err := t.f.checkReceiptFolder(); err != nil {
+		return nil, err
+	}
+	return engine.Units(ctx, engine.Options{Dir: t.f.Dir, Engine: t.f.engine, Env: t.f.Env}, verb)
+}
+
+func (t tree) Dir(unit string) string { return t.f.unitDir(unit) }
+
+// Unplanned returns the report's entry for a unit that has no plan.
+func (t tree) Unplanned(unit string) report.Plan {
+	dir, _ := filepath.Abs(t.Dir(unit))
+	stack := filepath.ToSlash(t.Dir(unit))
 	if top := paths.Repository(dir); top != "" {
 		stack = paths.Name(top, dir)
 	}

@@ -75,7 +75,7 @@ func (a *app) upgrade(ctx context.Context, f *flags, provider, version string) (
 // upgradeTree makes a unit that fails an entry of the report, so that it does not hide the others.
 func (a *app) upgradeTree(ctx context.Context, f *flags, provider, version string) (plans []report.Plan, err error) {
 	f.Dir = cmp.Or(f.Dir, ".")
-	units, err := a.units(ctx, f, "plan")
+	units, err := tree{f}.List(ctx, "plan")
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func (a *app) upgradeTree(ctx context.Context, f *flags, provider, version strin
 			a.progress("It does not use %s.", provider)
 			continue
 		case err != nil:
-			one[0] = f.unitWithoutPlan(unit.Path)
+			one[0] = tree{f}.Unplanned(unit.Path)
 			one[0].Error = err.Error()
 		}
 		plans = append(plans, one...)

@@ -1,4 +1,4 @@
-package cli
+package apply
 
 import (
 	"context"
@@ -7,15 +7,22 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/planblame/planblame/internal/apply"
+	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/config"
-	"github.com/planblame/planblame/internal/diagnose"
-	"github.com/planblame/planblame/internal/diagnose/publish"
+	"github.com/planblame/planblame/internal/diagnose/clearance"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/plan"
-	"github.com/planblame/planblame/internal/report"
-	"github.com/planblame/planblame/internal/words"
 )
+
+// choice is the plan to apply, and what it leaves of the whole one.
+type choice struct {
+	// plan is nil if there is nothing to apply.
+	plan *judged
+	// waiting holds the whole plan's changes that are held back. Those whose address
+	// is in unasked wait for their own sake, and the others because of them.
+	waiting map[*blame.Judgement]bool
+	unasked map[plan.Address]bool
+}
 
 // narrowing looks for the largest plan without the held objects. The engine
 // takes in whatever a target depends on, so only a plan shows what must wait.
@@ -25,29 +32,26 @@ type narrowing struct {
 	held  map[plan.Address]bool
 	// moved holds what has moved under the held changes. Its objects are held too.
 	moved config.Reads
-	flags []engine.Flag
 	// passed holds the fingerprints of the whole plan's other changes.
 	passed map[string]bool
 }
 
-// narrow returns the plan of what was requested or approved, or nil if that is nothing.
-// It marks the rest in the whole plan's report.
-func (s *stackRun) narrow(ctx context.Context, whole *judged, p *report.Plan) (*judged, error) {
-	n := &narrowing{stackRun: s, whole: whole, held: apply.Unasked(whole.Case), passed: map[string]bool{}}
-	if len(n.held) == 0 {
-		return whole, nil
+// narrow chooses the plan of what was requested or approved.
+func (s *stackRun) narrow(ctx context.Context, whole *judged, cleared *clearance.Clearance) (choice, error) {
+	unasked := unaskedIn(whole.Case, cleared)
+	if len(unasked) == 0 {
+		return choice{plan: whole}, nil
 	}
-	n.moved = apply.MovedUnder(whole.Case, n.held)
+	n := &narrowing{stackRun: s, whole: whole, held: maps.Clone(unasked), moved: movedUnder(whole.Case, unasked), passed: map[string]bool{}}
 	for _, read := range n.moved {
 		n.held[read.Address] = true
 	}
-	n.flags, _ = engine.ParseFlags(s.PlanFlags) // Planning has checked them.
-	for _, change := range p.Changes {
-		n.passed[change.Fingerprint] = !n.held[plan.Address(change.Address).Canonical()]
+	for _, j := range whole.Judgements {
+		n.passed[cleared.Fingerprint(j)] = !n.held[j.Change.Address.Canonical()]
 	}
 	part, err := n.plan(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("nothing was applied, since what was requested cannot be planned apart from the rest: %w", err)
+		return choice{}, fmt.Errorf("nothing was applied, since what was requested cannot be planned apart from the rest: %w", err)
 	}
 	applied := map[plan.Address]bool{}
 	if part != nil {
@@ -61,19 +65,23 @@ func (s *stackRun) narrow(ctx context.Context, whole *judged, p *report.Plan) (*
 			}
 		}
 	}
-	for i, j := range whole.Judgements {
-		p.Changes[i].HeldBack = !applied[j.Change.Key()]
+	waiting := map[*blame.Judgement]bool{}
+	for _, j := range whole.Judgements {
+		if !applied[j.Change.Key()] {
+			waiting[j] = true
+		}
 	}
-	return part, nil
+	return choice{plan: part, waiting: waiting, unasked: unasked}, nil
 }
 
+// plan returns nil if nothing can be applied without the held objects.
 func (n *narrowing) plan(ctx context.Context) (*judged, error) {
-	targets := apply.Independent(n.whole.Case, n.held)
+	targets := independent(n.whole.Case, n.held)
 	if len(targets) == 0 {
 		return nil, nil
 	}
-	n.progress("Planning again, without what is held back")
-	excludes := n.workspace.HasExclude() && len(engine.Args(n.flags, "target", "target-file", "exclude-file")) == 0
+	n.Progress("Planning again, without what is held back")
+	excludes := n.workspace.HasExclude() && len(engine.Args(n.planFlags(), "target", "target-file", "exclude-file")) == 0
 	if excludes {
 		part, err := n.try(ctx, slices.Concat(n.PlanFlags, addressFlags("exclude", slices.Sorted(maps.Keys(n.held)))))
 		if err != nil || part != nil {
@@ -119,33 +127,43 @@ func (n *narrowing) tryTargets(ctx context.Context, targets []plan.Address) (*ju
 		targets = append(targets, to, from)
 	}
 	slices.Sort(targets)
-	others := slices.DeleteFunc(slices.Clone(n.flags), func(flag engine.Flag) bool {
+	others := slices.DeleteFunc(n.planFlags(), func(flag engine.Flag) bool {
 		return slices.Contains([]string{"target", "target-file", "exclude", "exclude-file"}, flag.Name)
 	})
 	return n.try(ctx, slices.Concat(engine.Args(others), addressFlags("target", slices.Compact(targets))))
 }
 
-// try returns nil if the plan has a change that is held, or is new and was not asked for.
+// try returns nil if the plan has anything that must wait.
 func (n *narrowing) try(ctx context.Context, flags []string) (*judged, error) {
 	part, err := n.planAndJudge(ctx, flags, nil)
 	if err != nil {
 		return nil, err
 	}
-	p, unasked := publish.For(part.Case).Report(), apply.Unasked(part.Case)
-	if p.Error != "" {
+	if err := part.failure(); err != nil {
 		part.close()
-		return nil, errors.New(p.Error)
+		return nil, err
 	}
-	mustWait := func(change report.Change) bool {
-		address := plan.Address(change.Address).Canonical()
-		newlyUnasked := unasked[address] && !n.passed[change.Fingerprint]
-		return n.held[address] || newlyUnasked
-	}
-	if slices.ContainsFunc(p.Changes, mustWait) || apply.Stores(part.Case, n.moved) {
+	if n.mustWait(part) {
 		part.close()
 		return nil, nil
 	}
 	return part, nil
+}
+
+// mustWait reports whether a plan has a change that is held, or is new and was not
+// asked for, or would store what moved under a held one.
+func (n *narrowing) mustWait(part *judged) bool {
+	cleared := clearance.Of(part.Case)
+	unasked := unaskedIn(part.Case, cleared)
+	for _, j := range part.Judgements {
+		switch address := j.Change.Address.Canonical(); {
+		case n.held[address]:
+			return true
+		case unasked[address] && !n.passed[cleared.Fingerprint(j)]:
+			return true
+		}
+	}
+	return stores(part.Case, n.moved)
 }
 
 func addressFlags(name string, addresses []plan.Address) (args []string) {
@@ -153,25 +171,4 @@ func addressFlags(name string, addresses []plan.Address) (args []string) {
 		args = append(args, engine.Flag{Name: name, Value: string(address)}.String())
 	}
 	return args
-}
-
-// sayHeldBack lists what waits for another run.
-func (s *stackRun) sayHeldBack(p report.Plan, whole *diagnose.Case) {
-	unasked := apply.Unasked(whole)
-	var lines []string
-	for _, change := range p.Changes {
-		switch {
-		case !change.HeldBack:
-		case unasked[plan.Address(change.Address).Canonical()]:
-			lines = append(lines, change.Address)
-		default:
-			lines = append(lines, change.Address+" (it depends on one of these, or on what moved under it)")
-		}
-	}
-	if len(lines) > 0 {
-		s.progress("Holding back %d of %s:", len(lines), words.Count(len(p.Changes), "change"))
-	}
-	for _, line := range lines {
-		s.progress("  %s", line)
-	}
 }

@@ -20,6 +20,7 @@ type movedOutputs struct {
 	unit string
 	// requests has nil for an output that moved unasked.
 	requests map[string]*receipt.Request
+	changes  map[string]*plan.Change
 }
 
 // add judges the changes of a unit's outputs, and returns the request behind each, or nil.
@@ -29,7 +30,7 @@ func (m movedByFolder) add(c *diagnose.Case, outputs map[string]*plan.Change) ma
 		o := c.Scene.OutputObject(name, change.Before, change.After)
 		requests[name] = verdict.Decide(verdict.Question{Object: o, Root: worstRoot(c, o.Output().Now().Reads)}).Request
 	}
-	m[c.Dir] = movedOutputs{c.Unit, requests}
+	m[c.Dir] = movedOutputs{c.Unit, requests, outputs}
 	return requests
 }
 
@@ -102,6 +103,27 @@ func nameOutput(handed *facts.Handed, sources []config.Dependency, moved movedBy
 			if handed.Request == nil {
 				return
 			}
+			change := unit.changes[output]
+			handed.Lost = append(handed.Lost, lostKeys(change.Before.Reveal(), change.After.Reveal())...)
 		}
 	}
+}
+
+// lostKeys looks into the items of a list only where they still pair by index.
+func lostKeys(before, after plan.Value) (lost []string) {
+	if before.Kind() != after.Kind() {
+		return nil
+	}
+	if before.Kind() == plan.KindList && len(before.Items()) == len(after.Items()) {
+		for i, item := range before.Items() {
+			lost = append(lost, lostKeys(item, after.Items()[i])...)
+		}
+	}
+	for key, value := range before.Fields() {
+		if after.Field(key).IsNull() && !value.IsNull() {
+			lost = append(lost, key)
+		}
+		lost = append(lost, lostKeys(value, after.Field(key))...)
+	}
+	return lost
 }

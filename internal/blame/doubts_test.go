@@ -9,6 +9,7 @@ import (
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/receipt"
 )
 
 // doubtRow brings one doubt's circumstance into the story of every claim.
@@ -47,6 +48,18 @@ var doubtRows = []doubtRow{
 		const given = "\n-- terraform.tfvars\non = \"yes\""
 		s.now = "variable \"enabled\" { default = \"true\" }\n" + strings.ReplaceAll(cmp.Or(s.now, s.base), "GATE", `var.enabled != ""`) + given
 		s.base = "variable \"on\" {}\n" + strings.ReplaceAll(s.base, "GATE", `var.on != ""`) + given
+	}},
+	{"another unit's output has lost a key", "has lost a key", "DDDDDDDD..DDxD", func(s *story) {
+		s.gate(`variable "up" {}`, `var.up != ""`)
+		s.variables = strings.TrimPrefix(s.variables+`,"up":{"value":"yes"}`, ",")
+		if s.receipt != nil && s.receipt.variables != "" {
+			s.receipt.variables += `,"up":{"value":"yes"}`
+		}
+		s.andAlso(func(e *facts.Evidence) {
+			arrival := e.Arrivals["up"]
+			arrival.Handed = &facts.Handed{Request: &receipt.Request{}, Lost: []string{"zone"}, Earlier: &facts.Revision{Config: e.Now}, Plan: e.Plan}
+			e.Arrivals["up"] = arrival
+		})
 	}},
 	{"a look-up or another object", "has moved since", "xxDxDDDx..D.Dx", func(s *story) {
 		s.gate(`data "x_env" "e" {}`, "data.x_env.e.on")

@@ -38,10 +38,29 @@ func (a *fileAccess) Attempt(expr hcl.Expression, context *hcl.EvalContext) (cty
 	a.touched = cty.ValueMarks{}
 	defer func() { maps.Copy(a.touched, outer) }()
 	value, diagnostics := expr.Value(context)
-	if diagnostics.HasErrors() {
-		return cty.DynamicVal.WithMarks(a.touched).WithSameMarks(referenced(expr.Variables(), context)...), false
+	if !diagnostics.HasErrors() {
+		return value, true
 	}
-	return value, true
+	failure := cty.DynamicVal.WithMarks(a.touched).WithSameMarks(referenced(expr.Variables(), context)...)
+	if slices.ContainsFunc(diagnostics, isDecoders) {
+		for _, read := range readsOf(failure).Of(ReadsFile) {
+			a.undecodable[read.Name] = true
+		}
+	}
+	return failure, false
+}
+
+func isDecoders(diagnostic *hcl.Diagnostic) bool {
+	call, isCall := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](diagnostic)
+	return isCall && slices.Contains([]string{"yamldecode", "jsondecode", "csvdecode"}, call.CalledFunctionName())
+}
+
+// CannotDecode reports whether what was evaluated so far fell back because a file is malformed.
+func (e *Evaluator) CannotDecode(file string) bool {
+	if unit := e.Config.Unit; unit != nil && unit.undecodable[file] {
+		return true
+	}
+	return e.files.undecodable[file]
 }
 
 func (e *Evaluator) isUnknown(read Read) bool {

@@ -14,9 +14,11 @@ import (
 type fileAccess struct {
 	config *Config
 	// workDir is the folder, in Files, that relative names start from.
-	workDir   string
-	read      map[string]bool
-	summaries map[fileKey]*fileSummary
+	workDir string
+	read    map[string]bool
+	// undecodable holds the files behind a text that a decoder refused inside try or can.
+	undecodable map[string]bool
+	summaries   map[fileKey]*fileSummary
 	// touched gathers the marks of the expression being evaluated, in case it fails.
 	touched cty.ValueMarks
 	// called means that some value has a ReadsFunction read.
@@ -27,7 +29,7 @@ type fileAccess struct {
 
 func newFileAccess(c *Config) *fileAccess {
 	access := &fileAccess{config: c, workDir: ".", read: map[string]bool{}, touched: cty.ValueMarks{}}
-	access.summaries = map[fileKey]*fileSummary{}
+	access.summaries, access.undecodable = map[fileKey]*fileSummary{}, map[string]bool{}
 	access.isUnknown = func(Read) bool { return true }
 	if c.Root != nil {
 		access.workDir = c.Root.Dir

@@ -157,11 +157,25 @@ func (c *Config) ReadVarFile(name string) (Inputs, error) {
 	return c.declared(set), nil
 }
 
-// Assigns reports whether a variable file has a value for a name, declared or not.
-func (c *Config) Assigns(file, name string) bool {
-	set, _ := c.varFileSet(file)
-	_, has := set.given[name]
-	return has
+// Assigned holds values by the name that they are given to, declared or not.
+type Assigned map[string]plan.Value
+
+// Assigned returns what a variable file has. For any other file it is all that the Terragrunt unit passes.
+func (c *Config) Assigned(file string) Assigned {
+	var sets []inputSet
+	if IsVarFile(file) {
+		set, _ := c.varFileSet(file)
+		sets = append(sets, set)
+	} else if c.Unit != nil {
+		sets = append([]inputSet{c.Unit.inputs}, c.Unit.arguments...)
+	}
+	assigned := Assigned{}
+	for _, set := range sets {
+		for name, input := range set.given {
+			assigned[name] = fromCty(input.raw)
+		}
+	}
+	return assigned
 }
 
 func (c *Config) varFileSet(name string) (inputSet, error) {

@@ -39,7 +39,10 @@ func (o *Object) variableCourse(name string, since *Revision) (Course, string) {
 		return Moved, fmt.Sprintf("var.%s came from %s at the last apply, and now comes from %s.", name, was, route)
 	case route.IsWritten():
 		return Presumed, fmt.Sprintf("The receipt does not say which file gave var.%s.", name)
-	case known && arrival.Handed != nil && arrival.Handed.startsFromApplied(r, name):
+	case since != nil && wasGiven(r, name, since):
+		// Only edits around the part that comes from outside have changed it.
+		return 0, ""
+	case known && arrival.Handed != nil && wasGiven(r, name, arrival.Handed.Earlier):
 		return Asked, arrival.Handed.Story(name)
 	case known && !route.IsPipeline():
 		return Moved, fmt.Sprintf("var.%s comes from %s, which gives something new.", name, route)
@@ -51,9 +54,9 @@ func (o *Object) variableCourse(name string, since *Revision) (Course, string) {
 	return Asked, fmt.Sprintf("var.%s has a new value, from %s as at the last apply.", name, route)
 }
 
-// startsFromApplied reports whether the variable had not moved before this run.
-func (h *Handed) startsFromApplied(r *receipt.Receipt, name string) bool {
-	changed, known := r.VariableChanged(name, h.Earlier.Config.Inputs[name].Value())
+// wasGiven reports whether the last apply had the value that a variable has in a revision.
+func wasGiven(r *receipt.Receipt, name string, revision *Revision) bool {
+	changed, known := r.VariableChanged(name, revision.Config.Inputs[name].Value())
 	return known && !changed
 }
 
@@ -100,7 +103,10 @@ func (o *Object) routeWasEdited(name string, was, now receipt.Route, since *Revi
 	}
 	base, today := since.Config.Config, o.Scene.Now.Config
 	closed := gives(base, was, name) && !gives(today, was, name)
-	opened := gives(today, now, name) && !gives(base, now, name)
+	// One Terragrunt input is a written route or an outside one, by what it reads.
+	wasOutside := !was.IsWritten() && readsOutside(base, name)
+	wasShut := wasOutside || !gives(base, now, name)
+	opened := wasShut && gives(today, now, name)
 	notPassed := config.NeedsNaming(was.File) && !slices.Contains(o.Scene.VarFiles, was.File)
 	newlyPassed := config.NeedsNaming(now.File) && !slices.Contains(o.Receipt().VarFiles, now.File)
 	switch {
@@ -128,4 +134,10 @@ func gives(version *config.Config, route receipt.Route, name string) bool {
 	}
 	inputs, _ := version.Inputs(nil)
 	return inputs[name].Expr != nil && inputs[name].Expr.Location().File == route.File && !inputs[name].IsDefault
+}
+
+// readsOutside reports whether a version's files take a variable from another unit, a program or the environment.
+func readsOutside(version *config.Config, name string) bool {
+	inputs, _ := version.Inputs(nil)
+	return inputs[name].Reads().Has(config.ReadsUnit, config.ReadsOpaque, config.ReadsEnvironment)
 }

@@ -87,8 +87,8 @@ func missingSource(c *claim) *objection {
 
 func strandedValue(c *claim) *objection {
 	for _, setting := range c.settings() {
-		if variable, file := setting.StrandedValue(); file != "" {
-			return object(Review, "%s still has a value for var.%s, which is no longer read, and a default has taken its place.", file, variable)
+		if story := setting.StrandedValue(); story != "" {
+			return object(Review, "%s", story)
 		}
 	}
 	return nil

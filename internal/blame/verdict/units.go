@@ -1,6 +1,8 @@
 package verdict
 
 import (
+	"slices"
+
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/blame/likeness"
 	"github.com/planblame/planblame/internal/config"
@@ -73,4 +75,31 @@ func (q Question) output(setting *facts.Setting) (claims []*claim) {
 		claims = append(claims, &claim{kind: Output, setting: setting, necessary: rewritten, proved: rewritten == facts.Yes, by: handed.Request})
 	}
 	return claims
+}
+
+// lostKey fears a mock or a default in the place of a key that another unit's output has lost.
+func lostKey(c *claim) *objection {
+	for _, setting := range c.settings() {
+		for _, read := range setting.Now().Reads.Of(config.ReadsVariable) {
+			handed := c.Object.Scene.Arrivals[read.Name].Handed
+			if handed != nil && len(handed.Lost) > 0 && !c.onlyLoses(handed.Lost) {
+				return object(Review, "It reads %s, which has lost a key, so a mock or a default may have taken its place.", handed.Output)
+			}
+		}
+	}
+	return nil
+}
+
+// onlyLoses reports whether an instance goes with its key, or a list only gets shorter.
+func (q Question) onlyLoses(keys []string) bool {
+	o, a := q.Object, q.Attribute
+	if a == nil {
+		isLost := func(call plan.Call) bool { return slices.Contains(keys, call.Key.Name()) }
+		return slices.Contains(keys, o.Instance.Key.Name()) || slices.ContainsFunc(o.Instance.Module, isLost)
+	}
+	if a.After.Kind() != plan.KindList || a.After.IsEmpty() {
+		return false
+	}
+	_, gained := likeness.Unmatched(a.Before.Items(), a.After.Items())
+	return len(gained) == 0
 }

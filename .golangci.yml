@@ -47,7 +47,7 @@ linters:
             - { pkg: "github.com/planblame/planblame/internal/gate", desc: blame comes first }
             - { pkg: "github.com/planblame/planblame/internal/fix", desc: blame comes first }
         inner:
-          files: ["**/internal/**", "!**/internal/cli/**", "!**/internal/diagnose/**", "!**/internal/replan/**", "!**/internal/apply/**", "!**/internal/record/**", "!**/internal/prove/**", "!**/internal/fix/search/**", "!**/internal/upgrade/**", "!**/internal/bisect/**", "!**/internal/audit/**", "!**/internal/bugreport/**", "!$test"]
+          files: ["**/internal/**", "!**/internal/cli/**", "!**/internal/diagnose/**", "!**/internal/replan/**", "!**/internal/apply/**", "!**/internal/approve/**", "!**/internal/record/**", "!**/internal/prove/**", "!**/internal/fix/search/**", "!**/internal/upgrade/**", "!**/internal/bisect/**", "!**/internal/audit/**", "!**/internal/bugreport/**", "!$test"]
           deny:
             - { pkg: "github.com/planblame/planblame/internal/diagnose", desc: only commands and experiments drive a diagnosis }
             - { pkg: "github.com/planblame/planblame/internal/replan", desc: only commands and experiments drive a diagnosis }
@@ -55,6 +55,7 @@ linters:
           files: ["**/internal/**", "!**/internal/cli/**", "!$test"]
           deny:
             - { pkg: "github.com/planblame/planblame/internal/apply$", desc: only cli runs a command; what two share belongs in replan }
+            - { pkg: "github.com/planblame/planblame/internal/approve$", desc: only cli runs a command; what two share belongs in replan }
             - { pkg: "github.com/planblame/planblame/internal/prove$", desc: only cli runs a command; what two share belongs in replan }
             - { pkg: "github.com/planblame/planblame/internal/fix/search$", desc: only cli runs a command; what two share belongs in replan }
             - { pkg: "github.com/planblame/planblame/internal/upgrade$", desc: only cli runs a command; what two share belongs in replan }

@@ -1,4 +1,4 @@
-// Package cli holds one file per command: flags in, exit code out.
+// Package cli wires each command to its package: flags in, exit code out.
 package cli
 
 import (

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -12,7 +11,6 @@ import (
 	"github.com/planblame/planblame/internal/diagnose/gather"
 	"github.com/planblame/planblame/internal/engine"
 	"github.com/planblame/planblame/internal/input"
-	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/record"
 )
 
@@ -75,10 +73,11 @@ func (a *app) recordSource(ctx context.Context, f *flags, session *gather.Sessio
 	if err != nil {
 		return fmt.Errorf("%s: %w", source.Name, err)
 	}
-	if in := inputs[0]; len(inputs) > 1 || in.Plan == nil || in.Plan.Text != nil || in.Plan.Errored || in.Failure != "" {
-		return errors.New("record needs a plan that succeeded, saved or as JSON; give the plan that was applied, or none")
+	in, err := record.OnePlan(inputs)
+	if err != nil {
+		return err
 	}
-	c, err := diagnose.Plan(ctx, session, inputs[0])
+	c, err := diagnose.Plan(ctx, session, in)
 	if err != nil {
 		return err
 	}
@@ -86,34 +85,9 @@ func (a *app) recordSource(ctx context.Context, f *flags, session *gather.Sessio
 		return fmt.Errorf("%s would replace the receipt of %s; record the plan that was applied last by itself", source.Name, other)
 	}
 	recorded[c.ReceiptPath()] = source.Name
-	return a.recordCase(ctx, f, c)
-}
-
-func (a *app) recordCase(ctx context.Context, f *flags, c *diagnose.Case) error {
 	workspace, err := a.workspace(ctx, f, cmp.Or(c.Dir, f.Dir), engine.Hint{Name: c.Plan.Engine})
 	if err != nil {
 		return err
 	}
-	recorder, err := record.Prepare(c, workspace)
-	if err != nil {
-		return err
-	}
-	return recorder.Keep(ctx, func(state *plan.State, change *plan.Change) record.Outcome {
-		switch {
-		case f.run:
-			return record.Lingers
-		case showsApplied(state, change):
-			return record.Applied
-		}
-		return record.NotApplied
-	}, a.progress)
-}
-
-// showsApplied reports whether an object has been written since its change was planned.
-func showsApplied(state *plan.State, change *plan.Change) bool {
-	object := state.Object(change.Address.Canonical())
-	if object == nil || change.Before.IsNull() || change.After.IsNull() {
-		return (object == nil) == change.After.IsNull()
-	}
-	return !object.Source.Values().Equivalent(change.Before)
+	return record.Afterwards(ctx, c, workspace, a.progress)
 }

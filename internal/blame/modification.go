@@ -88,7 +88,16 @@ func withoutDifferences(o *facts.Object) *Finding {
 	if len(o.Change.Forcing) > 0 {
 		sentence = fmt.Sprintf("The provider says that %s forces it, though the plan shows the same value on both sides.", o.Change.Forcing[0])
 	}
+	if ruling := verdict.Decide(verdict.Question{Object: o}); isUpgrades(o, ruling) {
+		ruling.Evidence = slices.Concat([]string{sentence}, ruling.Evidence)
+		return open(ruling, cause.ProviderUnknowns, cause.SensitivityOnly)
+	}
 	return undecided(verdict.OnPlan, sentence, verdict.Review, candidates...)
+}
+
+// isUpgrades reports whether an experiment has ruled out a request, while the provider moves.
+func isUpgrades(o *facts.Object, ruling verdict.Ruling) bool {
+	return ruling.Verdict == verdict.Unrequested && ruling.Basis == verdict.OnReplan && o.ProviderMove().Moved == facts.Yes
 }
 
 // attributes blames each difference that means something.

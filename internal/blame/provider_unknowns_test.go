@@ -17,3 +17,11 @@ func TestProviderUnknowns(t *testing.T) {
 		},
 	)
 }
+
+func TestAChangeWithNoDifferenceThatOnlyAnUpgradePlans(t *testing.T) {
+	changes := []change{update(`{"v":"a"}`, `{"v":"a"}`)}
+	both := story{base: thing(`v = "a"`), versions: upgraded, changes: changes, trials: [2][]change{nil, changes}}
+	onlyNew := both
+	onlyNew.trials[1] = []change{}
+	tell(t, onlyNew.is("the base's version lacks it", "unrequested provider-unknowns"), both.is("look-alike that both plan", "unknown provider-unknowns"))
+}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -31,6 +32,17 @@ S3CR3T
 	}
 	if diff := cmp.Diff(want, newError("tofu plan", 1, stderr).Diagnostics); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestShowNamesAnObjectOfAnotherSchemaVersion(t *testing.T) {
+	const failed = "Failed to marshal plan to json: error marshaling prior state: "
+	stale := newError("tofu show", 1, failed+"schema version 1 for a.b in state does not match version 2 from the provider\n").Error()
+	if !strings.Contains(stale, "a.b") || !strings.Contains(stale, "without -target") {
+		t.Errorf("got %q", stale)
+	}
+	if other := newError("tofu show", 1, failed+"bad value S3CR3T\n"); len(other.Diagnostics) > 0 {
+		t.Errorf("another failure gave %q", other)
 	}
 }
 

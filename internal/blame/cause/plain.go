@@ -20,7 +20,7 @@ var (
 
 func explainUnknown(a Hearing) string {
 	if a.HasNoAPI() {
-		return fmt.Sprintf("%s has not been edited, so the state was written from other files or variables.", a.Path) + a.hint()
+		return fmt.Sprintf("No edit gives %s another value, so the last apply had other files or variables, or a look-up gave it something else.", a.Path) + a.hint()
 	}
 	return "Nothing that it is computed from was edited."
 }

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"github.com/planblame/planblame/internal/engine/private"
 	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/plan/planfile"
@@ -135,11 +136,15 @@ func wrap(plans []*plan.Plan) (inputs []*Input) {
 // readSaved hands the engine a private copy, since the plan may have come
 // through a pipe or gzip.
 func readSaved(source Source, content io.Reader, show Show) ([]*Input, error) {
-	file, err := os.CreateTemp("", "planblame-plan-")
+	dir, err := private.New(os.Environ())
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.Remove(file.Name()) }()
+	defer func() { _ = dir.Close() }()
+	file, err := os.CreateTemp(dir.Path, "plan-")
+	if err != nil {
+		return nil, err
+	}
 	_, err = io.Copy(file, content)
 	if err = errors.Join(err, file.Close()); err != nil {
 		return nil, err

@@ -50,7 +50,7 @@ func judge(d *gather.Dossier, evidence facts.Evidence, proof *Proof) *Case {
 			d.Secrets.AddForRedaction(text)
 		}
 	}
-	c.situation = &fix.Situation{Scene: c.Scene, Judgements: c.Judgements, IsSecret: d.Secrets.Holds}
+	c.situation = &fix.Situation{Scene: c.Scene, Judgements: c.Judgements, IsSecret: d.Secrets.Holds, SpareVarFiles: d.SpareVarFiles}
 	c.situation.Unrefreshed = !d.Scratch && engine.SkipsRefresh(d.Options.Env, d.Options.PlanFlags)
 	return c
 }

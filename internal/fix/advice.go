@@ -36,7 +36,7 @@ func (s *Situation) Advise(j *blame.Judgement) *Advice {
 		return s.correctionFor(t)
 	case s.Unrefreshed && t.comesFromState():
 		return &Advice{Summary: "Refresh first: with -refresh=false, the plan compares with what the state last stored. Plan again without that flag.", ByHand: true}
-	case t.EndsWithApply(), j.Cause.ByHand && !s.hasPlainFix(t):
+	case t.EndsWithApply(), s.VariableStep(t) != "", s.isUnexplained(t), j.Cause.ByHand && !s.hasPlainFix(t):
 	default:
 		advice := s.firstCandidate(t)
 		if advice == nil {
@@ -123,11 +123,15 @@ func (s *Situation) candidatesFor(j *blame.Judgement) []*Candidate {
 
 // ByHand returns what a person can do about a target, or "".
 func (s *Situation) ByHand(t Target) string {
-	switch {
+	switch step := s.VariableStep(t); {
 	case t.EndsWithApply():
 		return t.applyOnce()
+	case step != "":
+		return step
 	case t.Verdict == verdict.Unknown:
 		return ""
+	case s.isUnexplained(t):
+		return "Find out what was last applied. If this checkout lacks it, bring it in and plan again."
 	case t.Reason().Remedy == cause.ReadEarly && t.Change.Action == plan.Create:
 		return "Apply what the provider's settings wait for first (with -target), then plan again."
 	case t.Reason().Remedy == cause.OneOwner && t.Change.Action == plan.Create:

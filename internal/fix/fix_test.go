@@ -16,6 +16,7 @@ import (
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/receipt"
 	"github.com/planblame/planblame/internal/secret"
 )
 
@@ -195,6 +196,17 @@ func situationOf(t *testing.T, base, now files, why *cause.Cause, action plan.Ac
 	p := &plan.Plan{}
 	scene := facts.NewScene(facts.Evidence{Plan: p, Worlds: config.WorldsOf(p), Now: load(t, now), Base: &facts.Base{Revisions: []*facts.Revision{{Config: load(t, base)}}}})
 	s := &fix.Situation{Scene: scene, IsSecret: func(string) bool { return false }}
+	s.Arrivals = map[string]facts.Arrival{}
+	for name, input := range s.Now.Inputs {
+		route := receipt.Route{Way: receipt.ByDefault}
+		if !input.IsDefault {
+			route = receipt.Route{Way: receipt.ByTrackedFile, File: input.Expr.Location().File}
+		}
+		s.Arrivals[name] = facts.Arrival{Route: route}
+	}
+	s.SpareVarFiles = func() []string {
+		return slices.DeleteFunc(slices.Sorted(maps.Keys(now)), func(name string) bool { return !config.NeedsNaming(name) })
+	}
 	finding := blame.Finding{Ruling: verdict.Ruling{Verdict: verdict.Unrequested}, Cause: why}
 	for _, d := range differences {
 		change := &plan.Change{Address: d.address, Provider: "example.com/hashicorp/t", Action: action, Before: at(d.path, d.before), After: at(d.path, d.after)}

@@ -20,6 +20,8 @@ type Situation struct {
 	BaseLock []byte
 	// IsSecret reports whether a text holds a secret.
 	IsSecret func(string) bool
+	// SpareVarFiles lists the variable files at hand that the plan was not given. It may be nil.
+	SpareVarFiles func() []string
 	// Unrefreshed means that the plan is known to be made with -refresh=false.
 	Unrefreshed bool
 
@@ -31,6 +33,7 @@ type Situation struct {
 	problemOf   map[*blame.Judgement]*Problem
 	shifted     map[string]bool
 	handovers   []config.Handover
+	spare       []spareFile
 }
 
 // Problem is the changes that one edit has to settle, as those of one block are.
@@ -98,7 +101,7 @@ func (s *Situation) Propose(targets []Target) (candidates []*Candidate) {
 	var free, chosen []*Candidate
 	ofTargets := ""
 	for _, t := range targets {
-		ofTargets = cmp.Or(ofTargets, t.Choice())
+		ofTargets = cmp.Or(ofTargets, s.choice(t))
 	}
 	for _, c := range candidates {
 		if s.spareOthers(c); c.Choice == "" {

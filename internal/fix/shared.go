@@ -8,12 +8,12 @@ import (
 	"strings"
 )
 
-// isShared reports whether a file lies outside the stack, where other stacks may use it.
-func isShared(name string) bool { return name == ".." || strings.HasPrefix(name, "../") }
+// leadsOut reports whether a name is spelled as one outside the stack's folder.
+func leadsOut(name string) bool { return name == ".." || strings.HasPrefix(name, "../") }
 
 // sharedFile returns the first file outside the stack that edits change, or "".
 func sharedFile(edits []Edit) string {
-	if at := slices.IndexFunc(edits, func(edit Edit) bool { return isShared(edit.File) && !edit.neutral }); at >= 0 {
+	if at := slices.IndexFunc(edits, func(edit Edit) bool { return leadsOut(edit.File) && !edit.neutral }); at >= 0 {
 		return edits[at].File
 	}
 	return ""

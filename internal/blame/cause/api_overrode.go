@@ -12,7 +12,8 @@ import (
 var APIOverrode = &Cause{
 	Name: "api-overrode", Because: "the API keeps another value than the one sent", Remedy: Pin, Owner: Provider,
 	Choice: "it gives up a value that the configuration asks for and the API overrode",
-	weigh:  weighAPIOverrode, explain: explainAPIOverrode, shownBy: facts.AnsweredOtherwise,
+	Lasts:  true, Presumed: true,
+	weigh: weighAPIOverrode, explain: explainAPIOverrode, shownBy: facts.AnsweredOtherwise,
 }
 
 func weighAPIOverrode(a Hearing) weight {

@@ -23,6 +23,10 @@ type Cause struct {
 	Remedy Remedy
 	// Settles means that one apply ends it, where that gives an object a value that it lacked.
 	Settles bool
+	// Lasts means that the object will differ for as long as it lives, whatever is applied.
+	Lasts bool
+	// Presumed means that, unless a refresh or a log shows it, it rests only on a value not being edited.
+	Presumed bool
 	// Choice says why only the user may decide on a fix, or is empty.
 	Choice string
 	Owner  Owner
@@ -39,6 +43,11 @@ type Cause struct {
 }
 
 func (c *Cause) String() string { return c.Name }
+
+// BlamesRead reports whether the cause lies in what reading the object returns.
+func (c *Cause) BlamesRead() bool {
+	return c.Owner == Provider && c.Lasts && !c.Settles
+}
 
 // Remedy is the kind of edit that ends a cause.
 type Remedy uint8

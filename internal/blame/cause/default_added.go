@@ -13,6 +13,7 @@ import (
 var DefaultAdded = &Cause{
 	Name: "default-added", Because: "a provider upgrade added a default that this object predates", Owner: Provider, ByUpgrade: true,
 	Remedy: PinDefault, Settles: true,
+	Lasts: true,
 	weigh: weighDefaultAdded, explain: explainDefaultAdded,
 }
 

@@ -12,9 +12,10 @@ import (
 // Drift means that the object was changed or deleted outside.
 var Drift = &Cause{
 	Name: "drift", Because: "it was changed outside the configuration", ByHand: true,
-	Advice: "Find out how the object came to differ. Then apply to undo that, or write it into the configuration to keep it.",
-	Choice: "it adopts a change that somebody made outside the configuration",
-	weigh:  weighDrift, explain: explainDrift, shownBy: facts.ChangedLater,
+	Advice:   "Find out how the object came to differ. Then apply to undo that, or write it into the configuration to keep it.",
+	Choice:   "it adopts a change that somebody made outside the configuration",
+	Presumed: true,
+	weigh:    weighDrift, explain: explainDrift, shownBy: facts.ChangedLater,
 }
 
 func weighDrift(a Hearing) weight {
@@ -46,20 +47,33 @@ func explainDrift(a Hearing) string {
 	return fmt.Sprintf("%s has not been edited, so the object was probably changed outside.", a.Path) + a.hint()
 }
 
-// hint asks about variables, or else about the base, when an unedited value differs and no refresh moved it.
+// hint asks about variables, or else about the base.
 func (a Hearing) hint() string {
-	if a.RefreshMoved == facts.Yes || a.Shape != likeness.Swapped || a.Receipt() != nil {
-		return ""
+	if doubted := a.DoubtedVariable(); doubted != nil {
+		return " " + doubted.Story
+	}
+	if base := a.UnconfirmedBase(); base != nil && a.mayBeAppliedSo() {
+		return fmt.Sprintf(" That holds if %s is what was last applied.", base)
+	}
+	return ""
+}
+
+// mayBeAppliedSo reports whether the object's value may be the very one that the last apply sent.
+func (a Hearing) mayBeAppliedSo() bool {
+	return a.RefreshMoved != facts.Yes && a.Shape == likeness.Swapped && a.Receipt() == nil && a.Logged().Exchange != facts.AnsweredOtherwise
+}
+
+// DoubtedVariable returns a variable that the last apply may have had another value for, or nil.
+func (a Hearing) DoubtedVariable() *facts.Source {
+	if !a.mayBeAppliedSo() {
+		return nil
 	}
 	for _, source := range a.Argument.Sources() {
 		route := a.Scene.Arrivals[source.Name].Route
 		automatic := route.File != "" && route.Fallbacks == 0 && !config.NeedsNaming(route.File)
 		if source.Kind == config.ReadsVariable && !automatic {
-			return " " + source.Story
+			return &source
 		}
 	}
-	if base := a.UnconfirmedBase(); base != nil {
-		return fmt.Sprintf(" That holds if %s is what was last applied.", base)
-	}
-	return ""
+	return nil
 }

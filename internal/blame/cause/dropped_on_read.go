@@ -13,6 +13,7 @@ import (
 // DroppedOnRead means that reads do not return a configured value.
 var DroppedOnRead = &Cause{
 	Name: "dropped-on-read", Because: "the provider does not read this back", Remedy: Ignore, Owner: Provider,
+	Lasts: true,
 	weigh: weighDroppedOnRead, explain: explainDroppedOnRead, shownBy: facts.NotReturned,
 }
 

@@ -12,6 +12,7 @@ import (
 // FilledOnRead means that a read stores a value for an unset argument.
 var FilledOnRead = &Cause{
 	Name: "filled-on-read", Because: "the provider reads back a value that was never set", Remedy: Pin, Owner: Provider,
+	Lasts: true,
 	weigh: weighFilledOnRead, explain: explainFilledOnRead, shownBy: facts.ReturnedUnasked,
 }
 

@@ -10,6 +10,7 @@ import (
 // ImportGap means that an imported object lacks create-only arguments.
 var ImportGap = &Cause{
 	Name: "import-gap", Because: "an import cannot recover this", Remedy: Adopt, Settles: true, Owner: Provider,
+	Lasts: true,
 	weigh: weighImportGap, explain: explainImportGap,
 }
 

@@ -14,6 +14,7 @@ import (
 // Normalized means the same value in another spelling.
 var Normalized = &Cause{
 	Name: "normalized", Because: "the API spells the value its own way", Remedy: Pin, Owner: Provider,
+	Lasts: true,
 	weigh: weighNormalized, explain: explainNormalized,
 }
 

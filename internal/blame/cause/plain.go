@@ -15,7 +15,7 @@ var (
 	Cascade         = &Cause{Name: "cascade", weigh: weighCascade}
 	AddressChanged  = &Cause{Name: "address-changed", Remedy: Move}
 	SensitivityOnly = &Cause{Name: "sensitivity-only", Advice: "Apply it once: only the state changes.", ByHand: true}
-	Unknown         = &Cause{Name: "unknown", ByHand: true, explain: explainUnknown}
+	Unknown         = &Cause{Name: "unknown", ByHand: true, Presumed: true, explain: explainUnknown}
 )
 
 func explainUnknown(a Hearing) string {

@@ -11,6 +11,7 @@ import (
 // Reordered means the same elements in another order.
 var Reordered = &Cause{
 	Name: "reordered", Because: "the API returns its own order", Remedy: Pin, Owner: Provider,
+	Lasts: true,
 	weigh: weighReordered, explain: explainReordered,
 }
 

@@ -17,6 +17,7 @@ import (
 var RunnerDiffers = &Cause{
 	Name: "runner-differs", Because: "the value depends on the machine that plans", Remedy: Ignore, Owner: Author, ByHand: true,
 	Advice: "Make it the same on every machine: build first, keep paths relative to path.module, line endings in .gitattributes, and file modes in archives.",
+	Lasts:  true,
 	weigh:  weighRunnerDiffers, explain: explainRunnerDiffers,
 }
 

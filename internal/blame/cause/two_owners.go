@@ -17,6 +17,7 @@ import (
 var TwoOwners = &Cause{
 	Name: "two-owners", Because: "another resource manages this too", Remedy: OneOwner, ByHand: true,
 	Advice: "Manage the setting in one place only.",
+	Lasts:  true,
 	weigh:  weighTwoOwners, explain: explainTwoOwners, involves: Hearing.otherOwner,
 }
 

@@ -10,6 +10,7 @@ import (
 // UnstableExpression means a function that answers differently on every run.
 var UnstableExpression = &Cause{
 	Name: "unstable-expression", Because: "the value is new on every run", Remedy: Ignore, Owner: Author,
+	Lasts: true,
 	weigh: weighUnstable, explain: explainUnstable,
 }
 

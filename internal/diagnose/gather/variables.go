@@ -52,6 +52,14 @@ func noteForgottenVarFile(d *Dossier, loaded *config.Config) {
 	}
 }
 
+// SpareVarFiles lists the variable files at hand that the plan was not given.
+func (d *Dossier) SpareVarFiles() []string {
+	if d.Dir == "" {
+		return nil
+	}
+	return slices.DeleteFunc(varFileCandidates(d, d.Config()), func(name string) bool { return slices.Contains(d.VarFiles, name) })
+}
+
 // varFileName accepts a path from the configuration's folder, as the engine
 // does, or from the current one.
 func varFileName(dir, given string) (string, error) {

@@ -30,6 +30,8 @@ type Fix struct {
 	// queue holds the candidates that are still to be tried, the current one first.
 	queue []*fix.Candidate
 	named bool
+	// before is the advice that stands in for edits until the address is named, if any.
+	before string
 }
 
 // Rejection is a candidate that failed.

@@ -156,8 +156,8 @@ func (r *Fixes) nextStep(f *Fix, commands Commands) (advice string, lines []stri
 	first := f.Targets[0]
 	step := r.Case.Situation().ByHand(first)
 	switch {
-	case first.EndsWithApply() && !f.named:
-		return step + " If it comes back, ask for an edit:", []string{r.writeCommand(f, commands)}
+	case f.before != "" && !f.named:
+		return f.before, []string{r.writeCommand(f, commands)}
 	case step != "":
 		return step, nil
 	case first.Verdict == verdict.Unknown && first.Step != 0:

@@ -62,12 +62,25 @@ func newSearch(b *replan.Bench, c *diagnose.Case, names []plan.Address) (*search
 	for _, problem := range s.situation.Problems(targets) {
 		f := &Fix{Targets: problem.Targets, queue: problem.Candidates}
 		f.named = !slices.ContainsFunc(f.Targets, func(t fix.Target) bool { return !isNamed(t, names) })
-		if f.Targets[0].EndsWithApply() && !f.named {
+		if f.before = s.stepBeforeEdits(f.Targets); f.before != "" && !f.named {
 			f.queue = nil
 		}
 		s.fixes = append(s.fixes, f)
 	}
 	return s, nil
+}
+
+// stepBeforeEdits returns what may end the targets with no edit, as the lead-in to asking for one, or "".
+func (s *search) stepBeforeEdits(targets []fix.Target) string {
+	if targets[0].EndsWithApply() {
+		return s.situation.ByHand(targets[0]) + " If it comes back, ask for an edit:"
+	}
+	for _, t := range targets {
+		if step := s.situation.VariableStep(t); step != "" {
+			return step + " If the variables are right, ask for an edit:"
+		}
+	}
+	return ""
 }
 
 // dropSolved forgets the open problems that the other fixes have made go away.

@@ -14,6 +14,7 @@ import (
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/gate"
 	"github.com/planblame/planblame/internal/input"
+	"github.com/planblame/planblame/internal/paths"
 	"github.com/planblame/planblame/internal/plan"
 )
 
@@ -51,6 +52,9 @@ func judge(d *gather.Dossier, evidence facts.Evidence, proof *Proof) *Case {
 		}
 	}
 	c.situation = &fix.Situation{Scene: c.Scene, Judgements: c.Judgements, IsSecret: d.Secrets.Holds, SpareVarFiles: d.SpareVarFiles}
+	if d.Dir != "" {
+		c.situation.RealName = func(name string) string { return paths.RealName(d.Dir, name) }
+	}
 	c.situation.Unrefreshed = !d.Scratch && engine.SkipsRefresh(d.Options.Env, d.Options.PlanFlags)
 	return c
 }

@@ -96,7 +96,7 @@ func (s *Situation) weighIgnore(targets []Target, path plan.Path) (choice string
 // weighCause leaves it to the user to give up a configured value for a difference that may pass.
 func (s *Situation) weighCause(t Target, path plan.Path) (choice string) {
 	passes := func(a blame.Attribute) bool { return a.Path.Overlaps(path) && !a.Likeliest().Lasts && !a.Recurring }
-	if s.choice(t) != "" || s.instance(t.Change.Address).Argument(path).Value.IsNull() || !slices.ContainsFunc(t.Unwanted, passes) {
+	if t.Choice() != "" || s.instance(t.Change.Address).Argument(path).Value.IsNull() || !slices.ContainsFunc(t.Unwanted, passes) {
 		return ""
 	}
 	return fmt.Sprintf("nothing shows that %s will always differ, and no later edit of it would be applied", entry(path))

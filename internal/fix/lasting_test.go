@@ -215,6 +215,19 @@ func TestASharedModuleGetsAnInputAndKeepsItsValue(t *testing.T) {
 	}
 }
 
+func TestAFileThatIsLinkedFromOutsideIsAChoice(t *testing.T) {
+	f := files{"a.tf": "variable \"x\" {}\n" + block("a = var.x"), "terraform.tfvars": `x = "V"`}
+	for target, want := range map[string]bool{"../shared/common.tfvars": true, "values/common.tfvars": false} {
+		s := situationOf(t, f, f, cause.Normalized, plan.Replace, difference{"t.r", path("a"), plan.String("v"), plan.String("V")})
+		s.RealName = strings.NewReplacer("terraform.tfvars", target).Replace
+		for _, c := range candidatesIn(t, s) {
+			if c.Edits != nil && c.Edits[0].File == "terraform.tfvars" && strings.Contains(c.Choice, target) != want {
+				t.Errorf("a link to %s: %+v", target, c)
+			}
+		}
+	}
+}
+
 func TestAModuleWithAnAbsolutePathGetsNoOverride(t *testing.T) {
 	f := files{"a.tf": `module "m" { source = "/srv/modules/m" }`, "dl/a.tf": block("")}
 	if got := offers(propose(t, f, cause.FilledOnRead, nil, difference{"module.m.t.r", path("a"), plan.String("v"), plan.Value{}})); got != nil {

@@ -132,7 +132,7 @@ func (s *Situation) depthOfRename(r rename, from, to steps) (depth int) {
 		depth++
 	}
 	home := s.Now.Config.Module(module[:depth].Key())
-	if home == nil || !s.owns(module[:depth]) || leadsOut(home.Dir) {
+	if home == nil || !s.owns(module[:depth]) || leadsOut(s.realName(home.Dir)) {
 		return 0
 	}
 	inside := len(stepsOf(plan.Instance{Module: module[:depth]})) - 1

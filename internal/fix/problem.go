@@ -22,6 +22,8 @@ type Situation struct {
 	IsSecret func(string) bool
 	// SpareVarFiles lists the variable files at hand that the plan was not given. It may be nil.
 	SpareVarFiles func() []string
+	// RealName gives the name that a file has once links are followed. It may be nil.
+	RealName func(name string) string
 	// Unrefreshed means that the plan is known to be made with -refresh=false.
 	Unrefreshed bool
 

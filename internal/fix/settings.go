@@ -44,7 +44,7 @@ func (s *Situation) settings(targets []Target) (pins, ignores []*Candidate) {
 	if wanted != nil {
 		pinned := s.pinCandidate(wanted, s.pinWhereWritten)
 		// An input leaves the other callers of a shared module as they are.
-		if sharedFile(pinned.Edits) != "" {
+		if s.sharedFile(pinned.Edits) != "" {
 			if passed := s.pinCandidate(wanted, s.pinByInput); passed.Edits != nil {
 				pinned = passed
 			}

@@ -11,10 +11,20 @@ import (
 // leadsOut reports whether a name is spelled as one outside the stack's folder.
 func leadsOut(name string) bool { return name == ".." || strings.HasPrefix(name, "../") }
 
-// sharedFile returns the first file outside the stack that edits change, or "".
-func sharedFile(edits []Edit) string {
-	if at := slices.IndexFunc(edits, func(edit Edit) bool { return leadsOut(edit.File) && !edit.neutral }); at >= 0 {
-		return edits[at].File
+// realName follows the links on the way to a file or folder.
+func (s *Situation) realName(name string) string {
+	if s.RealName == nil {
+		return name
+	}
+	return s.RealName(name)
+}
+
+// sharedFile returns the first file outside the stack that edits change, where other stacks may use it, or "".
+func (s *Situation) sharedFile(edits []Edit) string {
+	for _, edit := range edits {
+		if name := s.realName(edit.File); leadsOut(name) && !edit.neutral {
+			return name
+		}
 	}
 	return ""
 }
@@ -23,7 +33,7 @@ var errLinked = errors.New("the module is a folder that is named by its absolute
 
 // spareOthers keeps a candidate out of what belongs to other callers.
 func (s *Situation) spareOthers(c *Candidate) {
-	if name := sharedFile(c.Edits); name != "" {
+	if name := s.sharedFile(c.Edits); name != "" {
 		c.Choice = cmp.Or(c.Choice, "other configurations may use "+name+", and were not planned")
 	}
 	if slices.ContainsFunc(c.Edits, s.overridesLinkedModule) {

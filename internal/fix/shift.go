@@ -117,7 +117,7 @@ func (s *Situation) shiftGroup(t Target) string {
 func (s *Situation) unshift(targets []Target) (candidates []*Candidate) {
 	if list, ok := s.countedOn(targets[0].Change.Address); ok && s.owns(list.module) {
 		rekeyed := s.rekey(targets)
-		if name := sharedFile(rekeyed.Edits); name != "" {
+		if name := s.sharedFile(rekeyed.Edits); name != "" {
 			rekeyed.attempt(nil, errors.New("it would give new addresses to the objects of every configuration that uses "+name))
 		}
 		candidates = append(candidates, rekeyed)

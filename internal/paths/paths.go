@@ -40,6 +40,19 @@ func Resolve(dir, name string) string {
 	return filepath.Join(dir, name)
 }
 
+// RealName returns a name in dir as it is with every link followed. The file need not exist.
+func RealName(dir, name string) string { return Name(followed(dir), followed(Resolve(dir, name))) }
+
+func followed(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(followed(parent), filepath.Base(path))
+	}
+	return path
+}
+
 // Repository returns the top of the git work tree around an absolute folder, or "".
 func Repository(dir string) string {
 	for !Exists(filepath.Join(dir, ".git")) {

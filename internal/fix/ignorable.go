@@ -78,16 +78,16 @@ func (s *Situation) weighIgnore(targets []Target, path plan.Path) (choice string
 			return "", errLikelyEdited
 		}
 		wider := slices.ContainsFunc(t.Unwanted, func(a blame.Attribute) bool { return len(a.Path) > len(path) && a.Path.HasPrefix(path) })
-		switch {
+		switch holdsMore := s.holdsMore(t, path); {
 		case wider && s.instance(t.Change.Address).Block == nil:
 			// Nothing tells what else is written there.
 			return "", errWide
-		case !s.holdsMore(t, path):
-			choice = cmp.Or(choice, s.weighCause(t, path))
-		case wider:
+		case wider && holdsMore:
 			return "", errWide
-		default:
+		case holdsMore, s.isMap(t, path):
 			choice = cmp.Or(choice, fmt.Sprintf("no later edit of anything in %s would be applied", entry(path)))
+		default:
+			choice = cmp.Or(choice, s.weighCause(t, path))
 		}
 	}
 	return choice, nil
@@ -100,4 +100,10 @@ func (s *Situation) weighCause(t Target, path plan.Path) (choice string) {
 		return ""
 	}
 	return fmt.Sprintf("nothing shows that %s will always differ, and no later edit of it would be applied", entry(path))
+}
+
+// isMap reports whether path is a whole map, to which anybody may add a key.
+func (s *Situation) isMap(t Target, path plan.Path) bool {
+	written := s.instance(t.Change.Address).Argument(path).Value
+	return slices.Contains([]plan.Kind{written.Kind(), t.Change.Before.At(path).Kind(), t.Change.After.At(path).Kind()}, plan.KindObject) && !path[len(path)-1].IsIndex
 }

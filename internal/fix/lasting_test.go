@@ -55,7 +55,7 @@ func TestWhatIsOffered(t *testing.T) {
 		"a secret is a choice":       {"", block(`a = "v"`), cause.DroppedOnRead, path("a"), none, plan.Sensitive(v), []string{"ignore_changes = [a]?"}},
 		"a list's rest is a choice":  {"", block(`a = ["v", "w"]`), cause.DroppedOnRead, path("a"), parsed(`["v"]`), parsed(`["v","w"]`), []string{"ignore_changes = [a]?"}},
 		"one of several blocks":      {"", block("n { k = \"x\" }\nn {\nk = \"y\"\na = \"v\"\n}"), cause.DroppedOnRead, path("n"), parsed(`[{"k":"x"},{"k":"y","a":""}]`), parsed(`[{"k":"x"},{"k":"y","a":"v"}]`), []string{"ignore_changes = [n[1].a]", "ignore_changes = [n]?"}},
-		"a controller's time":        {"", block(""), cause.FilledOnRead, path("m", "at"), plan.String("2026-01-02T03:04:05Z"), none, []string{`ignore_changes = [m["at"]]`, "ignore_changes = [m]"}},
+		"a controller's time":        {"", block(""), cause.FilledOnRead, path("m", "at"), plan.String("2026-01-02T03:04:05Z"), none, []string{`ignore_changes = [m["at"]]`, "ignore_changes = [m]?"}},
 		"a controller's hash":        {"", block(""), cause.FilledOnRead, path("a"), plan.String(strings.Repeat("ab", 32)), none, []string{"ignore_changes = [a]"}},
 		"a clock alone":              {"", "locals { l = timestamp() }\n" + block(`a = local.l`), cause.UnstableExpression, path("a"), v, plan.Unknown(), []string{"ignore_changes = [a]"}},
 		"a clock with a release":     {"", "locals { l = 1 }\n" + block(`a = "${local.l}-${timestamp()}"`), cause.UnstableExpression, path("a"), v, plan.Unknown(), []string{"ignore_changes = [a]?"}},
@@ -76,6 +76,42 @@ func TestWhatIsOffered(t *testing.T) {
 		s := situationOf(t, files{"a.tf": c.base}, files{"a.tf": c.now}, c.why, plan.Replace, difference{"t.r", c.path, c.before, c.after})
 		if got := offers(candidatesIn(t, s)); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestAnUnstableValueIsIgnoredUnaskedOnlyIfNobodyEditsIt(t *testing.T) {
+	const locals = "locals {\n  now = timestamp()\n  tag = \"v1-${timestamp()}\"\n}\n"
+	for expr, want := range map[string]bool{
+		`uuid()`: true, `"${timestamp()}"`: true, `md5(local.now)`: true, `formatdate("YYYY", local.now)`: true, `abspath(path.cwd)`: true,
+		`"v1-${formatdate("YYYY", timestamp())}"`: false, `templatefile("t.tpl", { now = timestamp() })`: false, `md5(local.tag)`: false,
+		`timeadd(local.now, "24h")`: false, `bcrypt("word")`: false, `"${path.cwd}/app.zip"`: false,
+	} {
+		f := files{"a.tf": locals + block("a = "+expr), "t.tpl": "IMAGE=v1 ${now}"}
+		if got := writesUnasked(propose(t, f, cause.UnstableExpression, nil, difference{"t.r", path("a"), plan.String("v"), plan.Unknown()})); got != want {
+			t.Errorf("%s: got %t", expr, got)
+		}
+	}
+	for text, want := range map[string]bool{"${uuid()}": true, "v1-${uuid()}": false} {
+		f := files{"a.tf.json": `{"resource": {"t": {"r": {"a": "` + text + `"}}}}`}
+		if got := writesUnasked(propose(t, f, cause.UnstableExpression, nil, difference{"t.r", path("a"), plan.String("v"), plan.Unknown()})); got != want {
+			t.Errorf("%s in JSON: got %t", text, got)
+		}
+	}
+}
+
+func TestAMapOfNullsStaysNullUntilItGetsAValue(t *testing.T) {
+	for _, expr := range []string{"{ k = var.x }", "local.m"} {
+		f := files{"a.tf": "variable \"x\" { default = null }\nlocals { m = { k = var.x } }\n" + block("m = "+expr)}
+		candidates := propose(t, f, cause.Normalized, nil, difference{"t.r", path("m"), plan.Value{}, parsed(`{"k": null}`)})
+		if got, want := offers(candidates), []string{"leave m null while it holds only null", "ignore_changes = [m]?"}; !slices.Equal(got, want) {
+			t.Fatalf("%s: got %q, want %q", expr, got, want)
+		}
+		_, all := edited(t, f, candidates[0].Edits)
+		unset := instance(load(t, all), "t.r").Argument(path("m")).Value
+		all["terraform.tfvars"] = `x = "v"`
+		if set := instance(load(t, all), "t.r").Argument(path("m", "k")).Value; !unset.IsNull() || set.Text() != "v" {
+			t.Errorf("got %s, then %s, from\n%s", unset, set, all["a.tf"])
 		}
 	}
 }

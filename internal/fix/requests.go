@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
@@ -72,18 +70,6 @@ func (s *Situation) holdsMore(t Target, path plan.Path) bool {
 	}
 	// What cannot be evaluated may be anything that the object has.
 	return written.Kind() == plan.KindUnknown && len(before.Items()) > 0
-}
-
-// mixesInputs spots a value that is new on each run or machine and is also made of
-// something that people edit, as "${var.release}-${timestamp()}" is.
-func mixesInputs(instance *config.Instance, path plan.Path) bool {
-	origins := instance.Origins(path)
-	if len(origins) == 0 || !instance.Argument(path).Reads.Has(config.ReadsUnstable, config.ReadsMachine) {
-		return false
-	}
-	return slices.ContainsFunc(origins[len(origins)-1].Expr.Variables(), func(reference hcl.Traversal) bool {
-		return !slices.Contains([]string{"path", "count", "terraform"}, reference.RootName())
-	})
 }
 
 func isDocument(value plan.Value) bool {

@@ -13,7 +13,7 @@ import (
 
 // Normalized means the same value in another spelling.
 var Normalized = &Cause{
-	Name: "normalized", Because: "the API spells the value its own way", Remedy: Pin, Owner: Provider,
+	Name: "normalized", Because: "the provider reads the value back spelled its own way", Remedy: Pin, Owner: Provider,
 	Lasts: true,
 	weigh: weighNormalized, explain: explainNormalized,
 }
@@ -83,6 +83,9 @@ func explainNormalized(a Hearing) string {
 	}
 	if a.Spelling == "" {
 		return fmt.Sprintf("%s has not been edited, and the two values seem to mean the same.", a.Path)
+	}
+	if a.HasNoAPI() {
+		return fmt.Sprintf("The state has %s in another spelling: the two values differ only in %s.", a.Path, a.Spelling)
 	}
 	return fmt.Sprintf("The API returns %s in its own spelling: the two values differ only in %s.", a.Path, a.Spelling)
 }

@@ -10,7 +10,7 @@ import (
 
 // Reordered means the same elements in another order.
 var Reordered = &Cause{
-	Name: "reordered", Because: "the API returns its own order", Remedy: Pin, Owner: Provider,
+	Name: "reordered", Because: "the provider reads the elements back in its own order", Remedy: Pin, Owner: Provider,
 	Lasts: true,
 	weigh: weighReordered, explain: explainReordered,
 }
@@ -47,5 +47,8 @@ func (a Hearing) swapsAmongElements() bool {
 }
 
 func explainReordered(a Hearing) string {
+	if a.HasNoAPI() {
+		return fmt.Sprintf("The state has the elements of %s in another order, and the provider takes that for a change.", a.Path.Root())
+	}
 	return fmt.Sprintf("The API returns the elements of %s in its own order, and the provider takes that for a change.", a.Path.Root())
 }

@@ -116,6 +116,22 @@ func TestAMapOfNullsStaysNullUntilItGetsAValue(t *testing.T) {
 	}
 }
 
+func TestAnImportWithNoAPIKeepsWhatItRecovered(t *testing.T) {
+	for body, c := range map[string]struct {
+		before, after plan.Value
+		want          string
+	}{
+		"a = 100":   {plan.Number("50"), plan.Number("100"), "set a = 50"},
+		"a = false": {plan.Bool(true), plan.Bool(false), "ignore_changes = [a]"},
+	} {
+		s := situationOf(t, files{"a.tf": "#"}, files{"a.tf": block(body)}, cause.ImportGap, plan.Replace, difference{"t.r", path("a"), c.before, c.after})
+		s.Plan.Changes[0].Provider = "example.com/hashicorp/random"
+		if got := offers(candidatesIn(t, s))[0]; got != c.want {
+			t.Errorf("%s: got %q, want %q", body, got, c.want)
+		}
+	}
+}
+
 func TestAWholeBlockIsNotIgnoredForOneField(t *testing.T) {
 	f := files{"a.tf": block("spec {\nreplicas = 2\na = \"v\"\n}")}
 	s := situationOf(t, f, f, cause.DroppedOnRead, plan.Replace, difference{"t.r", path("spec", 0, "a"), plan.Value{}, plan.String("v")})

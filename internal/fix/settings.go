@@ -65,8 +65,7 @@ func (s *Situation) settingsFor(t Target, a blame.Attribute) (found []setting) {
 	switch remedy := reason.Remedy; {
 	case remedy == cause.Ignore, remedy == cause.OneOwner, remedy == cause.ReadEarly:
 		return nil
-	case remedy == cause.Adopt && a.Before.IsZero(), remedy == cause.Adopt && s.Object(t.Change).HasNoAPI():
-		// That is what the import filled in, and nothing that it read.
+	case remedy == cause.Adopt && !cause.Recovered(s.Object(t.Change), a.Before):
 		return nil
 	case remedy == cause.PinDefault && a.Before.IsZero():
 		// The empty value plans clean today, and destroys the object once the

@@ -5,11 +5,12 @@ import (
 
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/blame/likeness"
+	"github.com/planblame/planblame/internal/plan"
 )
 
 // ImportGap means that an imported object lacks create-only arguments.
 var ImportGap = &Cause{
-	Name: "import-gap", Because: "an import cannot recover this", Remedy: Adopt, Settles: true, Owner: Provider,
+	Name: "import-gap", Because: "the object was imported without this value", Remedy: Adopt, Settles: true, Owner: Provider,
 	Lasts: true,
 	weigh: weighImportGap, explain: explainImportGap,
 }
@@ -27,6 +28,16 @@ func weighImportGap(a Hearing) weight {
 	return remote
 }
 
+// Recovered reports whether an imported object's value is its own. For what an import
+// cannot read it fills in a zero, and with no API to ask, each switch's default.
+func Recovered(o *facts.Object, value plan.Value) bool {
+	isGuessed := o.HasNoAPI() && value.Reveal().Kind() == plan.KindBool
+	return !value.IsZero() && !isGuessed
+}
+
 func explainImportGap(a Hearing) string {
+	if Recovered(a.Object, a.Before) {
+		return fmt.Sprintf("The object was imported, and has another %s than the configuration gives it.", a.Path)
+	}
 	return fmt.Sprintf("The object was imported, and the import did not recover %s.", a.Path)
 }

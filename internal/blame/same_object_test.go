@@ -1,9 +1,11 @@
 package blame_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/config"
 )
@@ -77,5 +79,37 @@ func TestWhatSetsObjectsApart(t *testing.T) {
 	)
 	if last := unlabelled.judged(t); last.Verdict.Requested() {
 		t.Errorf("a shift with nothing else to go by is requested: %s", strings.Join(last.Evidence, " "))
+	}
+}
+
+func TestARenameKeepsItsKeys(t *testing.T) {
+	const many = 60
+	module := func(name, body string) string {
+		return fmt.Sprintf("module \"n\" {\nsource = \"./n\"\ncount = %d\n}\n-- n/main.tf\nresource \"x_thing\" %q {%s}", many, name, body)
+	}
+	for _, c := range []struct{ body, values, want string }{{"", `{}`, "unknown"}, {`title = "same"`, `{"title":"same"}`, "unrequested"}} {
+		s := story{base: module("old", c.body), now: module("new", c.body)}
+		for i := range many {
+			s.changes = append(s.changes, create(fmt.Sprintf("module.n[%d].x_thing.new", i), c.values), destroy(fmt.Sprintf("module.n[%d].x_thing.old", i), c.values))
+		}
+		for _, j := range blame.Judge(facts.NewScene(s.evidence(t)), nil) {
+			partner := strings.NewReplacer(".old", ".new", ".new", ".old").Replace(string(j.Change.Address))
+			if string(j.Other) != partner || j.Verdict.String() != c.want {
+				t.Fatalf("%s is %s, with %s; want %s, with %s", j.Change.Address, j.Verdict, j.Other, c.want, partner)
+			}
+		}
+	}
+}
+
+func TestValuesOutweighKeys(t *testing.T) {
+	named := func(name, titles string) string {
+		return fmt.Sprintf("resource \"x_thing\" %q {\ncount = 2\ntitle = %s[count.index]\n}", name, titles)
+	}
+	s := story{base: named("old", `["billing", "search"]`), now: named("new", `["search", "billing"]`), changes: []change{
+		create("x_thing.new[0]", `{"title":"search"}`), create("x_thing.new[1]", `{"title":"billing"}`),
+		destroy("x_thing.old[0]", `{"title":"billing"}`), destroy("x_thing.old[1]", `{"title":"search"}`),
+	}}
+	if got := s.judged(t).Other; got != "x_thing.new[0]" {
+		t.Errorf("got %s", got)
 	}
 }

@@ -78,7 +78,7 @@ func (f *finder) findRenames(objects []*facts.Object) {
 			}
 		}
 	}
-	for _, p := range slices.Concat(f.pairOneToOne(certain), possible) {
+	for _, p := range slices.Concat(nearestFirst(f.pairOneToOne(nearest(certain))), nearestFirst(possible)) {
 		f.suspect(p)
 	}
 }
@@ -88,12 +88,15 @@ const maxCandidates = 50
 
 // creations narrows the search for a partner.
 type creations struct {
-	byMark                   map[mark][]*facts.Object
-	byType, unmarked, byName map[string][]*facts.Object
+	byMark                           map[mark][]*facts.Object
+	bySeat, byType, unmarked, byName map[string][]*facts.Object
 }
 
 func (f *finder) index(created []*facts.Object) creations {
-	c := creations{map[mark][]*facts.Object{}, map[string][]*facts.Object{}, map[string][]*facts.Object{}, map[string][]*facts.Object{}}
+	c := creations{
+		byMark: map[mark][]*facts.Object{}, bySeat: map[string][]*facts.Object{}, byType: map[string][]*facts.Object{},
+		unmarked: map[string][]*facts.Object{}, byName: map[string][]*facts.Object{},
+	}
 	for _, o := range created {
 		marks := f.census.after(o).marks
 		for m := range marks {
@@ -102,6 +105,7 @@ func (f *finder) index(created []*facts.Object) creations {
 		if len(marks) == 0 {
 			c.unmarked[o.Type()] = append(c.unmarked[o.Type()], o)
 		}
+		c.bySeat[seat(o)] = append(c.bySeat[seat(o)], o)
 		c.byType[o.Type()], c.byName[o.Instance.Name] = append(c.byType[o.Type()], o), append(c.byName[o.Instance.Name], o)
 	}
 	return c
@@ -118,7 +122,7 @@ func (f *finder) candidatesFor(o *facts.Object, c creations) []*facts.Object {
 	if slices.ContainsFunc(marked, func(fresh *facts.Object) bool { return f.sameObject(o, fresh) == facts.Yes }) {
 		return marked
 	}
-	return firstOfEach(append([][]*facts.Object{c.byType[old.resourceType], c.unmarked[old.resourceType], c.byName[old.name]}, lists...)...)
+	return firstOfEach(append([][]*facts.Object{c.bySeat[seat(o)], c.byType[old.resourceType], c.unmarked[old.resourceType], c.byName[old.name]}, lists...)...)
 }
 
 func firstOfEach(lists ...[]*facts.Object) (found []*facts.Object) {

@@ -18,6 +18,11 @@ func TestDrift(t *testing.T) {
 			also:    func(e *facts.Evidence) { e.Plan.Changes[0].Provider = "registry.terraform.io/hashicorp/null" },
 		},
 		story{
+			name: "look-alike with no API, under an edit", want: "unknown config-edit", says: "written from other files", base: thing(`v = "b"`), now: thing(`v = "c"`),
+			changes: []change{replace("v", `{"v":"a"}`, `{"v":"c"}`)},
+			also:    func(e *facts.Evidence) { e.Plan.Changes[0].Provider = "registry.terraform.io/hashicorp/null" },
+		},
+		story{
 			name: "look-alike whose provider's settings are unknown", want: "unrequested deferred-read", says: "wait for x_cluster.c",
 			base:    "resource \"x_cluster\" \"c\" {}\nprovider \"x\" { host = x_cluster.c.url }\n" + thing(""),
 			changes: []change{update(`{"url":"u"}`, `{"url":"?"}`).at("x_cluster.c"), create("x_thing.a", `{"id":"?"}`).storedAs(`{"id":"1"}`)},

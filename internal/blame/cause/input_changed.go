@@ -12,8 +12,8 @@ import (
 
 // InputChanged means that a data source, a remote state or another unit returns something new.
 var InputChanged = &Cause{
-	Name: "input-changed", Because: "a data source returns something new", Remedy: Ignore,
-	Choice: "it holds on to a data source's earlier result",
+	Name: "input-changed", Because: "something that it reads has a new value", Remedy: Ignore,
+	Choice: "it holds on to an earlier value of what the argument reads",
 	weigh:  weighInputChanged, explain: explainInputChanged, involves: Hearing.movedInput,
 }
 

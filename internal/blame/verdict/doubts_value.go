@@ -130,6 +130,8 @@ func notInPlace(c *claim) *objection {
 		return nil
 	case a.Base.Guessed:
 		return object(NameBase, "%s was edited, but the object has neither the old value nor the new one, so the edit may have been applied already.", a.Path)
+	case a.Destroys() && a.HasNoAPI() && a.RefreshMoved != facts.Yes:
+		return object(Prove, "The state does not have the base's %s, so it was written from other files or variables. The request alone might not replace it.", a.Path)
 	case a.Destroys():
 		return object(Prove, "The object does not have the %s that was last applied, so it has drifted. The request alone might not replace it.", a.Path)
 	}

@@ -151,6 +151,11 @@ func (r *Fixes) writeCommand(f *Fix, commands Commands) string {
 	return commands.Own("fix", arguments...)
 }
 
+// needsExplain reports whether a step names a flag that fix lacks.
+func needsExplain(step verdict.Step) bool {
+	return slices.Contains([]verdict.Step{verdict.Prove, verdict.NewerEngine, verdict.GiveSavedPlan}, step)
+}
+
 // nextStep says what to do about a problem that has no fix.
 func (r *Fixes) nextStep(f *Fix, commands Commands) (advice string, lines []string) {
 	first := f.Targets[0]
@@ -160,6 +165,8 @@ func (r *Fixes) nextStep(f *Fix, commands Commands) (advice string, lines []stri
 		return f.before, []string{r.writeCommand(f, commands)}
 	case step != "":
 		return step, nil
+	case first.Verdict == verdict.Unknown && needsExplain(first.Step):
+		return "To settle who asked, plan the base configuration too:", []string{commands.Own("explain", "--run", "--prove")}
 	case first.Verdict == verdict.Unknown && first.Step != 0:
 		return first.Step.String(), nil
 	case first.Reason().Owner == cause.Provider && r.Case.Facts(first.Change).ProviderMove().Moved == facts.Yes:

@@ -110,7 +110,7 @@ func TestFixHandsObjectsToAnotherStack(t *testing.T) {
 	env := s.env
 	s.env, s.dir = env[:len(env)-1], s.root
 	got := s.wantUntouched(2, "--write", "--dir", "app", "--var-file", "app/prod.tfvars").Fixes
-	if len(got) != 2 || len(got[0].Rejected) != 1 || !slices.Contains(got[0].Elsewhere, "  to = random_integer.port") || got[1].Elsewhere != nil {
+	if len(got) != 2 || len(got[0].Rejected) != 1 || !slices.Contains(got[0].Elsewhere, "  to = random_integer.port") || !strings.HasPrefix(got[0].Elsewhere[2], `  id = "ID"`) || got[1].Elsewhere != nil {
 		t.Fatalf("want the port's import as text alone, and the key's as an edit: %+v", got)
 	}
 	wantNoCanary(t, "the diff of the other stack", got[1].Diff)

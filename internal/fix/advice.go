@@ -134,8 +134,8 @@ func (s *Situation) ByHand(t Target) string {
 		return "Find out what was last applied. If this checkout lacks it, bring it in and plan again."
 	case t.Reason().Remedy == cause.ReadEarly && t.Change.Action == plan.Create:
 		return "Apply what the provider's settings wait for first (with -target), then plan again."
-	case t.Reason().Remedy == cause.OneOwner && t.Change.Action == plan.Create:
-		return t.Reason().Advice + " Once this is applied, the next plan undoes it again, and `planblame fix` proves an edit for that."
+	case t.Reason().Remedy == cause.OneOwner && t.Change.Action == plan.Create && t.Other != "":
+		return fmt.Sprintf("Decide whether this resource or %s manages it, and take it out of the other. Until then, each apply undoes the last.", t.Other)
 	case t.Reason().Remedy != cause.Move:
 		return t.Reason().Advice
 	case t.Change.Action == plan.Delete && t.Other == "" && t.Basis == verdict.OnBase && s.instance(t.Change.Address).Block == nil:

@@ -3,6 +3,7 @@ package fix
 import (
 	"errors"
 	"fmt"
+	"regexp"
 
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
@@ -28,10 +29,13 @@ func importBlock(to plan.Address, id string) string {
 	return fmt.Sprintf("import {\n  to = %s\n  id = %s\n}", to, id)
 }
 
+// standInID matches what a provider stores for an object that has no id, or whose id is a secret.
+var standInID = regexp.MustCompile(`^(?i:|-|none|null|static|placeholder|id-attribute-not-set)$`)
+
 // importID returns the object's id as HCL.
 func (s *Situation) importID(instance *config.Instance) (string, error) {
 	id := s.changeAt(instance.Address.Address()).Before.Field("id")
-	if id.Kind() != plan.KindString || id.IsEmpty() {
+	if id.Kind() != plan.KindString || standInID.MatchString(id.Text()) {
 		return "", errNoID
 	}
 	return id.String(), nil

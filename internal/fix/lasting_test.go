@@ -214,6 +214,29 @@ func TestCheckShowsWhatFixWouldWriteForTwoOwners(t *testing.T) {
 	}
 }
 
+func TestTheSecondOwnerIsToldWhatToDecide(t *testing.T) {
+	f := files{"a.tf": block("")}
+	s := situationOf(t, f, f, nil, "")
+	moveOf(s, plan.Create, "t.r", "t.rival")
+	s.Judgements[0].Cause = cause.TwoOwners
+	if advice := s.Advise(s.Judgements[0]); !strings.Contains(advice.Summary, "this resource or t.rival") || strings.Contains(advice.Summary, "fix") {
+		t.Errorf("got %+v", advice)
+	}
+}
+
+func TestAStandInIsNoImportID(t *testing.T) {
+	f := files{"a.tf": `resource "t_v2" "r" {}`}
+	for id, want := range map[string]bool{"none": false, "-": false, "nonesuch": true} {
+		s := situationOf(t, f, f, nil, "")
+		moveOf(s, plan.Delete, "t.r", "t_v2.r")
+		moveOf(s, plan.Create, "t_v2.r", "t.r")
+		s.Plan.Changes[0].Before = object("id", id)
+		if got := candidatesIn(t, s)[1]; (got.Edits != nil) != want {
+			t.Errorf("%s: got %+v", id, got)
+		}
+	}
+}
+
 func TestASingleOwnerKeepsTheReferences(t *testing.T) {
 	const head = "locals {\n  w = \"w\"\n  v = \"v\"\n}\n"
 	for grant, want := range map[string]string{"role = local.v": "[local.w, local.v]", `role = t.r.name == "" ? "v" : "v"`: `[local.w, "v"]`} {

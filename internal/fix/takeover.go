@@ -71,7 +71,6 @@ func (s *Situation) letGo(targets []Target) []*Candidate {
 		instance := s.instance(t.Change.Address)
 		removed, imported := removedBlock(instance.Address), s.importThere(t)
 		alone.Edits = append(alone.Edits, s.appendBlock(nil, nil, "Another stack takes the object over (planblame)", removed))
-		alone.Elsewhere = append(alone.Elsewhere, strings.Split(imported, "\n")...)
 		alone.blocks[t.Change.Address.Canonical()] = Advice{
 			Summary: "Forget it here, and import it in the other stack.",
 			Lines:   strings.Split(fmt.Sprintf("%s\n# In the stack that holds %s:\n%s", removed, t.Location.File, imported), "\n"),
@@ -80,17 +79,32 @@ func (s *Situation) letGo(targets []Target) []*Candidate {
 	both := &Candidate{Summary: "forget it here with a removed block, and import it in the other stack", Moves: true, blocks: alone.blocks}
 	both.Choice = "it edits another stack too, and both have to be applied"
 	imports, err := s.takeOver(both, targets)
+	for _, t := range targets {
+		id, _ := s.importID(s.instance(t.Change.Address))
+		if err == nil {
+			// Only a failure of the import with this id leads to the second candidate.
+			id = unknownID + " # not proved with " + id
+		}
+		alone.Elsewhere = append(alone.Elsewhere, strings.Split(s.importWith(t, id), "\n")...)
+	}
 	return []*Candidate{both.attempt(slices.Concat(alone.Edits, imports), err), alone}
 }
 
-// importThere spells the other stack's import block, with capitals for what is not known.
+const unknownID = `"ID"`
+
+// importThere spells the other stack's import block with the object's own id.
 func (s *Situation) importThere(t Target) string {
+	id, _ := s.importID(s.instance(t.Change.Address))
+	return s.importWith(t, id)
+}
+
+// importWith has capitals for what is not known.
+func (s *Situation) importWith(t Target, id string) string {
 	to := plan.Address("ADDRESS")
 	if heir := s.heir(t); heir != nil {
 		to = heir.Address.Address()
 	}
-	id, _ := s.importID(s.instance(t.Change.Address))
-	return importBlock(to, cmp.Or(id, `"ID"`))
+	return importBlock(to, cmp.Or(id, unknownID))
 }
 
 var (

@@ -107,7 +107,7 @@ func (p *pinning) planPins(ctx context.Context, pins []Pin) (contents map[string
 	failure, failed := errors.AsType[*scratch.Failure](err)
 	switch {
 	case failed && len(failure.Diagnostics) > 0:
-		return nil, "with it, planning fails: " + p.control.Secrets.Redact(failure.Diagnostics[0].Summary), nil
+		return nil, "with it, planning fails: " + p.control.Secrets.RedactMessage(failure.Diagnostics[0].Summary), nil
 	case err != nil:
 		return nil, "", err
 	case in.Failure != "" || !asControl(p.control.Judgements, in.Plan):

@@ -165,7 +165,7 @@ func (s *bisection) attempt(ctx context.Context, version string) (a attempt, err
 	if failure, ok := errors.AsType[*scratch.Failure](err); ok {
 		a.failed, err = string(failure.Kind), nil
 		if len(failure.Diagnostics) > 0 {
-			a.failed += " (" + s.control.Secrets.Redact(failure.Diagnostics[0].Summary) + ")"
+			a.failed += " (" + s.control.Secrets.RedactMessage(failure.Diagnostics[0].Summary) + ")"
 		}
 		s.Progress("Skipping %s: %s", version, failure.Kind)
 		// A skipped version costs itself and a look at each side.

@@ -29,11 +29,39 @@ func (s *Set) ForRedaction() *Set {
 // Redact is for text that others wrote. It replaces each word that holds a
 // secret, each password in a URL, and each dump of an object.
 func (s *Set) Redact(text string) string {
-	if strings.Contains(text, "cty.") || strings.Contains(text, "tftypes.") {
-		text = dump.ReplaceAllString(text, Placeholder)
-	}
-	return s.redact(text, func(string) bool { return false })
+	return s.redact(withoutDumps(text), func(string, int, int) bool { return false })
 }
+
+func withoutDumps(text string) string {
+	if strings.Contains(text, "cty.") || strings.Contains(text, "tftypes.") {
+		return dump.ReplaceAllString(text, Placeholder)
+	}
+	return text
+}
+
+// RedactMessage is Redact for an engine's prose. That may quote any value, so it spares
+// only a longer word of the sentence: a gap in place of "another" would give "other" away.
+func (s *Set) RedactMessage(text string) string {
+	return s.redact(quoted.ReplaceAllStringFunc(withoutDumps(text), s.Redact), isInProseWord)
+}
+
+// proseWord matches what stands between two spaces of a sentence, and captures its word.
+var proseWord = regexp.MustCompile(`^\(?([A-Za-z][a-z]{0,12})[.,;:!?)]*$`)
+
+func isInProseWord(text string, start, end int) bool {
+	const spaces = " \t\r\n"
+	token := text[strings.LastIndexAny(text[:start], spaces)+1:]
+	if at := strings.IndexAny(token, spaces); at >= 0 {
+		token = token[:at]
+	}
+	word := proseWord.FindStringSubmatch(token)
+	return word != nil && len(word[1]) > end-start && isPlainWord(text, start, end)
+}
+
+func isPlainWord(text string, start, end int) bool { return plainWord.MatchString(text[start:end]) }
+
+// A sparer reports whether the secret between two offsets may stay.
+type sparer func(text string, start, end int) bool
 
 // RedactSentence is for planblame's own sentences, whose values were hidden before
 // they went in. A secret that is a plain word stays unless it is quoted, since a
@@ -47,7 +75,7 @@ func (s *Set) RedactSentence(text string, paths ...plan.Path) string {
 	if s.unmarked != nil || s.inside(text) {
 		text = quoted.ReplaceAllStringFunc(text, s.Redact)
 	}
-	return s.redact(text, plainWord.MatchString)
+	return s.redact(text, isPlainWord)
 }
 
 var (
@@ -55,7 +83,7 @@ var (
 	plainWord = regexp.MustCompile(`^[A-Za-z]{1,13}$`)
 )
 
-func (s *Set) redact(text string, spared func(secret string) bool) string {
+func (s *Set) redact(text string, spared sparer) string {
 	if strings.Contains(text, "://") {
 		text = urlPassword.ReplaceAllString(text, "${1}"+Placeholder+"@")
 	}
@@ -73,12 +101,12 @@ func (s *Set) redact(text string, spared func(secret string) bool) string {
 }
 
 // redactWords takes the letters around a secret along, which would hint at it.
-func (s *Set) redactWords(text string, spared func(secret string) bool) string {
+func (s *Set) redactWords(text string, spared sparer) string {
 	var b strings.Builder
 	done := 0
 	for i := range len(text) {
 		start, end := i, i+s.match(text[i:])
-		if end == start || spared(text[start:end]) {
+		if end == start || spared(text, start, end) {
 			continue
 		}
 		for start > done && isLetter(text[start-1]) {
@@ -109,14 +137,15 @@ func (s *Set) RedactPath(path plan.Path) plan.Path {
 // keyExpression matches a name that only says which instance or item is meant, from the name on.
 var keyExpression = regexp.MustCompile(`^(each\.key\b|[\w.]+ => [a-z_]+\b)`)
 
-// RedactLine is Redact for a line of HCL, plan text or an engine's message,
-// where a value may also be secret by the name it is assigned to.
-func (s *Set) RedactLine(line string) string {
+// RedactLine is Redact for a line of HCL or plan text, with HideAssigned.
+func (s *Set) RedactLine(line string) string { return s.Redact(HideAssigned(line)) }
+
+// HideAssigned ends a line at a value that is secret by the name it is assigned to.
+func HideAssigned(line string) string {
 	for _, at := range assignment.FindAllStringSubmatchIndex(line, -1) {
 		if rest := line[at[1]:]; Name(line[at[2]:at[3]]) && !reference.MatchString(rest) && !keyExpression.MatchString(line[at[2]:]) {
-			line = line[:at[1]] + Placeholder
-			break
+			return line[:at[1]] + Placeholder
 		}
 	}
-	return s.Redact(line)
+	return line
 }

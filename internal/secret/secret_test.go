@@ -80,6 +80,23 @@ func TestAGapNeverSpellsASecret(t *testing.T) {
 	}
 }
 
+func TestAMessageKeepsOnlyALongerWord(t *testing.T) {
+	var set secret.Set
+	for _, text := range []string{"other", "Other", "dbother", "hunter22"} {
+		set.Add(text)
+	}
+	for text, want := range map[string]string{
+		"The pet has another prefix.": "The pet has another prefix.", "(Others differ)": "(Others differ)",
+		"password other is weak": "password # is weak", "It is other.": "It is #.", "no database dbother here": "no database # here",
+		`got "yet another one"`: `got "yet # one"`, "got 'another'": "got '#'", "pw=another": "pw=#", "in my-another": "in my-#",
+		"got adminOther": "got #", "got xhunter22": "got #", "got averylongprefixother": "got #",
+	} {
+		if got := strings.ReplaceAll(set.RedactMessage(text), secret.Placeholder, "#"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestRedactDropsTheDumpOfAnObject(t *testing.T) {
 	for text, want := range map[string]string{
 		"planned cty.ObjectVal(map[string]cty.Value{\"a\":\ncty.StringVal(\"live\")})\n\nReport it.": "planned (sensitive value)\n\nReport it.",

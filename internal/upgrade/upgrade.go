@@ -60,7 +60,7 @@ func Run(ctx context.Context, b *replan.Bench, name, to string) (report.Plan, er
 			return rejected(control, upgrade, failure), nil
 		}
 		if err != nil {
-			return report.Plan{}, fmt.Errorf("%s %s gave no plan: %s\n%s", upgrade.Provider, to, control.Secrets.Redact(err.Error()), stepAfter(err))
+			return report.Plan{}, fmt.Errorf("%s %s gave no plan: %s\n%s", upgrade.Provider, to, control.Secrets.RedactMessage(err.Error()), stepAfter(err))
 		}
 		if upgraded, err = judgeUpgraded(ctx, b, control, in, address, upgrade); err != nil {
 			return report.Plan{}, err
@@ -91,7 +91,7 @@ func judgeUpgraded(ctx context.Context, b *replan.Bench, control *diagnose.Case,
 
 func rejected(control *diagnose.Case, upgrade *report.Upgrade, failure *scratch.Failure) report.Plan {
 	for _, d := range failure.Diagnostics {
-		rejection := report.Rejection{Message: control.Secrets.Redact(strings.TrimSuffix(d.Summary+": "+strings.Join(strings.Fields(d.Detail), " "), ": "))}
+		rejection := report.Rejection{Message: control.Secrets.RedactMessage(strings.TrimSuffix(d.Summary+": "+strings.Join(strings.Fields(d.Detail), " "), ": "))}
 		if d.File != "" {
 			rejection.Location = &report.Location{File: d.File, Line: d.Line}
 		}

@@ -23,7 +23,7 @@ func (s *Session) RedactFailure(ctx context.Context, workspace *engine.Workspace
 			secrets.Add(assignment.value)
 		}
 	}
-	return redacted{secrets.Redact(failure.Error()), failure}
+	return redacted{secrets.RedactMessage(failure.Error()), failure}
 }
 
 type redacted struct {

@@ -36,7 +36,7 @@ func (c Publisher) Report() report.Plan {
 	if c.Plan.Errored || c.Failure != "" {
 		p.Error = "planning failed or prevent_destroy stopped it, so changes may be missing; remove the cause, then run `terraform plan -out=tfplan` again"
 		if c.Failure != "" {
-			p.Error += ". " + c.Secrets.Redact(c.Failure)
+			p.Error += ". " + c.Secrets.RedactMessage(c.Failure)
 		}
 	}
 	if c.Baseline != nil {

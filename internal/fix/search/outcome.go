@@ -37,7 +37,7 @@ type Commands interface {
 // Report returns the outcome as it is published.
 func (r *Fixes) Report(commands Commands) report.FixReport {
 	secrets := r.Case.Secrets
-	out := report.FixReport{FormatVersion: report.FormatVersion, Files: slices.Sorted(maps.Keys(r.Files)), Plans: r.Plans, Error: secrets.Redact(r.After.Failure)}
+	out := report.FixReport{FormatVersion: report.FormatVersion, Files: slices.Sorted(maps.Keys(r.Files)), Plans: r.Plans, Error: secrets.RedactMessage(r.After.Failure)}
 	for _, note := range slices.Concat(r.Case.Notes(), r.Case.PassedLimits(), r.notes) {
 		out.Notes = append(out.Notes, commands.Complete(secrets.RedactSentence(note), ""))
 	}

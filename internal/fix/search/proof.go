@@ -9,6 +9,7 @@ import (
 	"github.com/planblame/planblame/internal/fix"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/replan"
+	"github.com/planblame/planblame/internal/secret"
 )
 
 // fault is why a candidate is not proved.
@@ -37,7 +38,8 @@ type proof struct {
 func (s *search) faultsIn(t *trial, batch []*Fix) (faults map[*Fix]fault, stray string) {
 	p := &proof{search: s, batch: batch, faults: map[*Fix]fault{}, moved: map[plan.Address]plan.Address{}}
 	for _, d := range t.diagnostics {
-		p.fail(s.culprits(t, d, batch), "the engine stops: "+s.control.Secrets.RedactLine(d.Summary+firstSentence(s.control.Secrets.Redact(d.Detail))))
+		redact := s.control.Secrets.RedactMessage
+		p.fail(s.culprits(t, d, batch), "the engine stops: "+redact(secret.HideAssigned(d.Summary+firstSentence(redact(d.Detail)))))
 	}
 	if t.judged == nil {
 		summary, _, _ := strings.Cut(t.failure, "\n")

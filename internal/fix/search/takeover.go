@@ -66,7 +66,7 @@ func gist(err error) string {
 // importFault requires that each object arrives, and is left standing.
 func importFault(other *diagnose.Case, takeover *fix.Takeover) string {
 	if other.Failure != "" {
-		return "the plan of " + takeover.Dir + " stops: " + other.Secrets.Redact(other.Failure)
+		return "the plan of " + takeover.Dir + " stops: " + other.Secrets.RedactMessage(other.Failure)
 	}
 	for _, address := range slices.Sorted(maps.Keys(takeover.IDs)) {
 		var object plan.Value

@@ -248,3 +248,20 @@ func TestFixDoesNotPassAShiftOffAsARequest(t *testing.T) {
 		t.Errorf("got %+v", got.Fixes)
 	}
 }
+
+func TestFixWritesNothingForAForgottenFileOrThroughALink(t *testing.T) {
+	t.Parallel()
+	s := localFixStack(t, func(s *stack) {
+		s.write("shared.tf", dataBlock("run", "triggers_replace = uuid()"))
+		s.dir = filepath.Join(s.root, "app")
+		s.write("main.tf", `variable "env" { default = "dev" }`+"\n"+petBlock("name", "prefix = var.env"))
+		s.write("prod.tfvars", `env = "prod"`+"\n")
+		s.check(os.Symlink("../shared.tf", s.path("linked.tf")))
+		s.env = append(s.env, "TF_VAR_env=prod")
+	}, func(s *stack) { s.write("README", "") })
+	s.env = s.env[:len(s.env)-1]
+	got := s.wantUntouched(2, "--write").Fixes
+	if len(got) != 2 || !strings.Contains(got[0].Advice, "prod.tfvars") || !strings.Contains(got[1].Choice, "../shared.tf") {
+		t.Errorf("want the file to pass, and a choice for the linked one: %+v", got)
+	}
+}

@@ -364,3 +364,18 @@ func TestAnEditThatAMovedLookupHidesHasItsAuthor(t *testing.T) {
 		t.Errorf("got %+v, want the uncommitted edit", request)
 	}
 }
+
+func TestADeletedBlockThatGainedAnInstanceOnTheDefaultBranch(t *testing.T) {
+	files := func(keys string) string {
+		return "variable \"keys\" { default = [" + keys + "] }\n" + thing("for_each = toset(var.keys)")
+	}
+	deleting := func(name, want, key string) story {
+		s := story{name: name, want: want, base: files(`"a"`), now: "locals {}", changes: []change{destroy(`x_thing.a["`+key+`"]`, `{"id":"1"}`)}}
+		s.also = func(e *facts.Evidence) {
+			tip := story{base: files(`"a", "b"`)}.baseOf(t, *e).Revisions[0]
+			e.Base.Ahead = func() (_, _ *facts.Revision) { return e.Base.Revisions[0], tip }
+		}
+		return s
+	}
+	tell(t, deleting("the new instance", "unknown config-edit", "b"), deleting("look-alike that the branch knew", "requested config-edit", "a"))
+}

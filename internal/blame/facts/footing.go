@@ -115,7 +115,7 @@ func (s *Setting) undoesAhead() bool {
 		return false
 	}
 	fork, tip := s.Object.Base.Ahead()
-	if fork.Config == nil || tip.Config == nil || s.DiffersBetween(fork, tip) != Yes {
+	if fork.Config == nil || tip.Config == nil || s.DiffersBetween(fork, tip) == No {
 		return false
 	}
 	return s.EditedSince(tip) != No && s.startsFrom(s.AloneAt(tip).Value)

@@ -103,8 +103,9 @@ func nameOutput(handed *facts.Handed, sources []config.Dependency, moved movedBy
 			if handed.Request == nil {
 				return
 			}
-			change := unit.changes[output]
-			handed.Lost = append(handed.Lost, lostKeys(change.Before.Reveal(), change.After.Reveal())...)
+			before, after := unit.changes[output].Before.Reveal(), unit.changes[output].After.Reveal()
+			handed.Lost = append(handed.Lost, lostKeys(before, after)...)
+			handed.Gained = append(handed.Gained, facts.WordsOnlyIn(after, before)...)
 		}
 	}
 }

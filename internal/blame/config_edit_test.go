@@ -1,13 +1,10 @@
 package blame_test
 
 import (
-	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/blame/verdict"
-	"github.com/planblame/planblame/internal/config"
 )
 
 func TestAnEditIsRequested(t *testing.T) {
@@ -280,65 +277,6 @@ func TestInstancesThatTheBaseDoesNotAccountFor(t *testing.T) {
 	tell(t,
 		story{name: "a stray sibling", want: "unknown config-edit", base: files(`["a", "b"]`), now: files(`["a"]`), changes: []change{gone("c"), gone("b")}},
 		story{name: "look-alike that removes both", want: "requested config-edit", base: files(`["a", "b", "c"]`), now: files(`["a"]`), changes: []change{gone("c"), gone("b")}},
-	)
-}
-
-func TestAValueThatIsLeftBehindInAVariableFile(t *testing.T) {
-	files := func(variable string, others ...string) string {
-		return fmt.Sprintf("variable %q { default = {} }\n", variable) + thing("for_each = var."+variable) + "\n-- " + strings.Join(others, "\n-- ")
-	}
-	const value = "\ndbs = { a = 1 }"
-	lost := func(name, want, now string) story {
-		return story{name: name, want: want, base: files("dbs", "db.auto.tfvars"+value), now: now, changes: []change{destroy(`x_thing.a["a"]`, `{"id":"1"}`)}}
-	}
-	notPassed := lost("the file is renamed", "unknown config-edit", files("dbs", "db.tfvars"+value))
-	notPassed.also = func(e *facts.Evidence) {
-		inputs, _ := e.Now.Config.Inputs(nil)
-		e.Now = config.NewEvaluator(e.Now.Config, inputs, e.Worlds.At(config.Refreshed))
-	}
-	tell(t,
-		lost("the variable is renamed", "unknown config-edit", files("databases", "db.auto.tfvars"+value)),
-		lost("the entry is misspelt", "unknown config-edit", files("dbs", "db.auto.tfvars\ndb = { a = 1 }")),
-		notPassed,
-		lost("look-alike whose value is deleted", "requested config-edit", files("dbs", "db.auto.tfvars\n")),
-		lost("look-alike whose variable and value both go", "requested config-edit", files("databases", "db.auto.tfvars\n")),
-	)
-}
-
-func TestAValueThatIsLeftBehindInAUnit(t *testing.T) {
-	files := func(variable, inputs string, others ...string) string {
-		module := fmt.Sprintf("variable %q { default = \"small\" }\n", variable) + thing("v = var."+variable)
-		return strings.Join(append([]string{module, "terragrunt.hcl\ninputs = " + inputs}, others...), "\n-- ")
-	}
-	const written, decoded = `{ size = "large" }`, `try(yamldecode(file("env.yaml")), {})`
-	edited := func(name, want, base, now string) story {
-		return story{name: name, want: want, base: base, now: now, changes: []change{replace("v", `{"v":"large"}`, `{"v":"small"}`)}}
-	}
-	inFile := files("size", decoded, "env.yaml\nsize: large")
-	tell(t,
-		edited("the variable is renamed", "unknown config-edit", files("size", written), files("tier", written)),
-		edited("the input is misspelt", "unknown config-edit", files("size", written), files("size", `{ sise = "large" }`)),
-		edited("look-alike whose input is deleted", "requested config-edit", files("size", written), files("size", "{}")),
-		edited("the file is renamed", "unknown config-edit", inFile, files("size", decoded, "env.yml\nsize: large")),
-		edited("the file is malformed", "unknown config-edit", inFile, files("size", decoded, "env.yaml\nsize: [large")),
-		edited("look-alike whose file is deleted", "requested config-edit", inFile, files("size", decoded)),
-	)
-}
-
-func TestAFallbackForADataFile(t *testing.T) {
-	files := func(data string) string {
-		return thing(`v = try(jsondecode(file("env.json")).size, "small")`) + "\n-- " + data
-	}
-	edited := func(name, want, data string) story {
-		return story{
-			name: name, want: want, base: files("env.json\n{\"size\":\"large\"}"), now: files(data),
-			changes: []change{replace("v", `{"v":"large"}`, `{"v":"small"}`)},
-		}
-	}
-	tell(t,
-		edited("that is renamed", "unknown config-edit", "prod.json\n{\"size\":\"large\"}"),
-		edited("that is malformed", "unknown config-edit", "env.json\n{\"size\":\"large\",}"),
-		edited("look-alike whose entry is deleted", "requested config-edit", "env.json\n{}"),
 	)
 }
 

@@ -90,7 +90,7 @@ var doubtRows = []doubtRow{
 	{"it is empty now", "leaves it empty", ".....x.D..x.D.", func(s *story) {
 		s.rewrite("? var.v", `? trimprefix(var.v, "unset")`, `"value":"new-2"`, `"value":"unset"`, "new-2", "")
 	}},
-	{"its effect cannot be worked out", "without planning", "DD.x.x.x..x..x", func(s *story) { s.gate("", "novel()") }},
+	{"its effect cannot be worked out", "without planning", "DD.xxx.x..x..x", func(s *story) { s.gate("", "novel()") }},
 	{"it may not follow", "through a look-up", "...........D..", func(s *story) {
 		s.rewrite("? x_root.r.name", "? data.x_env.e.found")
 		s.rewrite(`name":"old-1`, `name":"first`, `name = "old-1`, `name = "first`, `name":"new-2`, `name":"other`, `name = "new-2`, `name = "other`)

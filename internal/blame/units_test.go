@@ -33,6 +33,7 @@ func TestAnEditOfAnInputThatReadsAnotherUnit(t *testing.T) {
 	tell(t,
 		edited("beside the output", "requested config-edit", output+"-b", "net1-b"),
 		edited("in place of the output", "requested config-edit", "fixed", "fixed"),
+		edited("in a way that cannot be followed", "unknown input-changed", "${upper(\""+output+"\")}", "NET1"),
 		edited("look-alike whose output has moved too", "unknown input-changed", output+"-b", "net2-b"),
 	)
 }
@@ -43,10 +44,10 @@ func TestAnOutputThatLosesAKey(t *testing.T) {
 			name: name, want: want, base: "variable \"v\" {}\n" + thing(body), variables: `"v":{"value":{"a":"1"}}`, changes: []change{c},
 			also: func(e *facts.Evidence) {
 				written, _ := e.Now.Config.Inputs(nil)
-				whole := plan.Object(map[string]plan.Value{"a": plan.String("1"), "b": plan.String("2")})
+				whole := plan.Object(map[string]plan.Value{"a": plan.String("0"), "b": plan.String("2")})
 				inputs := e.Now.Config.Planned(written, map[string]plan.Variable{"v": {Value: whole}})
 				e.Arrivals["v"] = facts.Arrival{Route: receipt.Route{Way: receipt.ByLookup}, Handed: &facts.Handed{
-					Request: &receipt.Request{}, Lost: []string{"b"}, Plan: &plan.Plan{Unchanged: []plan.Address{plan.Address(c.address)}},
+					Request: &receipt.Request{}, Lost: []string{"b"}, Gained: []string{"1"}, Plan: &plan.Plan{Unchanged: []plan.Address{plan.Address(c.address)}},
 					Earlier: &facts.Revision{Config: config.NewEvaluator(e.Now.Config, inputs, e.Worlds.At(config.Refreshed))},
 				}}
 			},
@@ -56,6 +57,7 @@ func TestAnOutputThatLosesAKey(t *testing.T) {
 		reading("a default in its place", "unknown input-changed", `v = lookup(var.v, "b", "9")`, replace("v", `{"v":"2"}`, `{"v":"9"}`)),
 		reading("a count that falls back", "unknown config-edit", `count = try(var.v.b, 0) == 0 ? 0 : 1`, destroy("x_thing.a[0]", `{"v":"2"}`)),
 		reading("look-alike whose instance goes with it", "requested cascade", "for_each = var.v", destroy(`x_thing.a["b"]`, `{"v":"2"}`)),
-		reading("look-alike whose list loses it", "requested cascade", "ids = values(var.v)", update(`{"ids":["1","2"]}`, `{"ids":["1"]}`)),
+		reading("look-alike whose list loses it", "requested cascade", "ids = keys(var.v)", update(`{"ids":["a","b"]}`, `{"ids":["a"]}`)),
+		reading("look-alike that reads another key's new value", "requested cascade", "v = var.v.a", replace("v", `{"v":"0"}`, `{"v":"1"}`)),
 	)
 }

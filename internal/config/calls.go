@@ -42,25 +42,18 @@ func (a *fileAccess) Attempt(expr hcl.Expression, context *hcl.EvalContext) (cty
 		return value, true
 	}
 	failure := cty.DynamicVal.WithMarks(a.touched).WithSameMarks(referenced(expr.Variables(), context)...)
-	if slices.ContainsFunc(diagnostics, isDecoders) {
-		for _, read := range readsOf(failure).Of(ReadsFile) {
-			a.undecodable[read.Name] = true
-		}
+	if at := slices.IndexFunc(diagnostics, findsNothing); at >= 0 {
+		failure = failure.WithMarks(a.Missing(diagnostics[at].Detail))
 	}
 	return failure, false
 }
 
-func isDecoders(diagnostic *hcl.Diagnostic) bool {
-	call, isCall := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](diagnostic)
-	return isCall && slices.Contains([]string{"yamldecode", "jsondecode", "csvdecode"}, call.CalledFunctionName())
-}
-
-// CannotDecode reports whether what was evaluated so far fell back because a file is malformed.
-func (e *Evaluator) CannotDecode(file string) bool {
-	if unit := e.Config.Unit; unit != nil && unit.undecodable[file] {
-		return true
+// findsNothing tells a missing key, or a missing or malformed file, from a failure that tests a value.
+func findsNothing(diagnostic *hcl.Diagnostic) bool {
+	if call, isCall := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](diagnostic); isCall {
+		return slices.Contains([]string{"file", "yamldecode", "jsondecode", "csvdecode"}, call.CalledFunctionName())
 	}
-	return e.files.undecodable[file]
+	return slices.Contains([]string{"Unsupported attribute", "Missing map element", "Invalid index"}, diagnostic.Summary)
 }
 
 func (e *Evaluator) isUnknown(read Read) bool {

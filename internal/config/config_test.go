@@ -105,7 +105,7 @@ func TestAFallbackReadsWhatFailedBeforeIt(t *testing.T) {
 		`try(1, var.given.a)`: 0,
 	} {
 		files := map[string]string{"a.tf": "variable \"given\" { default = { a = 1 } }\nresource \"t\" \"n\" { v = " + expression + " }"}
-		if reads := instance(t, files, "t.n").Argument(plan.Path{plan.Attr("v")}).Reads; len(reads) != want {
+		if reads := instance(t, files, "t.n").Argument(plan.Path{plan.Attr("v")}).Reads.Of(config.ReadsVariable); len(reads) != want {
 			t.Errorf("%s reads %v, want %d of them", expression, reads, want)
 		}
 	}

@@ -14,11 +14,9 @@ import (
 type fileAccess struct {
 	config *Config
 	// workDir is the folder, in Files, that relative names start from.
-	workDir string
-	read    map[string]bool
-	// undecodable holds the files behind a text that a decoder refused inside try or can.
-	undecodable map[string]bool
-	summaries   map[fileKey]*fileSummary
+	workDir   string
+	read      map[string]bool
+	summaries map[fileKey]*fileSummary
 	// touched gathers the marks of the expression being evaluated, in case it fails.
 	touched cty.ValueMarks
 	// called means that some value has a ReadsFunction read.
@@ -29,7 +27,7 @@ type fileAccess struct {
 
 func newFileAccess(c *Config) *fileAccess {
 	access := &fileAccess{config: c, workDir: ".", read: map[string]bool{}, touched: cty.ValueMarks{}}
-	access.summaries, access.undecodable = map[fileKey]*fileSummary{}, map[string]bool{}
+	access.summaries = map[fileKey]*fileSummary{}
 	access.isUnknown = func(Read) bool { return true }
 	if c.Root != nil {
 		access.workDir = c.Root.Dir
@@ -123,6 +121,10 @@ func (a *fileAccess) Unstable(function string) cty.ValueMarks {
 
 func (a *fileAccess) Machine(function string) cty.ValueMarks {
 	return a.note(Read{Kind: ReadsMachine, Name: function})
+}
+
+func (a *fileAccess) Missing(what string) cty.ValueMarks {
+	return cty.NewValueMarks(Read{Kind: ReadsMissing, Name: what})
 }
 
 func (a *fileAccess) Opaque() cty.ValueMarks { return a.note(opaque) }

@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -157,11 +158,9 @@ func (c *Config) ReadVarFile(name string) (Inputs, error) {
 	return c.declared(set), nil
 }
 
-// Assigned holds values by the name that they are given to, declared or not.
-type Assigned map[string]plan.Value
-
-// Assigned returns what a variable file has. For any other file it is all that the Terragrunt unit passes.
-func (c *Config) Assigned(file string) Assigned {
+// Assigned returns the names that a variable file has a value for, declared or not.
+// For any other file they are all that the Terragrunt unit passes.
+func (c *Config) Assigned(file string) (names []string) {
 	var sets []inputSet
 	if IsVarFile(file) {
 		set, _ := c.varFileSet(file)
@@ -169,13 +168,10 @@ func (c *Config) Assigned(file string) Assigned {
 	} else if c.Unit != nil {
 		sets = append([]inputSet{c.Unit.inputs}, c.Unit.arguments...)
 	}
-	assigned := Assigned{}
 	for _, set := range sets {
-		for name, input := range set.given {
-			assigned[name] = fromCty(input.raw)
-		}
+		names = slices.AppendSeq(names, maps.Keys(set.given))
 	}
-	return assigned
+	return names
 }
 
 func (c *Config) varFileSet(name string) (inputSet, error) {
@@ -244,6 +240,8 @@ func convertTo(value cty.Value, declaration *Block) (converted cty.Value) {
 			converted = cty.DynamicVal.WithMarks(marksOf(value)).Mark(opaque)
 		}
 	}()
+	dropped := cty.ValueMarks{}
+	markDropped(dropped, value.Type(), want)
 	if defaults != nil {
 		value = defaults.Apply(value)
 	}
@@ -251,7 +249,32 @@ func convertTo(value cty.Value, declaration *Block) (converted cty.Value) {
 	if err != nil {
 		return cty.DynamicVal.WithMarks(marksOf(value)).Mark(opaque)
 	}
-	return converted
+	return converted.WithMarks(dropped)
+}
+
+// markDropped adds each attribute that a declared object type leaves out, as the engine does without a word.
+func markDropped(marks cty.ValueMarks, given, want cty.Type) {
+	switch {
+	case given.IsObjectType() && want.IsObjectType():
+		for name, inner := range given.AttributeTypes() {
+			if want.HasAttribute(name) {
+				markDropped(marks, inner, want.AttributeType(name))
+			} else {
+				marks[Read{Kind: ReadsMissing, Name: name}] = struct{}{}
+			}
+		}
+	case !want.IsCollectionType(), want.ElementType().IsPrimitiveType():
+	case given.IsObjectType():
+		for _, inner := range given.AttributeTypes() {
+			markDropped(marks, inner, want.ElementType())
+		}
+	case given.IsTupleType():
+		for _, inner := range given.TupleElementTypes() {
+			markDropped(marks, inner, want.ElementType())
+		}
+	case given.IsCollectionType():
+		markDropped(marks, given.ElementType(), want.ElementType())
+	}
 }
 
 // bareTypes holds the types that may be written as one word, which old engines also take in quotes.

@@ -38,8 +38,6 @@ type Unit struct {
 	varFiles  []string
 	// dataFiles holds what was read or looked for, apart from Files.
 	dataFiles map[string]bool
-	// undecodable is as in fileAccess.
-	undecodable map[string]bool
 }
 
 // NamesVarFile reports whether extra_arguments gives the engine that variable
@@ -68,7 +66,7 @@ type unitReader struct {
 
 func (c *Config) readUnit() (*Unit, error) {
 	r := &unitReader{config: c, access: newFileAccess(c), documents: map[[2]string]*document{}}
-	r.dir, r.unit = r.access.Abs("."), &Unit{generated: map[string]generated{}, dataFiles: r.access.read, undecodable: r.access.undecodable}
+	r.dir, r.unit = r.access.Abs("."), &Unit{generated: map[string]generated{}, dataFiles: r.access.read}
 	// A unit that a stack has yet to generate has an empty folder.
 	if listed, _ := c.Files.ReadDir("."); len(listed) > 0 && r.unitFile(r.dir) == "" {
 		return nil, nil

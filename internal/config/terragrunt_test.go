@@ -119,6 +119,7 @@ func TestInputsSayWhereTheyComeFrom(t *testing.T) {
 	unit, opaque := config.Read{Kind: config.ReadsUnit, Name: "net"}, config.Read{Kind: config.ReadsOpaque}
 	set, unset := config.Read{Kind: config.ReadsEnvironment, Name: "SET"}, config.Read{Kind: config.ReadsEnvironment, Name: "UNSET"}
 	fallback, data := config.Read{Kind: config.ReadsFallback, Name: "UNSET"}, config.Read{Kind: config.ReadsFile, Name: "data.yaml"}
+	missing := config.Read{Kind: config.ReadsMissing, Name: `This object does not have an attribute named "none".`}
 	for inputs, want := range map[string]config.Reads{
 		`{ v = "a", w = dependency.net.outputs.id, x = run_cmd("a"), y = file("none") }`: nil,
 
@@ -137,7 +138,7 @@ func TestInputsSayWhereTheyComeFrom(t *testing.T) {
 		`{ v = get_aws_account_id() }`:                             {opaque},
 		`{ v = yamldecode(sops_decrypt_file("data.yaml")).a }`:     {opaque},
 		`{ v = yamldecode(file("data.yaml")).a }`:                  {data},
-		`{ v = try(yamldecode(file("data.yaml")).none, 1) }`:       {data},
+		`{ v = try(yamldecode(file("data.yaml")).none, 1) }`:       {data, missing},
 	} {
 		loaded, got := unitInputs(t, "db", map[string]string{
 			"root.hcl":     "locals { fallback = get_env(\"UNSET\", \"a\") }\ninputs = { set = get_env(\"SET\") }",

@@ -59,6 +59,20 @@ func Words(value plan.Value) []string {
 	return strings.FieldsFunc(strings.ToLower(value.Text()), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
+// WordsOnlyIn returns the words in one value's scalars that the other's lack.
+func WordsOnlyIn(value, other plan.Value) (words []string) {
+	others := map[string]bool{}
+	for scalar := range other.Scalars() {
+		for _, word := range Words(scalar) {
+			others[word] = true
+		}
+	}
+	for scalar := range value.Scalars() {
+		words = append(words, slices.DeleteFunc(Words(scalar), func(word string) bool { return others[word] })...)
+	}
+	return words
+}
+
 // HasStrays reports whether the state has other instances of the object's block
 // than a revision gives, so that it was applied from something else.
 func (o *Object) HasStrays(revision *Revision) bool {

@@ -89,6 +89,7 @@ type Scene struct {
 	lookups map[lookupKey]*Object
 	strays  map[*Revision]map[plan.Address]bool
 	grown   map[*Revision]bool
+	tallies map[tallyKey]*tally
 	byType  map[string][]*plan.StateObject
 	byID    map[string]map[string][]*plan.StateObject
 	readers map[plan.Address][]*config.Instance
@@ -103,7 +104,7 @@ func NewScene(e Evidence) *Scene {
 		Evidence: e, Shows: Shows{Unchanged: whole, Drift: whole && !strings.HasPrefix(e.Plan.EngineVersion, "0.")},
 		today: &Revision{Config: e.Now}, planned: e.Now.In(e.Worlds.At(config.Planned)), stored: storedWorld(e),
 		objects: map[*plan.Change]*Object{}, lookups: map[lookupKey]*Object{},
-		strays: map[*Revision]map[plan.Address]bool{}, grown: map[*Revision]bool{},
+		strays: map[*Revision]map[plan.Address]bool{}, grown: map[*Revision]bool{}, tallies: map[tallyKey]*tally{},
 	}
 }
 

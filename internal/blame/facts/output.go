@@ -12,8 +12,9 @@ type Handed struct {
 	Request *receipt.Request
 	// Output names the output and its unit, for a sentence.
 	Output string
-	// Lost holds the keys that those outputs no longer have, at any depth.
-	Lost []string
+	// Lost holds the keys that those outputs no longer have, at any depth, and
+	// Gained the words that are new in their values.
+	Lost, Gained []string
 	// Earlier is today's configuration with the variables as they were before any
 	// output moved, and Plan is the plan that was made then.
 	Earlier *Revision

@@ -3,10 +3,10 @@ package facts
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
 
 	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/plan"
 )
 
 // StrandedValue tells of a value that the setting had at the base, and that the files
@@ -16,7 +16,7 @@ func (s *Setting) StrandedValue() string {
 	if since == nil {
 		return ""
 	}
-	return cmp.Or(s.strandedVariable(since), s.strandedFile(since))
+	return cmp.Or(s.strandedVariable(since), s.strandedPart(since))
 }
 
 // strandedVariable looks for a rename of a variable, of its entry or of its file, after which a default is read.
@@ -47,62 +47,75 @@ func (s *Setting) strandedVariable(since *Revision) string {
 				return fmt.Sprintf("%s still has a value for var.%s, which is no longer read, and a default has taken its place.", file, read.Name)
 			}
 		}
+		if !config.IsVarFile(origin) && s.isStillNamed(read.Name, since) {
+			return fmt.Sprintf("The unit's files still have a value for var.%s, which is no longer read, and a default has taken its place.", read.Name)
+		}
 	}
 	return ""
 }
 
 func isNoVarFile(name string) bool { return !config.IsVarFile(name) }
 
-// stillHolds reports whether a variable's old entry stands under its name, or under a new one that no variable has.
-func stillHolds(today, then config.Assigned, name string, declared config.Inputs) bool {
-	for other, value := range today {
-		_, isOld := then[other]
+// stillHolds reports whether there is an entry for a variable, or in its place a new one that no variable has.
+func stillHolds(today, then []string, name string, declared config.Inputs) bool {
+	return slices.ContainsFunc(today, func(other string) bool {
 		_, isDeclared := declared[other]
-		isRenamed := !isOld && !isDeclared && value.Equal(then[name])
-		if other == name || isRenamed {
-			return true
-		}
-	}
-	return false
+		isNewAndUnread := !isDeclared && !slices.Contains(then, other)
+		return other == name || isNewAndUnread
+	})
 }
 
-// strandedFile looks for a data file that a fallback now stands in for, because it was renamed or no longer parses.
-func (s *Setting) strandedFile(since *Revision) string {
-	now, was := s.Object.Scene.Now, since.Config
-	reads := s.Now().Reads
-	for _, read := range s.At(since).Reads.Of(config.ReadsFile) {
-		if now.CannotDecode(read.Name) && !was.CannotDecode(read.Name) {
-			return fmt.Sprintf("%s can no longer be decoded, and a fallback has taken its place.", read.Name)
-		}
-		content := contentOf(was.Config, read.Name)
-		if content == "" || contentOf(now.Config, read.Name) != "" {
-			continue
-		}
-		for _, heir := range addedBeside(read.Name, was.Config, now.Config) {
-			isRead := slices.Contains(reads, config.Read{Kind: config.ReadsFile, Name: heir})
-			if !isRead && contentOf(now.Config, heir) == content {
-				return fmt.Sprintf("%s is now named %s, and is no longer read.", read.Name, heir)
-			}
-		}
-	}
-	return ""
+// isStillNamed reports whether the files that a unit took its inputs from name one as often as before.
+func (s *Setting) isStillNamed(name string, since *Revision) bool {
+	named := s.count(since, slices.DeleteFunc(s.filesSince(since), config.IsSource), func(t *tally) int { return t.names[name] })
+	return named.then > 0 && !named.fell()
 }
 
-// contentOf is empty for a folder and for what is missing.
-func contentOf(version *config.Config, name string) string {
-	content, _ := version.Files.ReadFile(name)
-	return string(content)
+// strandedPart looks for a key, a file or an environment variable that is newly
+// missing, although nobody took out what it gave.
+func (s *Setting) strandedPart(since *Revision) string {
+	was := s.At(since)
+	isNewlyMissing := func(read config.Read) bool {
+		isMissing := read.Kind == config.ReadsMissing || read.Kind == config.ReadsFallback
+		return isMissing && !slices.Contains(was.Reads, read)
+	}
+	if !slices.ContainsFunc(s.Now().Reads, isNewlyMissing) || len(s.DeletedReads()) > 0 {
+		return ""
+	}
+	lost, losesSomething := s.lostWords(was.Value)
+	if !losesSomething || s.wasTakenOut(lost, since) {
+		return ""
+	}
+	return "A fallback takes the place of a value that no edit took out. Was a key, a file or an environment variable renamed, or is a file malformed?"
 }
 
-// addedBeside returns the files that are new in a file's folder.
-func addedBeside(file string, was, now *config.Config) (added []string) {
-	dir := path.Dir(file)
-	older, _ := was.Files.ReadDir(dir)
-	listed, _ := now.Files.ReadDir(dir)
-	for _, name := range listed {
-		if !slices.Contains(older, name) {
-			added = append(added, path.Join(dir, path.Base(name)))
+// lostWords returns the words of the old value that the new one lacks. Those of a deleted object are its keys.
+func (s *Setting) lostWords(was plan.Value) (lost []string, losesSomething bool) {
+	if o := s.Object; s == o.presence {
+		for _, call := range o.Instance.Module {
+			lost = append(lost, Words(plan.String(call.Key.Name()))...)
 		}
+		return append(lost, Words(plan.String(o.Instance.Key.Name()))...), o.Change.Action != plan.Create
 	}
-	return added
+	if was.Has(plan.KindUnknown) {
+		was = s.Before
+	}
+	lost = WordsOnlyIn(was, s.Now().Value)
+	return lost, len(lost) > 0
+}
+
+// wasTakenOut reports whether the edit removed one of the words or turned a switch.
+// Where the files never spelled the value, anything that they lost may have made it.
+func (s *Setting) wasTakenOut(words []string, since *Revision) bool {
+	files, reads := s.filesSince(since), s.At(since).Reads
+	countOf := func(word string) count { return s.count(since, files, func(t *tally) int { return t.words[word] }) }
+	switch {
+	case slices.ContainsFunc(append(words, "true", "false"), func(word string) bool { return countOf(word).fell() }):
+		return true
+	case slices.ContainsFunc(words, func(word string) bool { return countOf(word).then > 0 }):
+		return false
+	case FirstData(reads) != "", reads.Has(config.ReadsEnvironment):
+		return false
+	}
+	return s.count(since, files, func(t *tally) int { return t.length }).fell()
 }

@@ -44,6 +44,8 @@ func (o *Object) variableCourse(name string, since *Revision) (Course, string) {
 		return 0, ""
 	case known && arrival.Handed != nil && wasGiven(r, name, arrival.Handed.Earlier):
 		return Asked, arrival.Handed.Story(name)
+	case route.Way == receipt.ByLookup && o.inputWasEdited(name, since):
+		return Unseen, fmt.Sprintf("var.%s was edited in a way that cannot be told from a new result of another unit or a program.", name)
 	case known && !route.IsPipeline():
 		return Moved, fmt.Sprintf("var.%s comes from %s, which gives something new.", name, route)
 	case r.VariableLost(name, arrival.Given):
@@ -140,4 +142,15 @@ func gives(version *config.Config, route receipt.Route, name string) bool {
 func readsOutside(version *config.Config, name string) bool {
 	inputs, _ := version.Inputs(nil)
 	return inputs[name].Reads().Has(config.ReadsUnit, config.ReadsOpaque, config.ReadsEnvironment)
+}
+
+// inputWasEdited reports whether a variable's own expression is another than at a revision, which may be nil.
+func (o *Object) inputWasEdited(name string, since *Revision) bool {
+	if since == nil {
+		return false
+	}
+	then, _ := since.Config.Config.Inputs(nil)
+	today, _ := o.Scene.Now.Config.Inputs(nil)
+	was, now := then[name].Expr, today[name].Expr
+	return was != nil && now != nil && !was.Same(*now)
 }

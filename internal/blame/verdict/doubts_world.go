@@ -160,8 +160,8 @@ func metDrift(c *claim) *objection {
 	switch {
 	case a == nil, a.Shape == likeness.Pending:
 		return nil
-	case c.kind == Lifecycle && a.Destroys() && !a.Argument.IsInPlace(c.since):
-		// An ignored value drifts into the state with no refresh to show it.
+	case c.kind == Lifecycle && a.Destroys() && !a.Argument.IsInPlace(nil):
+		// An ignored value drifts into the state with no refresh to show it. That it fits the base is not enough: an unknown fits anything.
 		return object(Review, "%s was taken out of ignore_changes, and nothing shows that an apply left the object's value. Drift may be why it is replaced.", a.Path)
 	case a.RefreshMoved != facts.Yes:
 		return nil

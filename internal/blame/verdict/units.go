@@ -82,7 +82,10 @@ func lostKey(c *claim) *objection {
 	for _, setting := range c.settings() {
 		for _, read := range setting.Now().Reads.Of(config.ReadsVariable) {
 			handed := c.Object.Scene.Arrivals[read.Name].Handed
-			if handed != nil && len(handed.Lost) > 0 && !c.onlyLoses(handed.Lost) {
+			if handed == nil || len(handed.Lost) == 0 {
+				continue
+			}
+			if !c.onlyLoses(handed.Lost) && !c.onlyGains(handed.Gained) {
 				return object(Review, "It reads %s, which has lost a key, so a mock or a default may have taken its place.", handed.Output)
 			}
 		}
@@ -102,4 +105,13 @@ func (q Question) onlyLoses(keys []string) bool {
 	}
 	_, gained := likeness.Unmatched(a.Before.Items(), a.After.Items())
 	return len(gained) == 0
+}
+
+// onlyGains reports whether all that is new in the attribute is among the words.
+func (q Question) onlyGains(words []string) bool {
+	if q.Attribute == nil {
+		return false
+	}
+	gained := facts.WordsOnlyIn(q.Attribute.After, q.Attribute.Before)
+	return len(gained) > 0 && !slices.ContainsFunc(gained, func(word string) bool { return !slices.Contains(words, word) })
 }

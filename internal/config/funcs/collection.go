@@ -34,7 +34,6 @@ func addCollectionFunctions(table Table) {
 	table["transpose"] = whenKnown(transpose, cty.Map(cty.List(cty.String)))
 	table["one"] = keepingMarks(one)
 	table["length"] = keepingMarks(length)
-	table["lookup"] = keepingMarks(lookup)
 	for _, name := range []string{"sensitive", "nonsensitive"} {
 		table[name] = keepingMarks(func(first cty.Value, _ []cty.Value) (cty.Value, error) { return first, nil })
 	}
@@ -102,7 +101,7 @@ func isSequence(value cty.Value) bool {
 	return kind.IsTupleType() || kind.IsListType() || kind.IsSetType()
 }
 
-func lookup(collection cty.Value, rest []cty.Value) (cty.Value, error) {
+func lookup(host Host, collection cty.Value, rest []cty.Value) (cty.Value, error) {
 	key, marks := rest[0].Unmark()
 	key, err := convert.Convert(key, cty.String)
 	if err != nil || !key.IsKnown() {
@@ -117,10 +116,11 @@ func lookup(collection cty.Value, rest []cty.Value) (cty.Value, error) {
 	if len(rest) < 2 {
 		return cty.NilVal, errors.New("no such key")
 	}
+	fallback := rest[1]
 	if collection.Type().IsMapType() {
-		return convertIfFit(rest[1], collection.Type().ElementType()).WithMarks(marks), nil
+		fallback = convertIfFit(fallback, collection.Type().ElementType())
 	}
-	return rest[1].WithMarks(marks), nil
+	return fallback.WithMarks(marks, host.Missing(key.AsString())), nil
 }
 
 func entry(collection, key cty.Value) (cty.Value, bool) {

@@ -37,6 +37,8 @@ type Host interface {
 	Unstable(function string) cty.ValueMarks
 	Machine(function string) cty.ValueMarks
 	Opaque() cty.ValueMarks
+	// Missing marks the default that stands in for a key.
+	Missing(key string) cty.ValueMarks
 	// Call marks the result of a pure function that cannot be computed here.
 	Call(function string, arguments []cty.Value) cty.ValueMarks
 	// Attempt evaluates an argument of try or can. If that fails, the result is
@@ -55,6 +57,7 @@ func All(host Host) Table {
 	all := maps.Clone(pure())
 	addFileFunctions(all, host)
 	addTryFunctions(all, host)
+	all["lookup"] = keepingMarks(func(collection cty.Value, rest []cty.Value) (cty.Value, error) { return lookup(host, collection, rest) })
 	const someTime, someUUID = "2000-01-01T00:00:00Z", "00000000-0000-4000-8000-000000000000"
 	for name, answer := range map[string]string{"timestamp": someTime, "plantimestamp": someTime, "uuid": someUUID} {
 		all[name] = define(cty.String, func([]cty.Value) (cty.Value, error) {

@@ -79,6 +79,9 @@ func TestAKeyThatIsNewlyMissing(t *testing.T) {
 	}
 	local := func(read, value string) string { return "locals {\nc = " + value + "\n}\n" + thing("v = "+read) }
 	const tried, lookedUp = `try(local.c.size, "small")`, `lookup(local.c, "size", "small")`
+	selected := func(key string) string {
+		return "variable \"key\" { default = \"" + key + "\" }\n" + local(`lookup(local.c, var.key, "small")`, sizes)
+	}
 	const doubted, passed = "unknown config-edit", "requested config-edit"
 	tell(t,
 		shrunk("an optional attribute is renamed", doubted, optional("size", sizes), optional("tier", sizes)),
@@ -89,6 +92,12 @@ func TestAKeyThatIsNewlyMissing(t *testing.T) {
 		shrunk("look-alike that is commented out", passed, local(tried, sizes), local(tried, "{\n# size = \"large\"\nzone = \"a\"\n}")),
 		shrunk("look-alike that is switched off", passed, local(tried, "true ? "+sizes+" : {}"), local(tried, "false ? "+sizes+" : {}")),
 		shrunk("look-alike whose value was computed", passed, local(tried, `{ size = join("", ["lar", "ge"]) }`), local(tried, "{}")),
+		shrunk("look-alike that moves to another entry", passed,
+			local(`try(local.c.a.size, "small")`, `{ a = { size = "large" }, b = {} }`), local(`try(local.c.a.size, "small")`, `{ a = {}, b = { size = "large" } }`)),
+		shrunk("look-alike that gives way to a known key", passed,
+			local(`try(local.c.size, local.c.tier.x, "small")`, `{ size = "large" }`), local(`try(local.c.size, local.c.tier.x, "small")`, `{ x = "large" }`)),
+		shrunk("look-alike that selects what the default serves", passed, selected("size"), selected("other")),
+		shrunk("look-alike whose list gets shorter", passed, local(`try(local.c[1], "small")`, `["a", "large"]`), local(`try(local.c[1], "small")`, `["large"]`)),
 		shrunk("look-alike that tests a value", passed,
 			local(`can(regex("^p", local.c)) ? "large" : "small"`, `"prod"`), local(`can(regex("^p", local.c)) ? "large" : "small"`, `"dev"`)),
 	)

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -42,18 +43,24 @@ func (a *fileAccess) Attempt(expr hcl.Expression, context *hcl.EvalContext) (cty
 		return value, true
 	}
 	failure := cty.DynamicVal.WithMarks(a.touched).WithSameMarks(referenced(expr.Variables(), context)...)
-	if at := slices.IndexFunc(diagnostics, findsNothing); at >= 0 {
-		failure = failure.WithMarks(a.Missing(diagnostics[at].Detail))
+	if key, isMissing := missingIn(diagnostics[0]); isMissing {
+		failure = failure.WithMarks(a.Missing(key))
 	}
 	return failure, false
 }
 
-// findsNothing tells a missing key, or a missing or malformed file, from a failure that tests a value.
-func findsNothing(diagnostic *hcl.Diagnostic) bool {
+var missingKey = regexp.MustCompile(`does not have an (?:attribute named|element with the key) "(.+?)"`)
+
+// missingIn tells a missing key, or with no key a missing or malformed file, from a
+// failure that tests a value. An index in brackets selects by a value too.
+func missingIn(diagnostic *hcl.Diagnostic) (key string, isMissing bool) {
 	if call, isCall := hcl.DiagnosticExtra[hclsyntax.FunctionCallDiagExtra](diagnostic); isCall {
-		return slices.Contains([]string{"file", "yamldecode", "jsondecode", "csvdecode"}, call.CalledFunctionName())
+		return "", slices.Contains([]string{"file", "yamldecode", "jsondecode", "csvdecode"}, call.CalledFunctionName())
 	}
-	return slices.Contains([]string{"Unsupported attribute", "Missing map element", "Invalid index"}, diagnostic.Summary)
+	if match := missingKey.FindStringSubmatch(diagnostic.Detail); match != nil {
+		return match[1], true
+	}
+	return "", false
 }
 
 func (e *Evaluator) isUnknown(read Read) bool {

@@ -123,8 +123,8 @@ func (a *fileAccess) Machine(function string) cty.ValueMarks {
 	return a.note(Read{Kind: ReadsMachine, Name: function})
 }
 
-func (a *fileAccess) Missing(what string) cty.ValueMarks {
-	return cty.NewValueMarks(Read{Kind: ReadsMissing, Name: what})
+func (a *fileAccess) Missing(key string) cty.ValueMarks {
+	return cty.NewValueMarks(Read{Kind: ReadsMissing, Name: key})
 }
 
 func (a *fileAccess) Opaque() cty.ValueMarks { return a.note(opaque) }

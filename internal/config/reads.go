@@ -39,8 +39,8 @@ const (
 	ReadsUnit
 	// ReadsOpaque means that part of the computation could not be followed.
 	ReadsOpaque
-	// ReadsMissing means that a fallback may stand in for a key or a file: one that try or
-	// lookup did not find, or that a variable's type drops. Name only tells such reads apart.
+	// ReadsMissing names a key that try or lookup did not find, or that a variable's
+	// type drops. With no name, try found a file missing or malformed.
 	ReadsMissing
 )
 

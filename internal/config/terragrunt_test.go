@@ -119,7 +119,7 @@ func TestInputsSayWhereTheyComeFrom(t *testing.T) {
 	unit, opaque := config.Read{Kind: config.ReadsUnit, Name: "net"}, config.Read{Kind: config.ReadsOpaque}
 	set, unset := config.Read{Kind: config.ReadsEnvironment, Name: "SET"}, config.Read{Kind: config.ReadsEnvironment, Name: "UNSET"}
 	fallback, data := config.Read{Kind: config.ReadsFallback, Name: "UNSET"}, config.Read{Kind: config.ReadsFile, Name: "data.yaml"}
-	missing := config.Read{Kind: config.ReadsMissing, Name: `This object does not have an attribute named "none".`}
+	missing := config.Read{Kind: config.ReadsMissing, Name: "none"}
 	for inputs, want := range map[string]config.Reads{
 		`{ v = "a", w = dependency.net.outputs.id, x = run_cmd("a"), y = file("none") }`: nil,
 

@@ -75,18 +75,43 @@ func (s *Setting) isStillNamed(name string, since *Revision) bool {
 // missing, although nobody took out what it gave.
 func (s *Setting) strandedPart(since *Revision) string {
 	was := s.At(since)
-	isNewlyMissing := func(read config.Read) bool {
+	missing := slices.DeleteFunc(slices.Clone(s.Now().Reads), func(read config.Read) bool {
 		isMissing := read.Kind == config.ReadsMissing || read.Kind == config.ReadsFallback
-		return isMissing && !slices.Contains(was.Reads, read)
-	}
-	if !slices.ContainsFunc(s.Now().Reads, isNewlyMissing) || len(s.DeletedReads()) > 0 {
+		return !isMissing || slices.Contains(was.Reads, read)
+	})
+	if len(missing) == 0 || len(s.DeletedReads()) > 0 {
 		return ""
 	}
 	lost, losesSomething := s.lostWords(was.Value)
 	if !losesSomething || s.wasTakenOut(lost, since) {
 		return ""
 	}
+	if !slices.ContainsFunc(missing, func(read config.Read) bool { return s.mayBeSlip(read, since) }) {
+		return ""
+	}
 	return "A fallback takes the place of a value that no edit took out. Was a key, a file or an environment variable renamed, or is a file malformed?"
+}
+
+// mayBeSlip asks of a key for signs of a rename: the files name it more often, or
+// less often beside a new name. One that only moved, or was never selected, is none.
+func (s *Setting) mayBeSlip(missing config.Read, since *Revision) bool {
+	if missing.Kind != config.ReadsMissing || missing.Name == "" {
+		return true
+	}
+	files := s.filesSince(since)
+	countOf := func(name string) count { return s.count(since, files, func(t *tally) int { return t.names[name] }) }
+	if named := countOf(missing.Name); !named.fell() {
+		return named.today > named.then
+	}
+	scene := s.Object.Scene
+	for _, file := range files {
+		for name := range scene.tally(scene.Now.Config, file).names {
+			if countOf(name).then == 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // lostWords returns the words of the old value that the new one lacks. Those of a deleted object are its keys.

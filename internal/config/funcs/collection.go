@@ -120,7 +120,11 @@ func lookup(host Host, collection cty.Value, rest []cty.Value) (cty.Value, error
 	if collection.Type().IsMapType() {
 		fallback = convertIfFit(fallback, collection.Type().ElementType())
 	}
-	return fallback.WithMarks(marks, host.Missing(key.AsString())), nil
+	if len(marks) > 0 {
+		// The key is a value that selects, not a name in the code.
+		return fallback.WithMarks(marks), nil
+	}
+	return fallback.WithMarks(host.Missing(key.AsString())), nil
 }
 
 func entry(collection, key cty.Value) (cty.Value, bool) {

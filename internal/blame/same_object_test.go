@@ -37,7 +37,10 @@ func TestObjectsThatLiveOnElsewhere(t *testing.T) {
 			},
 		}
 	}
+	retitled := declared(thing(`title = "billing"`))
+	retitled.changes = []change{destroy("x_thing.a", `{"id":"1","title":"invoices"}`)}
 	tell(t,
+		retitled.is("after somebody else applied another value", "unknown address-changed"),
 		declared(thing(`title = "billing"`)).is("same block", "unrequested address-changed"),
 		declared(`resource "x_thing" "b" { title = "billing" }`).is("renamed too", "unrequested address-changed"),
 		declared(thing(`title = "search"`)).is("look-alike with the same label", "requested config-edit"),

@@ -20,12 +20,15 @@ func (f *finder) findElsewhere(objects []*facts.Object) {
 		if old.Base == nil || old.Base.Elsewhere == nil {
 			continue
 		}
-		before := f.census.before(old)
+		before, written := f.census.before(old), asWritten(old)
 		for _, declared := range old.Base.Elsewhere() {
 			if copies[declared] == nil {
 				copies[declared] = newSide(declared.Address, declared.Arguments().Value, declared.Instance, &tally{})
 			}
 			sure := sameAsDeclared(before, copies[declared])
+			if written != nil && declared.Address.Resource() == old.Instance.Resource() {
+				sure = max(sure, min(facts.Maybe, sameAsDeclared(written, copies[declared])))
+			}
 			if declared.Block == nil {
 				sure = min(facts.Maybe, facts.AnswerOf(declared.Address.Address() == old.Address))
 			}
@@ -35,6 +38,20 @@ func (f *finder) findElsewhere(objects []*facts.Object) {
 			}
 		}
 	}
+}
+
+// asWritten returns a deleted object as this checkout declared it, or nil. Somebody
+// else may have applied other values since.
+func asWritten(old *facts.Object) *side {
+	since := old.Presence().Footing().Oldest()
+	if since == nil || len(old.Base.Elsewhere()) == 0 {
+		return nil
+	}
+	instance := old.In(since.Config)
+	if instance.Block == nil {
+		return nil
+	}
+	return newSide(old.Instance, instance.Arguments().Value, instance, &tally{})
 }
 
 func (m *Move) sure() facts.Answer {

@@ -116,3 +116,18 @@ func TestValuesOutweighKeys(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestWhatReadsEveryInstanceOfAListThatGrows(t *testing.T) {
+	files := func(names string) string {
+		return "locals { names = [" + names + "] }\nresource \"x_item\" \"i\" {\ncount = length(local.names)\ntitle = local.names[count.index]\n}\n" +
+			thing(`v = join(",", x_item.i[*].title)`)
+	}
+	shifted := story{base: files(`"old"`), now: files(`"new", "old"`), changes: []change{
+		replace("title", `{"title":"old"}`, `{"title":"new"}`).at("x_item.i[0]"), create("x_item.i[1]", `{"title":"old"}`),
+		replace("v", `{"v":"old"}`, `{"v":"new,old"}`),
+	}}
+	appended := story{base: files(`"old"`), now: files(`"old", "new"`), state: map[string]string{"x_item.i[0]": `{"title":"old"}`}, changes: []change{
+		create("x_item.i[1]", `{"title":"new"}`), replace("v", `{"v":"old"}`, `{"v":"old,new"}`),
+	}}
+	tell(t, shifted.is("in front", "unrequested cascade"), appended.is("look-alike at the end", "requested config-edit"))
+}

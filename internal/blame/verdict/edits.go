@@ -53,25 +53,25 @@ func (q Question) arguments() []*claim {
 			return nil
 		}
 		c.location = a.LocateEdit(a.In(since.Config))
-		if created := newlyReadCreation(a, since); created != nil && c.necessary == facts.Maybe {
+		switch created := newlyReadCreation(a, since); {
+		case created == nil:
+		case q.Root != nil && !q.Root.Verdict.Requested():
 			// The new object may itself be an old one under another address.
-			if q.Root != nil && !q.Root.Verdict.Requested() {
-				return nil
-			}
+			return nil
+		case c.necessary == facts.Maybe && a.Argument.After.Has(plan.KindUnknown):
 			c.necessary, c.sentence = facts.Yes, fmt.Sprintf("%s now refers to %s.", a.Path, created.Address)
 		}
 		return c
 	})
 }
 
-// newlyReadCreation returns a new object that makes the value unknown, and that
-// the revision did not read.
+// newlyReadCreation returns a new object that the revision did not read.
 func newlyReadCreation(a *facts.Attribute, since *facts.Revision) *plan.Change {
 	earlier := a.Argument.At(since).Reads
 	for _, read := range a.Written.Reads.Of(config.ReadsObject) {
 		change := a.Scene.Worlds.Change(read.Address)
 		isNew := !slices.ContainsFunc(earlier, func(old config.Read) bool { return old.Address == read.Address })
-		if isNew && change != nil && change.Action == plan.Create && a.Argument.After.Has(plan.KindUnknown) {
+		if isNew && change != nil && change.Action == plan.Create {
 			return change
 		}
 	}

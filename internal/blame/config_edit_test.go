@@ -317,3 +317,17 @@ func TestADeletedBlockThatGainedAnInstanceOnTheDefaultBranch(t *testing.T) {
 	}
 	tell(t, deleting("the new instance", "unknown config-edit", "b"), deleting("look-alike that the branch knew", "requested config-edit", "a"))
 }
+
+func TestADeletedBlockWithAnInstanceThatItsFileNeverGave(t *testing.T) {
+	const file = "\n-- keys.json\n[\"a\"]"
+	known := story{
+		base: thing(`for_each = toset(jsondecode(file("keys.json")))`) + file, now: "locals {}" + file,
+		changes: []change{destroy(`x_thing.a["a"]`, `{"id":"1"}`)},
+	}
+	stray := known
+	stray.changes = []change{destroy(`x_thing.a["b"]`, `{"id":"1"}`)}
+	if got := stray.judged(t); got.Verdict.Requested() {
+		t.Errorf("an instance that somebody else added is requested: %s", got.Evidence)
+	}
+	tell(t, known.is("look-alike that the file gave", "requested config-edit"))
+}

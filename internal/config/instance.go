@@ -115,6 +115,9 @@ func (i *Instance) Beyond(other *Instance) (Location, bool) {
 	return i.declared[len(other.declared)].Location, true
 }
 
+// Files returns those of the version that the instance is in.
+func (i *Instance) Files() Files { return i.scope.Config.Files }
+
 // Inputs returns the root variables that the instance is evaluated with.
 func (i *Instance) Inputs() Inputs { return i.scope.Inputs }
 

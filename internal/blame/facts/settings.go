@@ -78,10 +78,19 @@ func (o *Object) presenceSetting() *Setting {
 }
 
 // mayHaveHad reports whether an earlier version lacks a deleted object only by what
-// a removed block's count or for_each read. That may have gone with the block.
+// a removed block's count or for_each read. That may have gone with the block, unless git held it.
 func (o *Object) mayHaveHad(earlier *config.Instance) bool {
 	_, blockRemoved := earlier.Beyond(o.Now)
-	return blockRemoved && earlier.Presence == config.Absent && len(earlier.Repeats) > 0
+	mayBeGone := func(read config.Read) bool { return read.Kind != config.ReadsFile || !o.wasHeld(read.Name, earlier) }
+	return blockRemoved && earlier.Presence == config.Absent && slices.ContainsFunc(earlier.Repeats, mayBeGone)
+}
+
+// wasHeld reports whether git holds a file, or the earlier version has one that is gone today.
+func (o *Object) wasHeld(name string, earlier *config.Instance) bool {
+	_, errThen := earlier.Files().ReadFile(name)
+	_, errToday := o.Now.Files().ReadFile(name)
+	isDeleted := errThen == nil && errToday != nil
+	return isDeleted || !o.Base.isUnheld(name)
 }
 
 // Ignoring returns the setting that is true where ignore_changes covers the attribute.

@@ -137,10 +137,22 @@ func (s *Situation) stepFor(setting *facts.Setting, fits func(*config.Instance) 
 
 // wasEdited reports whether an edit gave a variable its value, which other files may still lack.
 func (s *Situation) wasEdited(setting *facts.Setting, variable string) bool {
+	if s.edited == nil {
+		s.edited = map[variableSince]bool{}
+	}
 	return slices.ContainsFunc(setting.Footing().Since, func(since *facts.Revision) bool {
-		was, declared := since.Config.Inputs[variable]
-		return declared && !was.Value().Equal(s.Now.Inputs[variable].Value())
+		key := variableSince{variable, since}
+		if _, known := s.edited[key]; !known {
+			was, declared := since.Config.Inputs[variable]
+			s.edited[key] = declared && !was.Value().Equal(s.Now.Inputs[variable].Value())
+		}
+		return s.edited[key]
 	})
+}
+
+type variableSince struct {
+	name  string
+	since *facts.Revision
 }
 
 // spareFile is a variable file that the plan was not given.

@@ -36,6 +36,7 @@ type Situation struct {
 	shifted     map[string]bool
 	handovers   []config.Handover
 	spare       []spareFile
+	edited      map[variableSince]bool
 }
 
 // Problem is the changes that one edit has to settle, as those of one block are.

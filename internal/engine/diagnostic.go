@@ -69,19 +69,20 @@ var initAdvice = regexp.MustCompile(`(?i)(terraform|tofu) init|initialization re
 func (e *Error) NeedsInit() bool { return e.Mentions(initAdvice) }
 
 var (
-	escapeCode  = regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`)
-	frame       = regexp.MustCompile(`(?m)^[│╷╵] ?`)
-	location    = regexp.MustCompile(`^  on (.+?) line (\d+)[,:]`)
-	subject     = regexp.MustCompile(`^  with (.+),$`)
-	sourceLine  = regexp.MustCompile(`^\d+:`)
-	listItem    = regexp.MustCompile(`^\s{1,4}[-*] `)
-	sectionEnd  = regexp.MustCompile(`^(Warning: |Stack trace from |panic: |\d{4}[-/]\d\d[-/]\d\d[T ]|\d\d:\d\d:\d\d\.\d+ )`)
-	wrapperLine = regexp.MustCompile(`(?m)^\d\d:\d\d:\d\d\.\d+ ERROR +(.+)$`)
-	wrapperItem = regexp.MustCompile(`(?m)^\* (.+)$`)
-	// staleSchema is how show fails, with no diagnostic.
-	staleSchema  = regexp.MustCompile(`(?m)^Failed to marshal plan to json: .*schema version \d+ for (.+) in state does not match`)
+	escapeCode   = regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`)
+	frame        = regexp.MustCompile(`(?m)^[│╷╵] ?`)
+	location     = regexp.MustCompile(`^  on (.+?) line (\d+)[,:]`)
+	subject      = regexp.MustCompile(`^  with (.+),$`)
+	sourceLine   = regexp.MustCompile(`^\d+:`)
+	listItem     = regexp.MustCompile(`^\s{1,4}[-*] `)
+	sectionEnd   = regexp.MustCompile(`^(Warning: |Stack trace from |panic: |\d{4}[-/]\d\d[-/]\d\d[T ]|\d\d:\d\d:\d\d\.\d+ )`)
+	wrapperLine  = regexp.MustCompile(`(?m)^\d\d:\d\d:\d\d\.\d+ ERROR +(.+)$`)
+	wrapperItem  = regexp.MustCompile(`(?m)^\* (.+)$`)
 	wrapperPlace = regexp.MustCompile(`^(.+?\.hcl(?:\.json)?):(\d+),[\d,-]+: (.+)$`)
 )
+
+// staleSchema is how show fails, with no diagnostic.
+var staleSchema = regexp.MustCompile(`(?m)^Failed to marshal plan to json: .*schema version \d+ for (.+) in state does not match`)
 
 func newError(command string, exitCode int, stderr string) *Error {
 	stderr = frame.ReplaceAllString(escapeCode.ReplaceAllString(strings.ReplaceAll(stderr, "\r", ""), ""), "")

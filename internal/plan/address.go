@@ -81,6 +81,14 @@ type Instance struct {
 	Key        Key
 }
 
+// KeyNames returns the Name of each module call's key, and last that of its own.
+func (i Instance) KeyNames() (names []string) {
+	for _, call := range i.Module {
+		names = append(names, call.Key.Name())
+	}
+	return append(names, i.Key.Name())
+}
+
 // Resource returns the block's name within its module, such as data.type.name.
 func (i Instance) Resource() string {
 	if i.Data {

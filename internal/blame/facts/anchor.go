@@ -128,17 +128,14 @@ func (s *Setting) OlderEdit() string {
 // HasGrownSince reports whether the state holds an unchanged object whose block
 // was added after the revision, so that a later commit has been applied.
 func (s *Scene) HasGrownSince(revision *Revision) bool {
-	grown, known := s.grown[revision]
-	if !known {
-		grown = slices.ContainsFunc(s.Plan.Unchanged, func(address plan.Address) bool {
+	return s.grown.of(revision, func() bool {
+		return slices.ContainsFunc(s.Plan.Unchanged, func(address plan.Address) bool {
 			instance, ok := address.Parse()
 			adopted := s.Plan.MovedFrom[address] != "" || s.Plan.Imported[address]
 			key := instance.Module.Key()
 			return ok && !adopted && len(s.Now.Config.SourcesOf(key)) == 0 && !declares(revision.Config.Config.Module(key), instance)
 		})
-		s.grown[revision] = grown
-	}
-	return grown
+	})
 }
 
 func declares(module *config.Module, instance plan.Instance) bool {

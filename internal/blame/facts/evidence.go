@@ -86,10 +86,15 @@ type Scene struct {
 	today   *Revision
 	planned *config.Evaluator
 	objects map[*plan.Change]*Object
-	lookups map[lookupKey]*Object
+	lookups memo[lookupKey, *Object]
 	strays  map[*Revision]map[plan.Address]bool
-	grown   map[*Revision]bool
-	tallies map[tallyKey]*tally
+	grown   memo[*Revision, bool]
+	tallies memo[tallyKey, *tally]
+	courses memo[courseKey, Source]
+	written memo[*config.Config, config.Inputs]
+	heirs   memo[variableKey, []string]
+	empties memo[variableKey, bool]
+	holders memo[variableKey, string]
 	byType  map[string][]*plan.StateObject
 	byID    map[string]map[string][]*plan.StateObject
 	readers map[plan.Address][]*config.Instance
@@ -103,8 +108,7 @@ func NewScene(e Evidence) *Scene {
 	return &Scene{
 		Evidence: e, Shows: Shows{Unchanged: whole, Drift: whole && !strings.HasPrefix(e.Plan.EngineVersion, "0.")},
 		today: &Revision{Config: e.Now}, planned: e.Now.In(e.Worlds.At(config.Planned)), stored: storedWorld(e),
-		objects: map[*plan.Change]*Object{}, lookups: map[lookupKey]*Object{},
-		strays: map[*Revision]map[plan.Address]bool{}, grown: map[*Revision]bool{}, tallies: map[tallyKey]*tally{},
+		objects: map[*plan.Change]*Object{}, strays: map[*Revision]map[plan.Address]bool{},
 	}
 }
 

@@ -25,11 +25,9 @@ type lookupKey struct {
 
 // DataSource returns the facts of a data source, against the object's own base.
 func (o *Object) DataSource(address plan.Address) *Object {
-	key := lookupKey{address, o.Base}
-	if o.Scene.lookups[key] == nil {
-		o.Scene.lookups[key] = o.Scene.newObject(&plan.Change{Address: address, Action: plan.Read}, o.Base)
-	}
-	return o.Scene.lookups[key]
+	return o.Scene.lookups.of(lookupKey{address, o.Base}, func() *Object {
+		return o.Scene.newObject(&plan.Change{Address: address, Action: plan.Read}, o.Base)
+	})
 }
 
 // Lookups lists the data sources behind the setting whose result may be new, over

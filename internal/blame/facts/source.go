@@ -63,8 +63,8 @@ func (s *Setting) findSources() Sources {
 	for _, read := range reads {
 		switch {
 		case read.Kind == config.ReadsVariable:
-			course, story := o.variableCourse(read.Name, since)
-			add(read, course, story)
+			variable := o.variableSource(read.Name, since)
+			add(read, variable.Course, variable.Story)
 		case read.Kind == config.ReadsMachine:
 			add(read, Presumed, fmt.Sprintf("It reads %s, which depends on the machine.", read.Name))
 		case read.Kind == config.ReadsOpaque:
@@ -138,15 +138,15 @@ func (o *Object) fileCourse(name string, since *Revision) (Course, string) {
 // NewlyEmpty names something from outside the files that has nothing in it, and that
 // the base did not find so, or returns "". The base's value cannot vouch for that one.
 func (s *Setting) NewlyEmpty() string {
-	since, now := s.Footing().Oldest(), s.Object.Scene.Now
+	scene, since := s.Object.Scene, s.Footing().Oldest()
 	if since == nil {
 		return ""
 	}
 	for _, read := range s.Now().Reads {
-		if !s.isFromOutside(read) || !isEmpty(read, now) {
+		if !s.isFromOutside(read) || !scene.isEmpty(read, scene.today) {
 			continue
 		}
-		if slices.Contains(s.At(since).Reads, read) && isEmpty(read, since.Config) {
+		if slices.Contains(s.At(since).Reads, read) && scene.isEmpty(read, since) {
 			continue
 		}
 		if read.Kind == config.ReadsVariable {
@@ -164,9 +164,10 @@ func (s *Setting) isFromOutside(read config.Read) bool {
 	return slices.ContainsFunc(s.Sources(), func(source Source) bool { return source.Read == read && source.Course != Presumed })
 }
 
-func isEmpty(read config.Read, version *config.Evaluator) bool {
+func (s *Scene) isEmpty(read config.Read, revision *Revision) bool {
+	version := revision.Config
 	if read.Kind == config.ReadsVariable {
-		return version.Inputs[read.Name].Value().IsEmpty()
+		return s.empties.of(variableKey{read.Name, revision}, func() bool { return version.Inputs[read.Name].Value().IsEmpty() })
 	}
 	content, _ := version.Config.Files.ReadFile(read.Name)
 	listed, _ := version.Config.Files.ReadDir(read.Name)

@@ -21,7 +21,8 @@ func (s *Setting) StrandedValue() string {
 
 // strandedVariable looks for a rename of a variable, of its entry or of its file, after which a default is read.
 func (s *Setting) strandedVariable(since *Revision) string {
-	now, reads := s.Object.Scene.Now, s.Now().Reads.Of(config.ReadsVariable)
+	scene := s.Object.Scene
+	now, reads := scene.Now, s.Now().Reads.Of(config.ReadsVariable)
 	if !slices.ContainsFunc(reads, func(read config.Read) bool { return now.Inputs[read.Name].IsDefault }) {
 		return ""
 	}
@@ -33,25 +34,52 @@ func (s *Setting) strandedVariable(since *Revision) string {
 		if today, declared := now.Inputs[read.Name]; declared && !today.IsDefault {
 			continue
 		}
-		if slices.ContainsFunc(reads, func(other config.Read) bool { return now.Inputs[other.Name].Value().Equal(was.Value()) }) {
+		variable := variableKey{read.Name, since}
+		heirs := scene.heirsOf(variable)
+		if slices.ContainsFunc(reads, func(other config.Read) bool { return slices.Contains(heirs, other.Name) }) {
 			continue
 		}
-		origin := was.Expr.Location().File
-		files := []string{origin}
-		if config.IsVarFile(origin) {
-			// The older ones beside it belong to other environments.
-			files = append(files, slices.DeleteFunc(addedBeside(origin, since.Config.Config, now.Config), isNoVarFile)...)
+		if file := scene.holderOf(variable); file != "" {
+			return fmt.Sprintf("%s still has a value for var.%s, which is no longer read, and a default has taken its place.", file, read.Name)
 		}
-		for _, file := range files {
-			if stillHolds(now.Config.Assigned(file), since.Config.Config.Assigned(origin), read.Name, now.Inputs) {
-				return fmt.Sprintf("%s still has a value for var.%s, which is no longer read, and a default has taken its place.", file, read.Name)
-			}
-		}
-		if !config.IsVarFile(origin) && s.isStillNamed(read.Name, since) {
+		if isNoVarFile(was.Expr.Location().File) && s.isStillNamed(read.Name, since) {
 			return fmt.Sprintf("The unit's files still have a value for var.%s, which is no longer read, and a default has taken its place.", read.Name)
 		}
 	}
 	return ""
+}
+
+// heirsOf names the variables that today have the value which one had.
+func (s *Scene) heirsOf(variable variableKey) []string {
+	return s.heirs.of(variable, func() (names []string) {
+		was := variable.at.Config.Inputs[variable.name].Value()
+		for name, input := range s.Now.Inputs {
+			if input.Value().Equal(was) {
+				names = append(names, name)
+			}
+		}
+		return names
+	})
+}
+
+// holderOf returns the file that gave a variable, or a new one beside it, if it still has an entry for it.
+func (s *Scene) holderOf(variable variableKey) string {
+	return s.holders.of(variable, func() string {
+		base, today := variable.at.Config, s.Now.Config
+		origin := base.Inputs[variable.name].Expr.Location().File
+		files := []string{origin}
+		if config.IsVarFile(origin) {
+			// The older ones beside it belong to other environments.
+			files = append(files, slices.DeleteFunc(addedBeside(origin, base.Config, today), isNoVarFile)...)
+		}
+		then := base.Config.Assigned(origin)
+		for _, file := range files {
+			if stillHolds(today.Assigned(file), then, variable.name, s.Now.Inputs) {
+				return file
+			}
+		}
+		return ""
+	})
 }
 
 func isNoVarFile(name string) bool { return !config.IsVarFile(name) }
@@ -117,10 +145,10 @@ func (s *Setting) mayBeSlip(missing config.Read, since *Revision) bool {
 // lostWords returns the words of the old value that the new one lacks. Those of a deleted object are its keys.
 func (s *Setting) lostWords(was plan.Value) (lost []string, losesSomething bool) {
 	if o := s.Object; s == o.presence {
-		for _, call := range o.Instance.Module {
-			lost = append(lost, Words(plan.String(call.Key.Name()))...)
+		for _, key := range o.Instance.KeyNames() {
+			lost = append(lost, Words(plan.String(key))...)
 		}
-		return append(lost, Words(plan.String(o.Instance.Key.Name()))...), o.Change.Action != plan.Create
+		return lost, o.Change.Action != plan.Create
 	}
 	if was.Has(plan.KindUnknown) {
 		was = s.Before

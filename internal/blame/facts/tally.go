@@ -28,8 +28,7 @@ var (
 )
 
 func (s *Scene) tally(version *config.Config, file string) *tally {
-	key := tallyKey{version, file}
-	if s.tallies[key] == nil {
+	return s.tallies.of(tallyKey{version, file}, func() *tally {
 		content, _ := version.Files.ReadFile(file)
 		t := &tally{words: map[string]int{}, names: map[string]int{}}
 		for _, name := range identifier.FindAllString(comment.ReplaceAllString(textfile.Unix(textfile.Decode(content)), " "), -1) {
@@ -39,9 +38,8 @@ func (s *Scene) tally(version *config.Config, file string) *tally {
 				t.words[word]++
 			}
 		}
-		s.tallies[key] = t
-	}
-	return s.tallies[key]
+		return t
+	})
 }
 
 // A count is of one thing, in the same files at the base and today.

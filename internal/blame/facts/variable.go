@@ -8,6 +8,24 @@ import (
 	"github.com/planblame/planblame/internal/receipt"
 )
 
+// A variableKey is a root variable at a revision, which may be nil.
+type variableKey struct {
+	name string
+	at   *Revision
+}
+
+type courseKey struct {
+	variableKey
+	applied *receipt.Receipt
+}
+
+func (o *Object) variableSource(name string, since *Revision) Source {
+	return o.Scene.courses.of(courseKey{variableKey{name, since}, o.Receipt()}, func() (source Source) {
+		source.Course, source.Story = o.variableCourse(name, since)
+		return source
+	})
+}
+
 // variableCourse tells a new value by the usual route from one that went missing
 // or came another way. since may be nil.
 func (o *Object) variableCourse(name string, since *Revision) (Course, string) {
@@ -103,12 +121,12 @@ func (o *Object) routeWasEdited(name string, was, now receipt.Route, since *Revi
 	if since == nil {
 		return false
 	}
-	base, today := since.Config.Config, o.Scene.Now.Config
-	closed := gives(base, was, name) && !gives(today, was, name)
+	s, base, today := o.Scene, since.Config.Config, o.Scene.Now.Config
+	closed := s.gives(base, was, name) && !s.gives(today, was, name)
 	// One Terragrunt input is a written route or an outside one, by what it reads.
-	wasOutside := !was.IsWritten() && readsOutside(base, name)
-	wasShut := wasOutside || !gives(base, now, name)
-	opened := wasShut && gives(today, now, name)
+	wasOutside := !was.IsWritten() && s.readsOutside(base, name)
+	wasShut := wasOutside || !s.gives(base, now, name)
+	opened := wasShut && s.gives(today, now, name)
 	notPassed := config.NeedsNaming(was.File) && !slices.Contains(o.Scene.VarFiles, was.File)
 	newlyPassed := config.NeedsNaming(now.File) && !slices.Contains(o.Receipt().VarFiles, now.File)
 	switch {
@@ -124,7 +142,7 @@ func (o *Object) routeWasEdited(name string, was, now receipt.Route, since *Revi
 }
 
 // gives reports whether a version of the configuration has a written route for a variable.
-func gives(version *config.Config, route receipt.Route, name string) bool {
+func (s *Scene) gives(version *config.Config, route receipt.Route, name string) bool {
 	switch {
 	case !route.IsWritten(), version.Root.Variables[name] == nil:
 		return false
@@ -134,14 +152,21 @@ func gives(version *config.Config, route receipt.Route, name string) bool {
 		assigned, _ := version.ReadVarFile(route.File)
 		return assigned[name].Expr != nil
 	}
-	inputs, _ := version.Inputs(nil)
-	return inputs[name].Expr != nil && inputs[name].Expr.Location().File == route.File && !inputs[name].IsDefault
+	input := s.writtenIn(version)[name]
+	return input.Expr != nil && input.Expr.Location().File == route.File && !input.IsDefault
+}
+
+// writtenIn returns the variables as a version gives them with no file passed.
+func (s *Scene) writtenIn(version *config.Config) config.Inputs {
+	return s.written.of(version, func() config.Inputs {
+		inputs, _ := version.Inputs(nil)
+		return inputs
+	})
 }
 
 // readsOutside reports whether a version's files take a variable from another unit, a program or the environment.
-func readsOutside(version *config.Config, name string) bool {
-	inputs, _ := version.Inputs(nil)
-	return inputs[name].Reads().Has(config.ReadsUnit, config.ReadsOpaque, config.ReadsEnvironment)
+func (s *Scene) readsOutside(version *config.Config, name string) bool {
+	return s.writtenIn(version)[name].Reads().Has(config.ReadsUnit, config.ReadsOpaque, config.ReadsEnvironment)
 }
 
 // inputWasEdited reports whether a variable's own expression is another than at a revision, which may be nil.
@@ -149,8 +174,7 @@ func (o *Object) inputWasEdited(name string, since *Revision) bool {
 	if since == nil {
 		return false
 	}
-	then, _ := since.Config.Config.Inputs(nil)
-	today, _ := o.Scene.Now.Config.Inputs(nil)
-	was, now := then[name].Expr, today[name].Expr
+	s := o.Scene
+	was, now := s.writtenIn(since.Config.Config)[name].Expr, s.writtenIn(s.Now.Config)[name].Expr
 	return was != nil && now != nil && !was.Same(*now)
 }

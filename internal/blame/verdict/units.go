@@ -97,8 +97,7 @@ func lostKey(c *claim) *objection {
 func (q Question) onlyLoses(keys []string) bool {
 	o, a := q.Object, q.Attribute
 	if a == nil {
-		isLost := func(call plan.Call) bool { return slices.Contains(keys, call.Key.Name()) }
-		return slices.Contains(keys, o.Instance.Key.Name()) || slices.ContainsFunc(o.Instance.Module, isLost)
+		return slices.ContainsFunc(o.Instance.KeyNames(), func(key string) bool { return slices.Contains(keys, key) })
 	}
 	if a.After.Kind() != plan.KindList || a.After.IsEmpty() {
 		return false

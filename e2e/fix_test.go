@@ -48,7 +48,7 @@ func (s *stack) wantPlan(want map[string]string) {
 	if want == nil {
 		want = map[string]string{}
 	}
-	if diff := cmp.Diff(want, s.plan()); diff != "" {
+	if diff := cmp.Diff(want, s.actions()); diff != "" {
 		s.t.Errorf("the engine's plan (-want +got):\n%s", diff)
 	}
 }

@@ -163,6 +163,7 @@ const encryption = `terraform {
     key_provider "pbkdf2" "main" {
       passphrase = "a passphrase for this test alone"
       iterations = 200000
+      hash_function = "sha256" # The quickest that the engine allows.
     }
     method "aes_gcm" "main" { keys = key_provider.pbkdf2.main }
     state { method = method.aes_gcm.main }

@@ -3,6 +3,8 @@ package e2e_test
 import (
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -73,6 +75,34 @@ func (s *stack) plan(flags ...string) map[string]string {
 		default:
 			actions[c.Address] = c.Change.Actions[0]
 		}
+	}
+	return actions
+}
+
+// actions returns what plan does, in the words of the engine's progress. It
+// saves no plan, and so spares the engine a second start.
+func (s *stack) actions() map[string]string {
+	s.t.Helper()
+	actions, ended := map[string]string{}, false
+	for line := range strings.Lines(s.must(s.engine, "plan", "-input=false", "-json")) {
+		var message struct {
+			Type   string `json:"type"`
+			Change struct {
+				Action   string `json:"action"`
+				Resource struct {
+					Address string `json:"addr"`
+				} `json:"resource"`
+			} `json:"change"`
+		}
+		s.check(json.Unmarshal([]byte(line), &message))
+		leavesAlone := slices.Contains([]string{"noop", "read", "move", "import"}, message.Change.Action)
+		if message.Type == "planned_change" && !leavesAlone {
+			actions[message.Change.Resource.Address] = message.Change.Action
+		}
+		ended = ended || message.Type == "change_summary"
+	}
+	if !ended {
+		s.t.Fatal("the plan has no summary")
 	}
 	return actions
 }

@@ -3,7 +3,6 @@ package provider
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -36,11 +35,20 @@ func TestMovedDefault(t *testing.T) {
 	}
 }
 
-func TestAddedDefaultInAWholeProvider(t *testing.T) {
-	got := destructiveFindings(t, "4.60.2", "4.61.0")
-	t.Log(strings.Join(got, "\n"))
-	if !slices.Contains(got, `google_compute_ha_vpn_gateway.stack_type default-added "IPV4_ONLY"`) || len(got) > 10 {
-		t.Error("want stack_type among at most ten destructive findings")
+// The accuracy package asks this of all types, which takes a minute.
+func TestAddedDefaultAmongItsNeighbours(t *testing.T) {
+	got := destructiveFindings(t, "4.60.2", "4.61.0",
+		"google_compute_external_vpn_gateway", "google_compute_ha_vpn_gateway", "google_compute_router", "google_compute_vpn_gateway", "google_compute_vpn_tunnel")
+	if diff := cmp.Diff([]string{`google_compute_ha_vpn_gateway.stack_type default-added "IPV4_ONLY"`}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestCompareTakesAllTypesUnlessNamed(t *testing.T) {
+	findings, err := Compare(t.Context(), openReal(t, "helm", "2.17.0"), openReal(t, "helm", "3.1.2"))
+	isAtomic := func(f facts.Finding) bool { return f.Type == "helm_release" && f.Argument == "atomic" }
+	if err != nil || !slices.ContainsFunc(findings, isAtomic) || facts.CountDestructive(findings) > 0 {
+		t.Errorf("want helm_release.atomic among findings that destroy nothing: %v, %v", findings, err)
 	}
 }
 

@@ -44,16 +44,35 @@ func (s *score) check(t *testing.T, question string, minPrecision, minRecall flo
 	}
 }
 
+func openGoogle(t *testing.T, version string) *provider.Prober {
+	t.Helper()
+	prober, err := provider.Open(t.Context(), toolchain.Provider(t, "google", version), provider.Options{CacheDir: t.TempDir()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = prober.Close() })
+	return prober
+}
+
+func TestAddedDefaultInAWholeProvider(t *testing.T) {
+	findings, err := provider.Compare(t.Context(), openGoogle(t, "4.60.2"), openGoogle(t, "4.61.0"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, f := range findings[:facts.CountDestructive(findings)] {
+		got = append(got, fmt.Sprintf("%s.%s %s %s", f.Type, f.Argument, f.Kind, f.New.Default))
+	}
+	if !slices.Contains(got, `google_compute_ha_vpn_gateway.stack_type default-added "IPV4_ONLY"`) || len(got) > 10 {
+		t.Errorf("want stack_type among at most ten destructive findings: %q", got)
+	}
+}
+
 func TestTopLevelArgumentsAgainstDeclarations(t *testing.T) {
 	for _, version := range []string{"4.61.0", "7.33.0"} {
 		t.Run(version, func(t *testing.T) {
-			binary := toolchain.Provider(t, "google", version)
-			prober, err := provider.Open(t.Context(), binary, provider.Options{CacheDir: t.TempDir()})
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer prober.Close()
-			declared := declarations(t, binary, len(prober.Types()))
+			prober := openGoogle(t, version)
+			declared := declarations(t, toolchain.Provider(t, "google", version), len(prober.Types()))
 			probed, err := prober.Probe(t.Context())
 			if err != nil {
 				t.Fatal(err)

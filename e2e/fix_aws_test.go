@@ -54,7 +54,7 @@ func TestFixOnAWS(t *testing.T) {
 		t.Fatalf("want four proved fixes: %+v", got.Fixes)
 	}
 	s.wantPlan(map[string]string{
-		"aws_security_group_rule.metrics": "remove", "aws_alb_target_group.web": "remove", "aws_lb_target_group.web": "update",
+		"aws_security_group_rule.metrics": "forget", "aws_alb_target_group.web": "forget", "aws_lb_target_group.web": "update",
 		"aws_iam_role.worker": "update", "aws_iam_policy.deploy": "update",
 	})
 	s.wantText("adopted.tf", `"/people/"`)

@@ -117,7 +117,7 @@ func TestFixHandsObjectsToAnotherStack(t *testing.T) {
 	wantNoCanary(t, "the diff of the other stack", got[1].Diff)
 	s.typed(got[1].Commands[0])
 	s.env, s.dir = env, filepath.Join(s.root, "app")
-	s.wantPlan(map[string]string{"random_uuid.key": "remove", "random_integer.port": "delete"})
+	s.wantPlan(map[string]string{"random_uuid.key": "forget", "random_integer.port": "delete"})
 	s.dir = filepath.Join(s.root, "keys")
 	s.init()
 	s.wantPlan(map[string]string{"random_integer.port": "create"})

@@ -79,8 +79,7 @@ func (s *stack) plan(flags ...string) map[string]string {
 	return actions
 }
 
-// actions returns what plan does, in the words of the engine's progress. It
-// saves no plan, and so spares the engine a second start.
+// actions returns what plan does. It saves no plan, and so spares the engine a second start.
 func (s *stack) actions() map[string]string {
 	s.t.Helper()
 	actions, ended := map[string]string{}, false
@@ -97,7 +96,8 @@ func (s *stack) actions() map[string]string {
 		s.check(json.Unmarshal([]byte(line), &message))
 		leavesAlone := slices.Contains([]string{"noop", "read", "move", "import"}, message.Change.Action)
 		if message.Type == "planned_change" && !leavesAlone {
-			actions[message.Change.Resource.Address] = message.Change.Action
+			// The engine's progress has another word for it than its plan.
+			actions[message.Change.Resource.Address] = strings.Replace(message.Change.Action, "remove", "forget", 1)
 		}
 		ended = ended || message.Type == "change_summary"
 	}

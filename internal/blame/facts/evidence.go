@@ -89,7 +89,8 @@ type Scene struct {
 	lookups memo[lookupKey, *Object]
 	strays  map[*Revision]map[plan.Address]bool
 	grown   memo[*Revision, bool]
-	tallies memo[tallyKey, *tally]
+	files   memo[fileKey, fileContent]
+	tallies memo[fileKey, *tally]
 	courses memo[courseKey, Source]
 	written memo[*config.Config, config.Inputs]
 	heirs   memo[variableKey, []string]

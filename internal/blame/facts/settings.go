@@ -157,8 +157,7 @@ func (o *Object) Arguments() *Setting {
 func (o *Object) Content(name string) *Setting {
 	s := o.setting(name, nil)
 	s.evaluate = func(version *config.Evaluator) config.Argument {
-		content, _ := version.Config.Files.ReadFile(name)
-		return config.Argument{Value: plan.String(string(content)), Reads: config.Reads{{Kind: config.ReadsFile, Name: name}}}
+		return config.Argument{Value: plan.String(o.Scene.content(version.Config, name).text), Reads: config.Reads{{Kind: config.ReadsFile, Name: name}}}
 	}
 	return s
 }

@@ -52,6 +52,14 @@ func (s *Setting) Sources() Sources {
 	return s.sources
 }
 
+// A courseKey holds all that the course of a variable or a file depends on.
+type courseKey struct {
+	kind  config.ReadKind
+	name  string
+	since *Revision
+	base  *Base
+}
+
 func (s *Setting) findSources() Sources {
 	o, since, sources := s.Object, s.Footing().Oldest(), Sources{}
 	add := func(read config.Read, course Course, story string) {
@@ -59,12 +67,18 @@ func (s *Setting) findSources() Sources {
 			sources = append(sources, Source{read, course, story})
 		}
 	}
+	follow := func(read config.Read, find func(name string, since *Revision) (Course, string)) {
+		found := o.Scene.courses.of(courseKey{read.Kind, read.Name, since, o.Base}, func() (source Source) {
+			source.Course, source.Story = find(read.Name, since)
+			return source
+		})
+		add(read, found.Course, found.Story)
+	}
 	reads := s.Now().Reads
 	for _, read := range reads {
 		switch {
 		case read.Kind == config.ReadsVariable:
-			variable := o.variableSource(read.Name, since)
-			add(read, variable.Course, variable.Story)
+			follow(read, o.variableCourse)
 		case read.Kind == config.ReadsMachine:
 			add(read, Presumed, fmt.Sprintf("It reads %s, which depends on the machine.", read.Name))
 		case read.Kind == config.ReadsOpaque:
@@ -80,8 +94,7 @@ func (s *Setting) findSources() Sources {
 		return sources
 	}
 	for _, name := range s.filesWithOverrides() {
-		course, story := o.fileCourse(name, since)
-		add(config.Read{Kind: config.ReadsFile, Name: name}, course, story)
+		follow(config.Read{Kind: config.ReadsFile, Name: name}, o.fileCourse)
 	}
 	return sources
 }
@@ -129,7 +142,9 @@ func (o *Object) fileCourse(name string, since *Revision) (Course, string) {
 		return Asked, fmt.Sprintf("The build output %s has new content.", name)
 	case unheld:
 		return Moved, fmt.Sprintf("%s, which git does not hold, is not as it was at the last apply.", name)
-	case since == nil, since == o.Scene.today, !receipt.SameContent(since.Config.Config.Files, o.Scene.Now.Config.Files, name), config.IsSource(name):
+	case since == nil, since == o.Scene.today, config.IsSource(name):
+		return 0, ""
+	case !receipt.SameContent(since.Config.Config.Files, o.Scene.Now.Config.Files, name):
 		return 0, ""
 	}
 	return Moved, fmt.Sprintf("Nobody edited %s, but this checkout has it otherwise than the last apply did.", name)
@@ -169,9 +184,8 @@ func (s *Scene) isEmpty(read config.Read, revision *Revision) bool {
 	if read.Kind == config.ReadsVariable {
 		return s.empties.of(variableKey{read.Name, revision}, func() bool { return version.Inputs[read.Name].Value().IsEmpty() })
 	}
-	content, _ := version.Config.Files.ReadFile(read.Name)
 	listed, _ := version.Config.Files.ReadDir(read.Name)
-	return len(content) == 0 && len(listed) == 0
+	return s.content(version.Config, read.Name).text == "" && len(listed) == 0
 }
 
 // MovedInputs lists the attributes among reads that differ from what the last apply left.

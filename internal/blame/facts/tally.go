@@ -17,18 +17,13 @@ type tally struct {
 	length       int
 }
 
-type tallyKey struct {
-	version *config.Config
-	file    string
-}
-
 var (
 	comment    = regexp.MustCompile(`(?m)(^|\s)((#|//).*|/\*(?s:.*?)\*/)`)
 	identifier = regexp.MustCompile(`[\pL\d_-]+`)
 )
 
 func (s *Scene) tally(version *config.Config, file string) *tally {
-	return s.tallies.of(tallyKey{version, file}, func() *tally {
+	return s.tallies.of(fileKey{version, file}, func() *tally {
 		content, _ := version.Files.ReadFile(file)
 		t := &tally{words: map[string]int{}, names: map[string]int{}}
 		for _, name := range identifier.FindAllString(comment.ReplaceAllString(textfile.Unix(textfile.Decode(content)), " "), -1) {
@@ -59,7 +54,8 @@ func (s *Setting) count(since *Revision, files []string, of func(*tally) int) (c
 // filesSince lists the files that had a say in the setting at a revision, and
 // the new ones beside each of them that is gone.
 func (s *Setting) filesSince(since *Revision) []string {
-	was, now := since.Config.Config, s.Object.Scene.Now.Config
+	scene := s.Object.Scene
+	was, now := since.Config.Config, scene.Now.Config
 	files := s.files(since.Config)
 	if was.Unit != nil {
 		for _, file := range was.Unit.Files {
@@ -67,7 +63,7 @@ func (s *Setting) filesSince(since *Revision) []string {
 		}
 	}
 	for _, file := range files {
-		if _, err := now.Files.ReadFile(file); err != nil {
+		if !scene.content(now, file).exists {
 			files = append(files, addedBeside(file, was, now)...)
 		}
 	}

@@ -14,18 +14,6 @@ type variableKey struct {
 	at   *Revision
 }
 
-type courseKey struct {
-	variableKey
-	applied *receipt.Receipt
-}
-
-func (o *Object) variableSource(name string, since *Revision) Source {
-	return o.Scene.courses.of(courseKey{variableKey{name, since}, o.Receipt()}, func() (source Source) {
-		source.Course, source.Story = o.variableCourse(name, since)
-		return source
-	})
-}
-
 // variableCourse tells a new value by the usual route from one that went missing
 // or came another way. since may be nil.
 func (o *Object) variableCourse(name string, since *Revision) (Course, string) {

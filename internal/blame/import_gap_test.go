@@ -1,6 +1,10 @@
 package blame_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/planblame/planblame/internal/blame/facts"
+)
 
 func TestImportGap(t *testing.T) {
 	tell(t,
@@ -17,6 +21,12 @@ func TestImportGap(t *testing.T) {
 			base:    `locals {}`,
 			now:     thing(`seed = "s"`),
 			changes: []change{{address: "x_thing.a", action: "replace", forcing: "seed", importing: true, before: `{"seed":null}`, after: `{"seed":"s"}`}},
+		},
+		story{
+			name: "an import command or an apply by hand", want: "unrequested import-gap", says: "imported, or applied by hand",
+			base: `locals {}`, history: []string{}, now: thing(`v = "b"`),
+			changes: []change{replace("v", `{"v":"a"}`, `{"v":"b"}`)},
+			also:    func(e *facts.Evidence) { e.Plan.Changes[0].Provider = "registry.terraform.io/hashicorp/null" },
 		},
 		story{
 			name: "look-alike that was made by an apply", want: "unrequested dropped-on-read",

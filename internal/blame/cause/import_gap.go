@@ -35,9 +35,18 @@ func Recovered(o *facts.Object, value plan.Value) bool {
 	return !value.IsZero() && !isGuessed
 }
 
+// explainImportGap states an import only where the plan shows one. An apply by hand leaves the same traces as the command.
 func explainImportGap(a Hearing) string {
-	if Recovered(a.Object, a.Before) {
-		return fmt.Sprintf("The object was imported, and has another %s than the configuration gives it.", a.Path)
+	const adopted = "The state has the object although its block is new"
+	switch recovered := Recovered(a.Object, a.Before); {
+	case a.Change.Importing && recovered:
+		return fmt.Sprintf("The plan imports the object, which has another %s than the configuration gives it.", a.Path)
+	case a.Change.Importing:
+		return fmt.Sprintf("The plan imports the object, and the import did not recover %s.", a.Path)
+	case a.IsAdopted() && recovered:
+		return fmt.Sprintf("%s. It was imported, or applied by hand, with another %s than the configuration gives it.", adopted, a.Path)
+	case a.IsAdopted():
+		return fmt.Sprintf("%s, as after an import that did not recover %s.", adopted, a.Path)
 	}
-	return fmt.Sprintf("The object was imported, and the import did not recover %s.", a.Path)
+	return fmt.Sprintf("The object has no %s, as after an import that does not recover it.", a.Path)
 }

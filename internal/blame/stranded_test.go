@@ -22,9 +22,11 @@ func TestAValueThatIsLeftBehindInAVariableFile(t *testing.T) {
 		inputs, _ := e.Now.Config.Inputs(nil)
 		e.Now = config.NewEvaluator(e.Now.Config, inputs, e.Worlds.At(config.Refreshed))
 	}
+	misspelt := lost("the entry is misspelt", "unknown config-edit", files("dbs", "db.auto.tfvars\ndb = { a = 1 }"))
+	misspelt.says = "db.auto.tfvars newly sets db, which is no variable"
 	tell(t,
 		lost("the variable is renamed", "unknown config-edit", files("databases", "db.auto.tfvars"+value)),
-		lost("the entry is misspelt", "unknown config-edit", files("dbs", "db.auto.tfvars\ndb = { a = 1 }")),
+		misspelt,
 		lost("it is renamed and extended", "unknown config-edit", files("dbs", "db.auto.tfvars\ndatabases = { a = 1, b = 2 }")),
 		notPassed,
 		lost("look-alike whose value is deleted", "requested config-edit", files("dbs", "db.auto.tfvars\n")),

@@ -158,7 +158,7 @@ func (c *Config) ReadVarFile(name string) (Inputs, error) {
 	return c.declared(set), nil
 }
 
-// Assigned returns the names that a variable file has a value for, declared or not.
+// Assigned returns the names that a variable file has a value for, declared or not, sorted.
 // For any other file they are all that the Terragrunt unit passes.
 func (c *Config) Assigned(file string) (names []string) {
 	var sets []inputSet
@@ -171,6 +171,7 @@ func (c *Config) Assigned(file string) (names []string) {
 	for _, set := range sets {
 		names = slices.AppendSeq(names, maps.Keys(set.given))
 	}
+	slices.Sort(names)
 	return names
 }
 

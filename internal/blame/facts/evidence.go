@@ -95,7 +95,7 @@ type Scene struct {
 	written memo[*config.Config, config.Inputs]
 	heirs   memo[variableKey, []string]
 	empties memo[variableKey, bool]
-	holders memo[variableKey, string]
+	unread  memo[variableKey, string]
 	byType  map[string][]*plan.StateObject
 	byID    map[string]map[string][]*plan.StateObject
 	readers map[plan.Address][]*config.Instance

@@ -39,8 +39,8 @@ func (s *Setting) strandedVariable(since *Revision) string {
 		if slices.ContainsFunc(reads, func(other config.Read) bool { return slices.Contains(heirs, other.Name) }) {
 			continue
 		}
-		if file := scene.holderOf(variable); file != "" {
-			return fmt.Sprintf("%s still has a value for var.%s, which is no longer read, and a default has taken its place.", file, read.Name)
+		if story := scene.entryLeftBehind(variable); story != "" {
+			return story
 		}
 		if isNoVarFile(was.Expr.Location().File) && s.isStillNamed(read.Name, since) {
 			return fmt.Sprintf("The unit's files still have a value for var.%s, which is no longer read, and a default has taken its place.", read.Name)
@@ -62,9 +62,10 @@ func (s *Scene) heirsOf(variable variableKey) []string {
 	})
 }
 
-// holderOf returns the file that gave a variable, or a new one beside it, if it still has an entry for it.
-func (s *Scene) holderOf(variable variableKey) string {
-	return s.holders.of(variable, func() string {
+// entryLeftBehind tells of an unread entry for a variable, or of a new one in its place that no
+// variable has. It looks in the file that gave the variable, and in new ones beside that.
+func (s *Scene) entryLeftBehind(variable variableKey) string {
+	return s.unread.of(variable, func() string {
 		base, today := variable.at.Config, s.Now.Config
 		origin := base.Inputs[variable.name].Expr.Location().File
 		files := []string{origin}
@@ -73,9 +74,17 @@ func (s *Scene) holderOf(variable variableKey) string {
 			files = append(files, slices.DeleteFunc(addedBeside(origin, base.Config, today), isNoVarFile)...)
 		}
 		then := base.Config.Assigned(origin)
+		isNewAndUnread := func(entry string) bool {
+			_, isDeclared := s.Now.Inputs[entry]
+			return !isDeclared && !slices.Contains(then, entry)
+		}
 		for _, file := range files {
-			if stillHolds(today.Assigned(file), then, variable.name, s.Now.Inputs) {
-				return file
+			entries := today.Assigned(file)
+			if slices.Contains(entries, variable.name) {
+				return fmt.Sprintf("%s still has a value for var.%s, which is no longer read, and a default has taken its place.", file, variable.name)
+			}
+			if at := slices.IndexFunc(entries, isNewAndUnread); at >= 0 {
+				return fmt.Sprintf("%s newly sets %s, which is no variable, and a default has taken the place of its value for var.%s.", file, entries[at], variable.name)
 			}
 		}
 		return ""
@@ -83,15 +92,6 @@ func (s *Scene) holderOf(variable variableKey) string {
 }
 
 func isNoVarFile(name string) bool { return !config.IsVarFile(name) }
-
-// stillHolds reports whether there is an entry for a variable, or in its place a new one that no variable has.
-func stillHolds(today, then []string, name string, declared config.Inputs) bool {
-	return slices.ContainsFunc(today, func(other string) bool {
-		_, isDeclared := declared[other]
-		isNewAndUnread := !isDeclared && !slices.Contains(then, other)
-		return other == name || isNewAndUnread
-	})
-}
 
 // isStillNamed reports whether the files that a unit took its inputs from name one as often as before.
 func (s *Setting) isStillNamed(name string, since *Revision) bool {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/planblame/planblame/e2e/toolchain"
 	"github.com/planblame/planblame/internal/report"
@@ -169,6 +170,7 @@ func TestFixBatchesIndependentChanges(t *testing.T) {
 	b.WriteString("resource \"terraform_data\" \"nested\" { triggers_replace = toset([{ at = plantimestamp() }]) }\r\n")
 	s := localFixStack(t, func(s *stack) { s.write("main.tf", b.String()) }, func(s *stack) {
 		s.write("main.tf", strings.ReplaceAll(b.String(), `"old`, `"new`))
+		time.Sleep(time.Second) // Within the second of the apply, plantimestamp has not moved.
 	})
 	s.wantFixed(nil, 6)
 	if text := s.read("main.tf"); strings.Count(text, "\n") != strings.Count(text, "\r\n") {

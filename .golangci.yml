@@ -83,7 +83,7 @@ linters:
           deny:
             - { pkg: "github.com/planblame/planblame/internal/report", desc: what gathers evidence renders nothing }
         leaves:
-          files: ["**/internal/plan/*.go", "**/internal/paths/**", "**/internal/folders/**", "**/internal/words/**", "**/internal/textfile/**", "!$test"]
+          files: ["**/internal/plan/*.go", "**/internal/paths/**", "**/internal/folders/**", "**/internal/memo/**", "**/internal/words/**", "**/internal/textfile/**", "!$test"]
           deny:
             - { pkg: "github.com/planblame/planblame/", desc: everything else builds on this }
         readers:

@@ -137,16 +137,11 @@ func (s *Situation) stepFor(setting *facts.Setting, fits func(*config.Instance) 
 
 // wasEdited reports whether an edit gave a variable its value, which other files may still lack.
 func (s *Situation) wasEdited(setting *facts.Setting, variable string) bool {
-	if s.edited == nil {
-		s.edited = map[variableSince]bool{}
-	}
 	return slices.ContainsFunc(setting.Footing().Since, func(since *facts.Revision) bool {
-		key := variableSince{variable, since}
-		if _, known := s.edited[key]; !known {
+		return s.edited.Of(variableSince{variable, since}, func() bool {
 			was, declared := since.Config.Inputs[variable]
-			s.edited[key] = declared && !was.Value().Equal(s.Now.Inputs[variable].Value())
-		}
-		return s.edited[key]
+			return declared && !was.Value().Equal(s.Now.Inputs[variable].Value())
+		})
 	})
 }
 

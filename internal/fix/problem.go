@@ -9,6 +9,7 @@ import (
 	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/memo"
 	"github.com/planblame/planblame/internal/plan"
 )
 
@@ -36,7 +37,7 @@ type Situation struct {
 	shifted     map[string]bool
 	handovers   []config.Handover
 	spare       []spareFile
-	edited      map[variableSince]bool
+	edited      memo.Map[variableSince, bool]
 }
 
 // Problem is the changes that one edit has to settle, as those of one block are.

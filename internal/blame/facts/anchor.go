@@ -128,7 +128,7 @@ func (s *Setting) OlderEdit() string {
 // HasGrownSince reports whether the state holds an unchanged object whose block
 // was added after the revision, so that a later commit has been applied.
 func (s *Scene) HasGrownSince(revision *Revision) bool {
-	return s.grown.of(revision, func() bool {
+	return s.grown.Of(revision, func() bool {
 		return slices.ContainsFunc(s.Plan.Unchanged, func(address plan.Address) bool {
 			instance, ok := address.Parse()
 			adopted := s.Plan.MovedFrom[address] != "" || s.Plan.Imported[address]

@@ -14,7 +14,7 @@ type fileContent struct {
 }
 
 func (s *Scene) content(version *config.Config, name string) fileContent {
-	return s.files.of(fileKey{version, name}, func() fileContent {
+	return s.files.Of(fileKey{version, name}, func() fileContent {
 		data, err := version.Files.ReadFile(name)
 		return fileContent{string(data), err == nil}
 	})

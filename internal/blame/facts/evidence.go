@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/memo"
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/receipt"
 )
@@ -86,16 +87,16 @@ type Scene struct {
 	today   *Revision
 	planned *config.Evaluator
 	objects map[*plan.Change]*Object
-	lookups memo[lookupKey, *Object]
+	lookups memo.Map[lookupKey, *Object]
 	strays  map[*Revision]map[plan.Address]bool
-	grown   memo[*Revision, bool]
-	files   memo[fileKey, fileContent]
-	tallies memo[fileKey, *tally]
-	courses memo[courseKey, Source]
-	written memo[*config.Config, config.Inputs]
-	heirs   memo[variableKey, []string]
-	empties memo[variableKey, bool]
-	unread  memo[variableKey, string]
+	grown   memo.Map[*Revision, bool]
+	files   memo.Map[fileKey, fileContent]
+	tallies memo.Map[fileKey, *tally]
+	courses memo.Map[courseKey, Source]
+	written memo.Map[*config.Config, config.Inputs]
+	heirs   memo.Map[variableKey, []string]
+	empties memo.Map[variableKey, bool]
+	unread  memo.Map[variableKey, string]
 	byType  map[string][]*plan.StateObject
 	byID    map[string]map[string][]*plan.StateObject
 	readers map[plan.Address][]*config.Instance

@@ -25,7 +25,7 @@ type lookupKey struct {
 
 // DataSource returns the facts of a data source, against the object's own base.
 func (o *Object) DataSource(address plan.Address) *Object {
-	return o.Scene.lookups.of(lookupKey{address, o.Base}, func() *Object {
+	return o.Scene.lookups.Of(lookupKey{address, o.Base}, func() *Object {
 		return o.Scene.newObject(&plan.Change{Address: address, Action: plan.Read}, o.Base)
 	})
 }

@@ -68,7 +68,7 @@ func (s *Setting) findSources() Sources {
 		}
 	}
 	follow := func(read config.Read, find func(name string, since *Revision) (Course, string)) {
-		found := o.Scene.courses.of(courseKey{read.Kind, read.Name, since, o.Base}, func() (source Source) {
+		found := o.Scene.courses.Of(courseKey{read.Kind, read.Name, since, o.Base}, func() (source Source) {
 			source.Course, source.Story = find(read.Name, since)
 			return source
 		})
@@ -182,7 +182,7 @@ func (s *Setting) isFromOutside(read config.Read) bool {
 func (s *Scene) isEmpty(read config.Read, revision *Revision) bool {
 	version := revision.Config
 	if read.Kind == config.ReadsVariable {
-		return s.empties.of(variableKey{read.Name, revision}, func() bool { return version.Inputs[read.Name].Value().IsEmpty() })
+		return s.empties.Of(variableKey{read.Name, revision}, func() bool { return version.Inputs[read.Name].Value().IsEmpty() })
 	}
 	listed, _ := version.Config.Files.ReadDir(read.Name)
 	return s.content(version.Config, read.Name).text == "" && len(listed) == 0

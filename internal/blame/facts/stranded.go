@@ -51,7 +51,7 @@ func (s *Setting) strandedVariable(since *Revision) string {
 
 // heirsOf names the variables that today have the value which one had.
 func (s *Scene) heirsOf(variable variableKey) []string {
-	return s.heirs.of(variable, func() (names []string) {
+	return s.heirs.Of(variable, func() (names []string) {
 		was := variable.at.Config.Inputs[variable.name].Value()
 		for name, input := range s.Now.Inputs {
 			if input.Value().Equal(was) {
@@ -65,7 +65,7 @@ func (s *Scene) heirsOf(variable variableKey) []string {
 // entryLeftBehind tells of an unread entry for a variable, or of a new one in its place that no
 // variable has. It looks in the file that gave the variable, and in new ones beside that.
 func (s *Scene) entryLeftBehind(variable variableKey) string {
-	return s.unread.of(variable, func() string {
+	return s.unread.Of(variable, func() string {
 		base, today := variable.at.Config, s.Now.Config
 		origin := base.Inputs[variable.name].Expr.Location().File
 		files := []string{origin}

@@ -23,8 +23,8 @@ var (
 )
 
 func (s *Scene) tally(version *config.Config, file string) *tally {
-	return s.tallies.of(fileKey{version, file}, func() *tally {
-		content, _ := version.Files.ReadFile(file)
+	return s.tallies.Of(fileKey{version, file}, func() *tally {
+		content := []byte(s.content(version, file).text)
 		t := &tally{words: map[string]int{}, names: map[string]int{}}
 		for _, name := range identifier.FindAllString(comment.ReplaceAllString(textfile.Unix(textfile.Decode(content)), " "), -1) {
 			t.names[name]++

@@ -8,7 +8,7 @@ import (
 	"github.com/planblame/planblame/internal/receipt"
 )
 
-// A variableKey is a root variable at a revision, which may be nil.
+// A variableKey is a root variable at a revision.
 type variableKey struct {
 	name string
 	at   *Revision
@@ -146,7 +146,7 @@ func (s *Scene) gives(version *config.Config, route receipt.Route, name string) 
 
 // writtenIn returns the variables as a version gives them with no file passed.
 func (s *Scene) writtenIn(version *config.Config) config.Inputs {
-	return s.written.of(version, func() config.Inputs {
+	return s.written.Of(version, func() config.Inputs {
 		inputs, _ := version.Inputs(nil)
 		return inputs
 	})

@@ -66,6 +66,49 @@ func TestFixClearsLocalCases(t *testing.T) {
 	}
 }
 
+func TestFixIsNotFailedByAChangeThatArisesMeanwhile(t *testing.T) {
+	t.Parallel()
+	notice := filepath.Join(t.TempDir(), "notice")
+	s := localFixStack(t, func(s *stack) {
+		s.write("main.tf", fmt.Sprintf(`
+resource "random_id" "build" {
+  byte_length = 4
+  keepers     = { at = timestamp() }
+}
+
+resource "local_file" "notice" {
+  filename = %q
+  content  = "hello"
+}
+`, notice))
+	}, func(*stack) {})
+	emptiesAfterAPlan := s.interpose(fmt.Sprintf(`[ "$1" != show ] || : > %q`, notice))
+
+	got, _ := s.fix("--write", "--engine", emptiesAfterAPlan)
+	if len(got.Fixes) != 1 || len(got.Fixes[0].Rejected) > 0 || got.Plans != 3 {
+		t.Errorf("want the first candidate after 3 plans, got %+v", got)
+	}
+	if notes := strings.Join(got.Notes, " "); !strings.Contains(notes, "local_file.notice changed by itself") {
+		t.Errorf("the notes are %q", notes)
+	}
+	s.wantPlan(map[string]string{"local_file.notice": "create"})
+}
+
+func TestFixIsFailedByAChangeThatItsCandidateCauses(t *testing.T) {
+	t.Parallel()
+	const block = "resource \"random_string\" %q {\n  length = local.length\n}\n"
+	s := localFixStack(t, func(s *stack) {
+		s.write("main.tf", "locals {\n  length = 8\n}\n"+fmt.Sprintf(block, "own"))
+	}, func(s *stack) {
+		s.write("adopted.tf", fmt.Sprintf(block, "adopted"))
+		s.must(tofu, "import", "random_string.adopted", "twelve-chars")
+	})
+	got := s.wantFixed(nil, 4)
+	if rejected := got.Fixes[0].Rejected; len(rejected) != 1 || rejected[0].Why != "random_string.own would be replaced, which is new" || len(got.Notes) > 0 {
+		t.Errorf("rejected %+v, with the notes %q", rejected, got.Notes)
+	}
+}
+
 func TestFixClosesAnImportGapAndShowsNoSecret(t *testing.T) {
 	t.Parallel()
 	const password = "Tr0ub4dor-and-3-more"

@@ -32,14 +32,6 @@ func s3Backend(s *stack, locking ...string) string {
 	return backendBlock("s3", append(locking, `bucket = "states"`, `key = "shop"`, "use_path_style = true", "skip_metadata_api_check = true")...)
 }
 
-// interpose puts a script before the engine. hook is shell text that has the engine's
-// arguments, and the engine itself as $engine.
-func (s *stack) interpose(hook string) (path string) {
-	path = filepath.Join(s.t.TempDir(), s.engine)
-	s.check(os.WriteFile(path, fmt.Appendf(nil, "#!/bin/sh\nengine=%q\n%s\nexec \"$engine\" \"$@\"\n", s.binaries[s.engine], hook), 0o755))
-	return path
-}
-
 // withoutReceipt decodes a state file, less its serial and the receipt's entry.
 func (s *stack) withoutReceipt(text string) map[string]any {
 	s.t.Helper()

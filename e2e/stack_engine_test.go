@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,6 +37,14 @@ func (s *stack) useGoogle(version string) {
 	s.offerGoogle(version)
 	s.write(lockFile, fmt.Sprintf("provider %q {\n  version = %q\n}\n", host+"/hashicorp/google", version))
 	s.init()
+}
+
+// interpose puts a script before the engine. hook is shell text that has the engine's
+// arguments, and the engine itself as $engine.
+func (s *stack) interpose(hook string) (path string) {
+	path = filepath.Join(s.t.TempDir(), s.engine)
+	s.check(os.WriteFile(path, fmt.Appendf(nil, "#!/bin/sh\nengine=%q\n%s\nexec \"$engine\" \"$@\"\n", s.binaries[s.engine], hook), 0o755))
+	return path
 }
 
 func (s *stack) init() {

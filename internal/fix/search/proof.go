@@ -98,8 +98,11 @@ func (p *proof) fail(culprits []*Fix, why string) {
 	}
 }
 
-func (p *proof) targeted(j *blame.Judgement) *Fix {
-	for _, f := range p.batch {
+func (p *proof) targeted(j *blame.Judgement) *Fix { return targeting(p.batch, j) }
+
+// targeting returns the problem that a change of the control belongs to, or nil.
+func targeting(fixes []*Fix, j *blame.Judgement) *Fix {
+	for _, f := range fixes {
 		if slices.ContainsFunc(f.Targets, func(t fix.Target) bool { return t.Judgement == j }) {
 			return f
 		}

@@ -103,7 +103,7 @@ func agrees(a, b plan.Value) bool {
 // checkNotNew requires that a change of the trial was in the control, or is a
 // requested one that an unrequested one hid. A target's cascade has to be gone.
 func (p *proof) checkNotNew(j *blame.Judgement) {
-	was := p.was[j.Change.Key()]
+	was := cmp.Or(p.arisen[j.Change.Key()], p.was[j.Change.Key()])
 	for from, to := range p.moved {
 		if was == nil && to == j.Change.Key() && p.was[from] != nil && p.targeted(p.was[from]) == nil {
 			was = p.was[from]

@@ -27,6 +27,10 @@ type search struct {
 	fixes []*Fix
 	// trials remembers each experiment by its files.
 	trials map[string]*trial
+	// arisen holds the changes that came by themselves after the control, and
+	// rechecked the faults for which those have been looked for.
+	arisen    map[plan.Address]*blame.Judgement
+	rechecked map[string]bool
 
 	neighbours Neighbours
 	// takeovers remembers what each candidate came to in another stack.
@@ -38,7 +42,10 @@ func newSearch(b *replan.Bench, c *diagnose.Case, names []plan.Address) (*search
 	if err := c.NeedFolder(); err != nil {
 		return nil, err
 	}
-	s := &search{bench: b, control: c, trials: map[string]*trial{}, takeovers: map[*fix.Candidate]string{}}
+	s := &search{
+		bench: b, control: c, trials: map[string]*trial{}, takeovers: map[*fix.Candidate]string{},
+		arisen: map[plan.Address]*blame.Judgement{}, rechecked: map[string]bool{},
+	}
 	s.files = &originals{config.Overlay{Contents: map[string][]byte{}, Below: c.Config().Files}}
 	for _, file := range c.Config().OwnFiles() {
 		_, _ = s.files.ReadFile(file.Name)
@@ -176,6 +183,14 @@ func (s *search) examine(ctx context.Context, settled, open []*Fix) (*trial, map
 		return t, nil, err
 	}
 	faults, stray := s.faultsIn(t, slices.Concat(settled, open))
+	mayHaveArisen := stray != "" && t.judged != nil
+	if mayHaveArisen && !s.rechecked[stray] {
+		s.rechecked[stray] = true
+		if err := s.findArisen(ctx); err != nil {
+			return nil, nil, err
+		}
+		faults, stray = s.faultsIn(t, slices.Concat(settled, open))
+	}
 	for _, f := range settled {
 		if spoiled, failed := faults[f]; failed {
 			stray = spoiled.why

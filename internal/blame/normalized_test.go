@@ -21,6 +21,16 @@ func TestNormalized(t *testing.T) {
 			base: thing(`name = "@"`), changes: []change{update(`{"name":"example.com"}`, `{"name":"@"}`)},
 		},
 		story{
+			name: "a name that the first read qualifies", want: "unrequested normalized",
+			base:    thing(`tables = ["orders"]`),
+			changes: []change{update(`{"tables":["public.orders"]}`, `{"tables":["orders"]}`).storedAs(`{"tables":["orders"]}`)},
+		},
+		story{
+			name: "look-alike that somebody typed", want: "requested config-edit",
+			base: thing(`tables = ["public.orders"]`), now: thing(`tables = ["orders"]`),
+			changes: []change{update(`{"tables":["public.orders"]}`, `{"tables":["orders"]}`)},
+		},
+		story{
 			name: "one digest in hex and base64", want: "unrequested normalized", says: "hex",
 			base:    thing(`md5 = "900150983cd24fb0d6963f7d28e17f72"`),
 			changes: []change{update(`{"md5":"kAFQmDzST7DWlj99KOF/cg=="}`, `{"md5":"900150983cd24fb0d6963f7d28e17f72"}`)},

@@ -45,6 +45,9 @@ func (a Hearing) losesElements() bool {
 
 func explainAPIOverrode(a Hearing) string {
 	has, wanted := a.quote(a.Shown.Before), a.quote(a.Shown.After)
+	if has == wanted { // Both are hidden, or cut short.
+		has, wanted = "another value", "the configured one"
+	}
 	if a.Logged().Exchange == facts.AnsweredOtherwise || a.CameBack() {
 		return fmt.Sprintf("%s has not been edited, but the API keeps %s where %s was sent.", a.Path, has, wanted)
 	}

@@ -2,7 +2,6 @@ package cause
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -26,7 +25,7 @@ func weighNormalized(a Hearing) weight {
 		return when(a.After.IsEmpty(), likely)
 	case a.HasNoAPI():
 		return ruledOut
-	case standsFor(a.From, a.To), standsFor(a.To, a.From), a.differsInLayout():
+	case likeness.SeemSynonyms(a.From, a.To), a.differsInLayout():
 		return shown
 	case a.Shape == likeness.Swapped && a.Configured != facts.No && resembles(a.From, a.To):
 		return possible
@@ -46,20 +45,6 @@ func (a Hearing) differsInLayout() bool {
 func (a Hearing) gainsOnlyNulls() bool {
 	items := a.After.Items()
 	return a.Before.IsEmpty() && len(items) > 0 && !slices.ContainsFunc(items, func(item plan.Value) bool { return !item.IsNull() })
-}
-
-var (
-	notSet     = regexp.MustCompile(`^(?i:_*(\w+_)?unspecified|not[ _-]?(set|specified)|unset|<nil>|<none>|null)_*$`)
-	domainName = regexp.MustCompile(`^([\w-]+\.)+[a-z]{2,}\.?$`)
-)
-
-// standsFor reports whether a text is a placeholder for the other value: a word for
-// "not set", or @ for a zone's apex. That is no proof, so it only ranks.
-func standsFor(placeholder, other plan.Value) bool {
-	if placeholder.Text() == "@" {
-		return other.IsEmpty() || domainName.MatchString(other.Text())
-	}
-	return other.IsEmpty() && notSet.MatchString(placeholder.Text())
 }
 
 // resembles reports whether two texts share at least half the shorter's words,

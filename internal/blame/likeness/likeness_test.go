@@ -19,6 +19,7 @@ func TestSpellingsAndTheirLookAlikes(t *testing.T) {
 		{"600s", "PT10M", "PT10H"},
 		{"86400s", "1d", "2d"},
 		{"2030-01-01T01:00:00+01:00", "2030-01-01T00:00:00Z", "2030-01-01T01:00:00Z"},
+		{"2030-01-01 00:00:00+00", "2030-01-01", "2030-01-01 00:00:00+01"},
 		{"10.0.0.1/32", "10.0.0.1", "10.0.0.2"},
 		{"https://api.example/v1/projects/p/networks/hub", "projects/p/networks/hub", "projects/p/networks/ub"},
 		{"/zones/z1", "z1", "/z1"},
@@ -32,6 +33,26 @@ func TestSpellingsAndTheirLookAlikes(t *testing.T) {
 		}
 		if r := likeness.Relate(plan.String(row[0]), plan.String(row[2])); r.Alike() {
 			t.Errorf("%q and %q are taken to differ only in %s", row[0], row[2], r.Spelling)
+		}
+	}
+}
+
+func TestSynonymsAndTheirLookAlikes(t *testing.T) {
+	// Each row is a text, a synonym of it, and something else.
+	for _, row := range [][3]string{
+		{"public.orders", "orders", "ders"},
+		{`"SHOP"."PUBLIC"."ORDERS"`, "orders", "shop"},
+		{"www.acme.example", "www", "acme.example"},
+		{"acme.example", "@", "acme"},
+		{"integer", "INT", "bigint"},
+		{"character varying(20)", "varchar(20)", "varchar(30)"},
+	} {
+		text, synonym, other := plan.String(row[0]), plan.String(row[1]), plan.String(row[2])
+		if !likeness.SeemSynonyms(text, synonym) || !likeness.SeemSynonyms(synonym, text) {
+			t.Errorf("%s and %s are not taken for synonyms", text, synonym)
+		}
+		if likeness.SeemSynonyms(text, other) {
+			t.Errorf("%s and %s are taken for synonyms", text, other)
 		}
 	}
 }

@@ -115,11 +115,16 @@ func duration(s string) (time.Duration, bool) {
 	return length, err == nil
 }
 
+var timeLayouts = []string{
+	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05 -0700 MST", "2006-01-02 15:04:05Z07", "2006-01-02 15:04:05Z07:00",
+	time.DateTime, time.DateOnly,
+}
+
 func instant(s string) (time.Time, bool) {
 	if len(s) < len(time.DateOnly) || s[len("2006")] != '-' {
 		return time.Time{}, false
 	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05 -0700 MST", time.DateOnly} {
+	for _, layout := range timeLayouts {
 		if at, err := time.Parse(layout, s); err == nil {
 			return at, true
 		}

@@ -176,11 +176,17 @@ func advisePins(pins []setting) *Advice {
 	if slices.ContainsFunc(pins, func(one setting) bool { return one.partial || one.value.Has(plan.KindObject) }) {
 		return advice
 	}
+	first := pins[0].block()
+	scattered := slices.ContainsFunc(pins, func(one setting) bool { return !slices.Equal(one.block(), first) })
 	for _, one := range pins {
-		advice.Lines = append(advice.Lines, fmt.Sprintf("%s = %s", plan.QuoteKey(one.path.LastName()), one.value))
+		line := fmt.Sprintf("%s = %s", plan.QuoteKey(one.path.LastName()), one.value)
+		if scattered && len(one.block()) > 0 {
+			line += fmt.Sprintf("  # in %s", one.block())
+		}
+		advice.Lines = append(advice.Lines, line)
 	}
-	if path := pins[0].path; len(path) > 1 {
-		advice.Summary = fmt.Sprintf("Write the value that the object has, in %s.", path[:len(path)-1])
+	if !scattered && len(first) > 0 {
+		advice.Summary = fmt.Sprintf("Write the value that the object has, in %s.", first)
 	}
 	return advice
 }

@@ -93,13 +93,19 @@ func (s *Situation) weighIgnore(targets []Target, path plan.Path) (choice string
 	return choice, nil
 }
 
-// weighCause leaves it to the user to give up a configured value for a difference that may pass.
+// weighCause leaves it to the user to give up a configured value, to another owner or for a difference that may pass.
 func (s *Situation) weighCause(t Target, path plan.Path) (choice string) {
+	contested := func(a blame.Attribute) bool { return a.Path.Overlaps(path) && a.Likeliest().Remedy == cause.OneOwner }
 	passes := func(a blame.Attribute) bool { return a.Path.Overlaps(path) && !a.Likeliest().Lasts && !a.Recurring }
-	if t.Choice() != "" || s.instance(t.Change.Address).Argument(path).Value.IsNull() || !slices.ContainsFunc(t.Unwanted, passes) {
+	switch written := s.instance(t.Change.Address).Argument(path).Value; {
+	case t.Choice() != "", written.IsNull():
 		return ""
+	case !written.IsEmpty() && slices.ContainsFunc(t.Unwanted, contested):
+		return ownerChoice
+	case slices.ContainsFunc(t.Unwanted, passes):
+		return fmt.Sprintf("nothing shows that %s will always differ, and no later edit of it would be applied", entry(path))
 	}
-	return fmt.Sprintf("nothing shows that %s will always differ, and no later edit of it would be applied", entry(path))
+	return ""
 }
 
 // isMap reports whether path is a whole map, to which anybody may add a key.

@@ -47,28 +47,30 @@ func TestWhatIsOffered(t *testing.T) {
 		before, after plan.Value
 		want          []string
 	}{
-		"a plain value is ignored":   {"", block(`a = "v"`), cause.DroppedOnRead, path("a"), none, v, []string{"ignore_changes = [a]"}},
-		"an edited one is not":       {block(`a = "u"`), block(`a = "v"`), cause.DroppedOnRead, path("a"), none, v, nil},
-		"nor an edited document":     {strings.Replace(document, "read", "list", 1) + policy, document + policy, cause.InputChanged, path("a"), v, plan.Unknown(), nil},
-		"a neighbour's edit is none": {block("a = \"v\"\nb = 1"), block("a = \"v\"\nb = 2"), cause.DroppedOnRead, path("a"), none, v, []string{"ignore_changes = [a]"}},
-		"a document is a choice":     {"", block(`a = "{}"`), cause.DroppedOnRead, path("a"), none, plan.String("{}"), []string{"ignore_changes = [a]?"}},
-		"a secret is a choice":       {"", block(`a = "v"`), cause.DroppedOnRead, path("a"), none, plan.Sensitive(v), []string{"ignore_changes = [a]?"}},
-		"a list's rest is a choice":  {"", block(`a = ["v", "w"]`), cause.DroppedOnRead, path("a"), parsed(`["v"]`), parsed(`["v","w"]`), []string{"ignore_changes = [a]?"}},
-		"one of several blocks":      {"", block("n { k = \"x\" }\nn {\nk = \"y\"\na = \"v\"\n}"), cause.DroppedOnRead, path("n"), parsed(`[{"k":"x"},{"k":"y","a":""}]`), parsed(`[{"k":"x"},{"k":"y","a":"v"}]`), []string{"ignore_changes = [n[1].a]", "ignore_changes = [n]?"}},
-		"a controller's time":        {"", block(""), cause.FilledOnRead, path("m", "at"), plan.String("2026-01-02T03:04:05Z"), none, []string{`ignore_changes = [m["at"]]`, "ignore_changes = [m]?"}},
-		"a controller's hash":        {"", block(""), cause.FilledOnRead, path("a"), plan.String(strings.Repeat("ab", 32)), none, []string{"ignore_changes = [a]"}},
-		"a clock alone":              {"", "locals { l = timestamp() }\n" + block(`a = local.l`), cause.UnstableExpression, path("a"), v, plan.Unknown(), []string{"ignore_changes = [a]"}},
-		"a clock with a release":     {"", "locals { l = 1 }\n" + block(`a = "${local.l}-${timestamp()}"`), cause.UnstableExpression, path("a"), v, plan.Unknown(), []string{"ignore_changes = [a]?"}},
-		"a Unix time":                {"", block(""), cause.FilledOnRead, path("a"), plan.String("1798287409"), none, []string{"ignore_changes = [a]"}},
-		"a size that looks like one": {"", block(""), cause.FilledOnRead, path("a"), plan.Number("1610612736"), none, []string{"set a = 1610612736", "ignore_changes = [a]"}},
-		"a pinned time that moved":   {"", block(`m = { at = "2026-01-01 10:00" }`), cause.Drift, path("m", "at"), plan.String("2026-01-02 11:00"), plan.String("2026-01-01 10:00"), []string{`ignore_changes = [m["at"]]?`, "ignore_changes = [m]?"}},
-		"a value with no cause":      {"", block(`a = "v"`), cause.Unknown, path("a"), plan.String("u"), v, []string{`set a = "u"?`, "ignore_changes = [a]?"}},
-		"what an apply would end":    {"", block(`a = "v"`), cause.ModuleChanged, path("a"), none, v, []string{"ignore_changes = [a]?"}},
-		"the same, left unset":       {"", block(""), cause.ModuleChanged, path("a"), none, v, []string{"ignore_changes = [a]"}},
-		"what is likely an edit":     {"", block(`a = "v"`), cause.ConfigEdit, path("a"), none, v, nil},
-		"a time that somebody wrote": {"", block(`a = "2026-01-02"`), cause.Normalized, path("a"), plan.String("2026-01-02T00:00:00Z"), plan.String("2026-01-02"), []string{`set a = "2026-01-02T00:00:00Z"`, "ignore_changes = [a]"}},
-		"an import's own value":      {"#", block(""), cause.ImportGap, path("a"), plan.String("made by hand"), none, []string{`set a = "made by hand"`, "ignore_changes = [a]"}},
-		"what an import cannot read": {"#", block("a = 2"), cause.ImportGap, path("a"), plan.Number("0"), plan.Number("2"), []string{"ignore_changes = [a]"}},
+		"a plain value is ignored":          {"", block(`a = "v"`), cause.DroppedOnRead, path("a"), none, v, []string{"ignore_changes = [a]"}},
+		"an edited one is not":              {block(`a = "u"`), block(`a = "v"`), cause.DroppedOnRead, path("a"), none, v, nil},
+		"nor an edited document":            {strings.Replace(document, "read", "list", 1) + policy, document + policy, cause.InputChanged, path("a"), v, plan.Unknown(), nil},
+		"a neighbour's edit is none":        {block("a = \"v\"\nb = 1"), block("a = \"v\"\nb = 2"), cause.DroppedOnRead, path("a"), none, v, []string{"ignore_changes = [a]"}},
+		"a document is a choice":            {"", block(`a = "{}"`), cause.DroppedOnRead, path("a"), none, plan.String("{}"), []string{"ignore_changes = [a]?"}},
+		"a secret is a choice":              {"", block(`a = "v"`), cause.DroppedOnRead, path("a"), none, plan.Sensitive(v), []string{"ignore_changes = [a]?"}},
+		"a list's rest is a choice":         {"", block(`a = ["v", "w"]`), cause.DroppedOnRead, path("a"), parsed(`["v"]`), parsed(`["v","w"]`), []string{"ignore_changes = [a]?"}},
+		"one of several blocks":             {"", block("n { k = \"x\" }\nn {\nk = \"y\"\na = \"v\"\n}"), cause.DroppedOnRead, path("n"), parsed(`[{"k":"x"},{"k":"y","a":""}]`), parsed(`[{"k":"x"},{"k":"y","a":"v"}]`), []string{"ignore_changes = [n[1].a]", "ignore_changes = [n]?"}},
+		"a controller's time":               {"", block(""), cause.FilledOnRead, path("m", "at"), plan.String("2026-01-02T03:04:05Z"), none, []string{`ignore_changes = [m["at"]]`, "ignore_changes = [m]?"}},
+		"a controller's hash":               {"", block(""), cause.FilledOnRead, path("a"), plan.String(strings.Repeat("ab", 32)), none, []string{"ignore_changes = [a]"}},
+		"a clock alone":                     {"", "locals { l = timestamp() }\n" + block(`a = local.l`), cause.UnstableExpression, path("a"), v, plan.Unknown(), []string{"ignore_changes = [a]"}},
+		"a clock with a release":            {"", "locals { l = 1 }\n" + block(`a = "${local.l}-${timestamp()}"`), cause.UnstableExpression, path("a"), v, plan.Unknown(), []string{"ignore_changes = [a]?"}},
+		"a Unix time":                       {"", block(""), cause.FilledOnRead, path("a"), plan.String("1798287409"), none, []string{"ignore_changes = [a]"}},
+		"a size that looks like one":        {"", block(""), cause.FilledOnRead, path("a"), plan.Number("1610612736"), none, []string{"set a = 1610612736", "ignore_changes = [a]"}},
+		"a pinned time that moved":          {"", block(`m = { at = "2026-01-01 10:00" }`), cause.Drift, path("m", "at"), plan.String("2026-01-02 11:00"), plan.String("2026-01-01 10:00"), []string{`ignore_changes = [m["at"]]?`, "ignore_changes = [m]?"}},
+		"a value with no cause":             {"", block(`a = "v"`), cause.Unknown, path("a"), plan.String("u"), v, []string{`set a = "u"?`, "ignore_changes = [a]?"}},
+		"what an apply would end":           {"", block(`a = "v"`), cause.ModuleChanged, path("a"), none, v, []string{"ignore_changes = [a]?"}},
+		"the same, left unset":              {"", block(""), cause.ModuleChanged, path("a"), none, v, []string{"ignore_changes = [a]"}},
+		"a value that another owner undoes": {"", block(`a = ["v"]`), cause.TwoOwners, path("a"), parsed(`["w"]`), parsed(`["v"]`), []string{"ignore_changes = [a]?"}},
+		"what only the other owner sets":    {"", block(""), cause.TwoOwners, path("a"), parsed(`["w"]`), none, []string{"ignore_changes = [a]"}},
+		"what is likely an edit":            {"", block(`a = "v"`), cause.ConfigEdit, path("a"), none, v, nil},
+		"a time that somebody wrote":        {"", block(`a = "2026-01-02"`), cause.Normalized, path("a"), plan.String("2026-01-02T00:00:00Z"), plan.String("2026-01-02"), []string{`set a = "2026-01-02T00:00:00Z"`, "ignore_changes = [a]"}},
+		"an import's own value":             {"#", block(""), cause.ImportGap, path("a"), plan.String("made by hand"), none, []string{`set a = "made by hand"`, "ignore_changes = [a]"}},
+		"what an import cannot read":        {"#", block("a = 2"), cause.ImportGap, path("a"), plan.Number("0"), plan.Number("2"), []string{"ignore_changes = [a]"}},
 	} {
 		if c.base == "" {
 			c.base = c.now
@@ -264,6 +266,24 @@ func TestAdviceIsTheFirstCandidateThatCanBeTried(t *testing.T) {
 		if got := strings.Join(s.Advise(s.Judgements[0]).Lines, " "); got != want {
 			t.Errorf("%s: got %q, want %q", body, got, want)
 		}
+	}
+}
+
+func TestAdviceSaysWhereEachValueGoes(t *testing.T) {
+	f := files{"a.tf": block("a = \"u\"\nn { b = \"u\" }")}
+	u, v := plan.String("u"), plan.String("v")
+	s := situationOf(t, f, f, cause.Normalized, plan.Replace, difference{"t.r", path("n", 0, "b"), v, u})
+	j := s.Judgements[0]
+	if advice := s.Advise(j); !strings.HasSuffix(advice.Summary, "in n[0].") || !slices.Equal(advice.Lines, []string{`b = "v"`}) {
+		t.Errorf("one block: got %+v", advice)
+	}
+	s = situationOf(t, f, f, cause.Normalized, plan.Replace, difference{"t.r", path("n", 0, "b"), v, u})
+	j = s.Judgements[0]
+	beside := j.Attributes[0]
+	beside.Path = path("a")
+	j.Attributes = append(j.Attributes, beside)
+	if advice := s.Advise(j); strings.Contains(advice.Summary, "n[0]") || !slices.Equal(advice.Lines, []string{`b = "v"  # in n[0]`, `a = "v"`}) {
+		t.Errorf("two blocks: got %+v", advice)
 	}
 }
 

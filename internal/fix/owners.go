@@ -15,7 +15,10 @@ import (
 	"github.com/planblame/planblame/internal/plan"
 )
 
-const ownerWhy = "One owner for this setting, since two undo each other (planblame)"
+const (
+	ownerWhy    = "One owner for this setting, since two undo each other (planblame)"
+	ownerChoice = "it decides which of two resources manages the setting"
+)
 
 // singleOwner writes inline what a separate resource adds to a list, and lets go of
 // that resource. Where nothing is written inline, ignoring leaves one owner anyway.
@@ -32,7 +35,7 @@ func (s *Situation) singleOwner(targets []Target) []*Candidate {
 	c := &Candidate{
 		Summary: fmt.Sprintf("write what %s adds in %s, and forget that resource", a.Other, a.Path), Touches: []plan.Path{a.Path}, Forgets: a.Other,
 		Caveat: "Compare what is added with the block that goes: a value may have lost the reference that gave it.",
-		Choice: "it decides which of two resources manages the setting",
+		Choice: ownerChoice,
 	}
 	for _, one := range []*config.Instance{instance, other} {
 		if one.Downloaded() || one.Block.Syntax == nil || len(s.sharing(one)) > 1 {

@@ -25,6 +25,9 @@ type setting struct {
 	isDefault, partial bool
 }
 
+// block is the path of what holds the setting.
+func (s setting) block() plan.Path { return s.path[:len(s.path)-1] }
+
 // settings proposes to write the values that the objects have, and to ignore them.
 func (s *Situation) settings(targets []Target) (pins, ignores []*Candidate) {
 	var wanted []setting

@@ -88,7 +88,10 @@ func withoutDifferences(o *facts.Object) *Finding {
 	if len(o.Change.Forcing) > 0 {
 		sentence = fmt.Sprintf("The provider says that %s forces it, though the plan shows the same value on both sides.", o.Change.Forcing[0])
 	}
-	if ruling := verdict.Decide(verdict.Question{Object: o}); isUpgrades(o, ruling) {
+	switch ruling := verdict.Decide(verdict.Question{Object: o}); {
+	case ruling.Claim == verdict.Schedule:
+		return granted(ruling)
+	case isUpgrades(o, ruling):
 		ruling.Evidence = slices.Concat([]string{sentence}, ruling.Evidence)
 		return open(ruling, cause.ProviderUnknowns, cause.SensitivityOnly)
 	}

@@ -2,6 +2,7 @@ package verdict
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ func (q Question) schedule() []*claim {
 	o := q.Object
 	sentence := ""
 	switch {
-	case q.Attribute != nil && isRenewal(q.Attribute):
+	case q.Attribute != nil && isRenewal(q.Attribute), q.Attribute == nil && isRenewalDue(o):
 		sentence = "The renewal that the configuration schedules is due."
 	case q.Attribute == nil && isRotation(o):
 		sentence = "The rotation that the configuration schedules is due."
@@ -42,9 +43,29 @@ func isRotation(o *facts.Object) bool {
 	})
 }
 
-// isRenewal spots the flag by which a provider replaces what has reached its renewal time.
+// renewalFlag matches a name that tells of a renewal's turn. A setting, such as auto_renew, does not.
+var renewalFlag = regexp.MustCompile(`^((ready|due)_for_renewal|renew(al)?_(pending|due))$`)
+
+// isRenewal spots the flag by which a provider replaces what has reached its
+// renewal time, and the results that it will compute anew.
 func isRenewal(a *facts.Attribute) bool {
-	return a.Path.Root() == "ready_for_renewal" && a.Configured != facts.Yes && a.Destroys()
+	if a.Configured == facts.Yes || !a.Destroys() {
+		return false
+	}
+	isResult := a.Configured == facts.No && a.After.Kind() == plan.KindUnknown
+	return raisesRenewalFlag(a.Change, a.Path) || isResult && isRenewalDue(a.Object)
+}
+
+// isRenewalDue also sees a flag that is raised on both sides.
+func isRenewalDue(o *facts.Object) bool {
+	return slices.ContainsFunc(o.Change.Forcing, func(path plan.Path) bool {
+		return raisesRenewalFlag(o.Change, path) && o.Now.Argument(path).Value.IsNull()
+	})
+}
+
+func raisesRenewalFlag(change *plan.Change, path plan.Path) bool {
+	raised := change.Before.At(path).Equal(plan.Bool(true)) || change.After.At(path).Equal(plan.Bool(true))
+	return raised && renewalFlag.MatchString(path.Root())
 }
 
 // unfinished claims for the rest of a request that the last apply carried out in part.

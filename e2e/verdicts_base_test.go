@@ -148,6 +148,41 @@ var repositorySituations = []situation{
 		},
 	},
 	{
+		name: "a merge loses what was deployed", main: petBlock("db", `prefix = "small"`) + petBlock("vm", `prefix = "a"`),
+		then: func(s *stack) {
+			s.edit("main.tf", `"a"`, `"b"`)
+			s.commitOnBranch()
+			s.must("git", "checkout", "--quiet", "main")
+			s.write("main.tf", petBlock("db", `prefix = "large"`)+petBlock("vm", `prefix = "a"`)+petBlock("queue"))
+			s.deploy()
+			s.must("git", "checkout", "--quiet", "proposal")
+			s.must("git", "merge", "--quiet", "--no-edit", "--strategy=ours", "main")
+			s.plan()
+			want := []ruling{"replace random_pet.db unknown", "delete random_pet.queue unknown", "replace random_pet.vm requested config-edit"}
+			s.wantMention(s.checks("", want...), "A merge has lost")
+			s.must("git", "checkout", "--quiet", "main")
+			s.must("git", "merge", "--quiet", "--no-edit", "--no-ff", "proposal")
+			s.checks("", want...)
+		},
+	},
+	{
+		name: "a merge brings a commit that takes back what was deployed", main: petBlock("db", `prefix = "small"`),
+		then: func(s *stack) {
+			s.write("queue.tf", petBlock("queue"))
+			s.commitOnBranch()
+			s.must("git", "checkout", "--quiet", "main")
+			s.edit("main.tf", "small", "large")
+			s.deploy()
+			deployed := s.headCommit()
+			s.edit("main.tf", "large", "small")
+			s.commit("Shrink the database again")
+			s.must("git", "checkout", "--quiet", "proposal")
+			s.must("git", "merge", "--quiet", "--no-edit", "main")
+			s.plan()
+			s.checks("--base "+deployed, dbAsked, "create random_pet.queue requested config-edit")
+		},
+	},
+	{
 		name: "the newest edit is applied already",
 		main: petBlock("vm", `prefix = local.image`, `lifecycle { ignore_changes = [prefix] }`) + petBlock("disk", `prefix = local.image`) +
 			petBlock("mount", `prefix = "v1-${random_pet.disk.id}"`),

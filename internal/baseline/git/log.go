@@ -27,7 +27,10 @@ func (r *Repo) Log(paths []string) []Commit {
 
 // Graph lists the commits of every merged branch that touch paths, newest first
 // and without their files. Their parents skip the commits that are left out.
-func (r *Repo) Graph(paths []string) []Commit { return r.log(paths, "--parents", "--topo-order") }
+func (r *Repo) Graph(paths []string) []Commit {
+	// By default git leaves out a merged side whose edits cancel out.
+	return r.log(paths, "--parents", "--topo-order", "--simplify-merges")
+}
 
 func (r *Repo) log(paths []string, options ...string) (commits []Commit) {
 	common := []string{"--no-show-signature", "-z", "--format=%x01%H %P%x02%an", "-n", strconv.Itoa(maxLog), "HEAD", "--"}
@@ -49,6 +52,12 @@ func (r *Repo) log(paths []string, options ...string) (commits []Commit) {
 func (r *Repo) IsAfter(commit, base string) bool {
 	pending, _ := r.run("rev-list", base+"..HEAD")
 	return strings.Contains(pending, commit)
+}
+
+// HasMergeAfter reports whether HEAD has a merge that base does not.
+func (r *Repo) HasMergeAfter(base string) bool {
+	merge, _ := r.run("rev-list", "--merges", "--max-count=1", base+"..HEAD")
+	return merge != ""
 }
 
 // RenamedFrom returns the folder from which git takes a file in dir to have been

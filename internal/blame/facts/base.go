@@ -32,6 +32,8 @@ type Base struct {
 	// Head returns the newest commit of the configuration. It is nil when the
 	// difference between two folders is the edit.
 	Head func() *Revision
+	// MergedOver reports whether a commit is no later than a revision after which the checkout has a merge.
+	MergedOver func(commit, since *Revision) bool
 	// Unheld reports whether a file has no author.
 	Unheld func(name string) bool
 	// Elsewhere returns the objects that the pending edit declares outside this configuration.
@@ -145,6 +147,10 @@ func (b *Base) Locks() (locks []map[string]string) {
 		locks = append(locks, revision.Config.Config.Providers)
 	}
 	return locks
+}
+
+func (b *Base) mergedOver(commit, since *Revision) bool {
+	return b.MergedOver != nil && b.MergedOver(commit, since)
 }
 
 func (b *Base) isUnheld(name string) bool { return b.Unheld != nil && b.Unheld(name) }

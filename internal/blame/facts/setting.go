@@ -148,32 +148,3 @@ func (s *Setting) files(version *config.Evaluator) (names []string) {
 	slices.Sort(names)
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 }
-
-// Author returns the commit that gave it today's value, following each merge into
-// the side that brought it. Both results are zero if the history does not tell.
-func (s *Setting) Author(since *Revision) (commit *Revision, uncommitted bool) {
-	head := s.Object.Base.Head()
-	switch {
-	case head == nil, head.Config != nil && s.editedInAnyWorld(head):
-		return nil, true
-	case head.Config == nil, !s.editedInAnyWorld(since):
-		return nil, false
-	}
-	for commit = head; commit.Parents != nil; {
-		parents := commit.Parents()
-		at := slices.IndexFunc(parents, func(parent *Revision) bool { return parent.Config == nil || !s.editedInAnyWorld(parent) })
-		switch {
-		case at < 0:
-			return commit, false
-		case parents[at].Config == nil:
-			return nil, false
-		}
-		commit = parents[at]
-	}
-	return nil, false
-}
-
-// editedInAnyWorld also sees an edit that a moved look-up hides today.
-func (s *Setting) editedInAnyWorld(revision *Revision) bool {
-	return s.EditedSince(revision) != No || Differs(s.AloneAt(revision).Value, s.Alone().Value) == Yes
-}

@@ -50,6 +50,8 @@ type claim struct {
 	kind Kind
 	// setting is what the request changed, or nil for a flag or a trigger.
 	setting *facts.Setting
+	// file is the edited file that setting names, or nil.
+	file *facts.Setting
 	// since is the revision that an edit comes after, or nil.
 	since *facts.Revision
 	// was is the value that the request replaced, for Argument and Pipeline.
@@ -131,13 +133,18 @@ func (c *claim) request() *Request {
 		return request
 	}
 	request.Kind = ByCommit
-	if c.since == nil {
-		return request
-	}
-	if commit, uncommitted := c.setting.Author(c.since); uncommitted {
+	if author := c.author(); author.Uncommitted {
 		request.Kind = ByUncommitted
-	} else if commit != nil {
-		request.Commit, request.Author = commit.Commit, commit.Author
+	} else if author.Commit != nil {
+		request.Commit, request.Author = author.Commit.Commit, author.Commit.Author
 	}
 	return request
+}
+
+// author is zero for a claim that is no edit.
+func (c *claim) author() facts.Authorship {
+	if c.since == nil {
+		return facts.Authorship{}
+	}
+	return cmp.Or(c.file, c.setting).Author(c.since)
 }

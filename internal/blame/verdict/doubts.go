@@ -40,6 +40,7 @@ var doubts = []doubt{
 	// Not behind.
 	{when: "the state was applied from another folder, of which this one is a copy", raise: otherStack},
 	{when: "the checkout lacks what was last applied, or is too shallow to show that it has it", raise: behind},
+	{when: "a merge has lost what was last applied, and no commit takes it back", raise: lostInMerge},
 	{when: "there is only plan text, which anybody may have edited", raise: textAlone},
 
 	// Sufficient.

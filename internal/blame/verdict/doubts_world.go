@@ -60,6 +60,13 @@ func commitsApart(base *facts.Base) string {
 	return fmt.Sprintf(" (%s, against %s here)", applied, base.Head())
 }
 
+func lostInMerge(c *claim) *objection {
+	if c.author().LostInMerge {
+		return object(MendMerge, "A merge has lost what %s has here, and no commit takes it back.", c.since)
+	}
+	return nil
+}
+
 func textAlone(c *claim) *objection {
 	if c.Object.Base == nil && !c.Object.Scene.Shows.Unchanged {
 		return object(GiveBase, "%s", c.sentence)

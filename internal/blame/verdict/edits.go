@@ -235,7 +235,10 @@ func (q Question) derived() []*claim {
 	arguments := a.Arguments()
 	return q.editsOfAttribute(Derived, arguments, func(since *facts.Revision) *claim {
 		if file, _ := a.EditedFile(since); file != "" {
-			return &claim{necessary: facts.Maybe, location: config.Location{File: file, Line: 1}, sentence: fmt.Sprintf("%s was edited, and the provider may compute %s from it.", file, a.Path)}
+			return &claim{
+				necessary: facts.Maybe, file: a.Content(file),
+				location: config.Location{File: file, Line: 1}, sentence: fmt.Sprintf("%s was edited, and the provider may compute %s from it.", file, a.Path),
+			}
 		}
 		// A plain value does not come from a sibling unless the provider computes it.
 		if a.Shape == likeness.Pending && arguments.EditedSince(since) == facts.Yes {

@@ -94,6 +94,7 @@ const (
 	PassAsBefore
 	Fetch
 	CatchUp
+	MendMerge
 	OwnBackend
 	CommitLock
 	GiveSavedPlan
@@ -113,6 +114,7 @@ func (s Step) String() string {
 		PassAsBefore:  "Plan with the variables and files that the last apply had, or approve it if the switch is wanted.",
 		Fetch:         "Fetch the whole history (`git fetch --unshallow`, or fetch-depth: 0), or give --base.",
 		CatchUp:       "Bring in what was last applied (`git pull`, or merge the base) and plan again, or approve it if going back is wanted.",
+		MendMerge:     "Put back what the merge lost (`git log --merges --remerge-diff` shows it), or approve it if going back is wanted.",
 		OwnBackend:    "Give this folder a backend of its own, or delete the other one if the stack has moved.",
 		CommitLock:    "Commit .terraform.lock.hcl, or keep a receipt with `planblame apply`.",
 		GiveSavedPlan: "Give the saved plan with --saved-plan, and the configuration with --dir.",

@@ -100,6 +100,11 @@ func (h *history) withParents(hash string) *facts.Revision {
 	return revision
 }
 
+func (h *history) mergedOver(commit, since *facts.Revision) bool {
+	repo := h.d.Checkout.Repo
+	return since.Commit != "" && repo.HasMergeAfter(since.Commit) && !repo.IsAfter(commit.Commit, since.Commit)
+}
+
 // maxOwnCommits bounds the search for what was last applied.
 const maxOwnCommits = 300
 

@@ -137,6 +137,17 @@ var repositorySituations = []situation{
 		},
 	},
 	{
+		name: "a variable file is renamed and edited", main: sizedVM,
+		files: map[string]string{"prod.tfvars": `size = "medium"`}, applyFlags: []string{"-var-file=prod.tfvars"},
+		then: func(s *stack) {
+			s.must("git", "mv", "prod.tfvars", "production.tfvars")
+			s.edit("production.tfvars", "medium", "large")
+			s.commitOnBranch()
+			s.plan("-var-file=production.tfvars")
+			s.checks("--prove --var-file production.tfvars", "replace random_pet.vm unknown")
+		},
+	},
+	{
 		name: "a branch is behind main", main: petBlock("db", `prefix = "small"`),
 		then: func(s *stack) {
 			s.must("git", "branch", "stale")

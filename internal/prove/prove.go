@@ -55,7 +55,7 @@ func Run(ctx context.Context, b *replan.Bench, c *diagnose.Case) (proof diagnose
 	trial := func(experiment scratch.Experiment, left int) *plan.Plan {
 		planned, err := wholePlan(ctx, b, experiment, left)
 		if err != nil {
-			proof.Notes = append(proof.Notes, fmt.Sprintf("The experiment with %s failed, so it settles nothing: %v", experiment.Label, err))
+			proof.Notes = append(proof.Notes, fmt.Sprintf("The experiment with %s failed, so it settles nothing: %s", experiment.Label, strings.Join(strings.Fields(err.Error()), " ")))
 		}
 		return planned
 	}
@@ -154,6 +154,9 @@ func baseFiles(c *diagnose.Case, revision *facts.Revision) map[string][]byte {
 			edits[name] = append([]byte{}, before...)
 		case errBefore != nil && errAfter == nil && loadedUnasked:
 			edits[name] = nil
+		case errBefore != nil && revision.Commit != "" && slices.Contains(c.VarFiles, name):
+			// The engine is passed today's name, which must not bring today's values.
+			edits[name] = c.EarlierVarFile(was, name)
 		}
 	}
 	return edits

@@ -97,6 +97,18 @@ func inputsOf(d *Dossier, version *config.Config) (config.Inputs, error) {
 	return inputs, nil
 }
 
+// EarlierVarFile returns what a version gives in place of a variable file that it lacks.
+func (d *Dossier) EarlierVarFile(version config.Files, name string) []byte {
+	if earlier := earlierName(d, version, name); earlier != "" {
+		content, _ := version.ReadFile(earlier)
+		return append([]byte{}, content...)
+	}
+	if path.Ext(name) == ".json" {
+		return []byte("{}")
+	}
+	return []byte{}
+}
+
 // earlierName returns the name that a version has a variable file under, or "". One
 // that is new there is the only file of that name which has left another folder.
 func earlierName(d *Dossier, version config.Files, name string) string {

@@ -102,6 +102,11 @@ func (f *flags) parse(a *app, cmd *cobra.Command, args []string) ([]string, erro
 	if err := gate.CheckFailOn(cmp.Or(f.FailOn, gate.FailOnDestroy)); err != nil {
 		return nil, fmt.Errorf("--fail-on: %w", err)
 	}
+	for _, name := range []string{"dir", "base", "base-dir", "receipt", "policy", "fail-on", "saved-plan", "since"} {
+		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
+			a.progress("planblame: --%s is empty, as when a variable is not set, so it counts as not given", name)
+		}
+	}
 	// After "--", what starts with a dash is for the engine, unless a file has that name.
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 && dash < len(args) && len(args[dash]) > 1 && args[dash][0] == '-' && !paths.Exists(args[dash]) {
 		args, f.PlanFlags = args[:dash], args[dash:]

@@ -14,7 +14,9 @@ import (
 func TestCheckFailsClosed(t *testing.T) {
 	whole, text := read(t, casePath("vpc-connector", "plan.json")), read(t, casePath("local-shard-list", "plan.txt"))
 	for name, c := range map[string]struct{ input, says string }{
-		"empty":         {"", "empty"},
+		"nothing piped": {"", "--run"},
+		"empty":         {"\n", "empty"},
+		"trimmed":       {strings.Replace(whole, `"resource_changes":`, `"dropped":`, 1), "no resource_changes"},
 		"cut off":       {whole[:len(whole)/2], "cut off"},
 		"raw state":     {read(t, casePath("vpc-connector", "terraform.tfstate")), "state file"},
 		"shown state":   {`{"format_version":"1.0","terraform_version":"1.9.0","values":{}}`, "this is state"},
@@ -35,6 +37,22 @@ func TestCheckFailsClosed(t *testing.T) {
 		if said := strings.Join(strings.Fields(out.stdout+out.stderr), " "); out.exit != 1 || !strings.Contains(said, c.says) {
 			t.Errorf("%s: exit %d, want 1 with %q:\n%s", name, out.exit, c.says, said)
 		}
+	}
+}
+
+func TestAPlanOfOutputsAloneIsWhole(t *testing.T) {
+	const input = `{"format_version":"1.2","planned_values":{"outputs":{"resources":{"value":[{"provider_name":"a"}]}},"root_module":{}}}`
+	if out := run(t, input, "check"); out.exit != 0 {
+		t.Errorf("exit %d\n%s%s", out.exit, out.stdout, out.stderr)
+	}
+}
+
+func TestAPolicyThatIsNotReadIsNamed(t *testing.T) {
+	dir := repository(t, "vpc-connector")
+	write(t, filepath.Join(dir, "planblame.hcl"), `fail_on = "change"`)
+	out := run(t, "", "check", casePath("vpc-connector", "plan.json"), "--dir", dir, "--policy", "")
+	if !strings.Contains(out.stdout, "planblame.hcl is not read") || !strings.Contains(out.stderr, "--policy is empty") {
+		t.Errorf("exit %d\n%s%s", out.exit, out.stdout, out.stderr)
 	}
 }
 

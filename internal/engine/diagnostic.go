@@ -75,6 +75,7 @@ var (
 	subject      = regexp.MustCompile(`^  with (.+),$`)
 	sourceLine   = regexp.MustCompile(`^\d+:`)
 	listItem     = regexp.MustCompile(`^\s{1,4}[-*] `)
+	advisedLine  = regexp.MustCompile(`^\s+(terraform|tofu) (init|providers)[ a-z-]*$`)
 	sectionEnd   = regexp.MustCompile(`^(Warning: |Stack trace from |panic: |\d{4}[-/]\d\d[-/]\d\d[T ]|\d\d:\d\d:\d\d\.\d+ )`)
 	wrapperLine  = regexp.MustCompile(`(?m)^\d\d:\d\d:\d\d\.\d+ ERROR +(.+)$`)
 	wrapperItem  = regexp.MustCompile(`(?m)^\* (.+)$`)
@@ -130,6 +131,8 @@ func parseDiagnostic(lines []string) Diagnostic {
 		case line == "":
 			inSnippet = false
 		case inSnippet, sourceLine.MatchString(line):
+		case advisedLine.MatchString(line):
+			detail = append(detail, "`"+strings.TrimSpace(line)+"`")
 		case listItem.MatchString(line), line[0] != ' ' && line[0] != '\t':
 			detail = append(detail, line)
 		}

@@ -21,6 +21,12 @@ func TestDiagnosticsLeaveOutSourceAndValues(t *testing.T) {
 ╵
 2026-01-01T00:00:00.000Z [DEBUG] Authorization: S3CR3T
 
+Error: Inconsistent lock file
+
+To update it, run:
+  tofu init -upgrade
+  tofu S3CR3T
+
 Error: The plugin crashed!
 
 Stack trace from the plugin:
@@ -28,6 +34,7 @@ S3CR3T
 `
 	want := []Diagnostic{
 		{Summary: "Invalid value", Detail: "The value is not allowed: - one reason", Address: `a.b["k"]`, File: "modules/my net/main.tf", Line: 1200},
+		{Summary: "Inconsistent lock file", Detail: "To update it, run: `tofu init -upgrade`"},
 		{Summary: "The plugin crashed!"},
 	}
 	if diff := cmp.Diff(want, newError("tofu plan", 1, stderr).Diagnostics); diff != "" {

@@ -104,6 +104,8 @@ func readText(source Source, text *bufio.Reader, show Show) ([]*Input, error) {
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, fmt.Errorf("it cannot be read (%w); check that it is whole", err)
+	case len(head) == 0 && source.Path == "":
+		return nil, errors.New("it is empty; check that the step before the pipe succeeded, name a plan, or use --run to plan this folder")
 	case len(bytes.TrimSpace(head)) == 0:
 		return nil, errors.New("it is empty; check that the step which wrote it succeeded: `terraform show -json tfplan > plan.json`")
 	case bytes.HasPrefix(head, zipStart):

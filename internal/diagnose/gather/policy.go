@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/gate"
@@ -22,7 +23,7 @@ const EnforceVariable = "PLANBLAME_ENFORCE"
 // named, or the nearest up to the repository's top.
 func (s *Session) Gate(dir string) (g gate.Gate, file string, err error) {
 	g = gate.Gate{Approved: s.Approve, Now: s.Now}
-	if file = cmp.Or(s.Policy, findPolicy(dir)); file != "" {
+	if file = cmp.Or(s.Policy, findPolicy(dir, gate.PolicyFile)); file != "" {
 		if g.Policy, err = readPolicy(file); err != nil {
 			return g, file, err
 		}
@@ -49,7 +50,7 @@ func (s *Session) Gate(dir string) (g gate.Gate, file string, err error) {
 func readPolicy(file string) (gate.Policy, error) {
 	content, err := os.ReadFile(file)
 	if err != nil {
-		return gate.Policy{}, fmt.Errorf("cannot read the policy: %w", err)
+		return gate.Policy{}, fmt.Errorf("cannot read the policy: %w; check the path, which starts from the current folder", err)
 	}
 	return gate.ParsePolicy(file, textfile.Decode(content))
 }
@@ -84,10 +85,10 @@ func waypoints(file string) []string {
 
 // findPolicy goes up only inside a repository, so that a stray file in a home
 // or temporary folder cannot open the gate.
-func findPolicy(dir string) string {
+func findPolicy(dir, name string) string {
 	dir, _ = filepath.Abs(dir)
 	for top := cmp.Or(paths.Repository(dir), dir); ; dir = filepath.Dir(dir) {
-		if file := filepath.Join(dir, gate.PolicyFile); paths.Exists(file) {
+		if file := filepath.Join(dir, name); paths.Exists(file) {
 			return file
 		}
 		if dir == top {
@@ -97,11 +98,14 @@ func findPolicy(dir string) string {
 }
 
 func loadGate(_ context.Context, d *Dossier) (err error) {
-	if d.Gate, d.PolicyFile, err = d.session.Gate(cmp.Or(d.Dir, d.Options.Dir, ".")); err != nil {
+	dir := cmp.Or(d.Dir, d.Options.Dir, ".")
+	if d.Gate, d.PolicyFile, err = d.session.Gate(dir); err != nil {
 		return err
 	}
 	if d.PolicyFile != "" {
 		d.PolicyFile, _ = filepath.Abs(d.PolicyFile)
+	} else if undotted := strings.TrimPrefix(gate.PolicyFile, "."); findPolicy(dir, undotted) != "" {
+		d.notes.add("%s is not read. Rename it to %s, or name it with --policy.", undotted, gate.PolicyFile)
 	}
 	d.Evidence = d.Under(d.Gate, d.PolicyFile)
 	if own := d.Gate.Policy; len(d.Gate.Enforced) > 0 && len(d.Plan.Changes) > 0 && len(own.OwnModules)+len(own.BuildOutputs) > 0 {

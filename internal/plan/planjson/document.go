@@ -1,6 +1,7 @@
 package planjson
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -12,6 +13,8 @@ type document struct {
 	*walker
 	plan          *plan.Plan
 	formatVersion string
+	// plansObjects means that planned_values has objects. The engine derives them from the changes.
+	plansObjects bool
 	// unchangedMasks holds before_sensitive for each of the plan's Unchanged, which older
 	// engines fill more fully than the state's own masks.
 	unchangedMasks []*mask
@@ -44,6 +47,9 @@ func readDocument(w *walker) (*plan.Plan, error) {
 	}
 	if err := wrongKind(has); err != nil {
 		return nil, err
+	}
+	if d.plansObjects && !has["resource_changes"] {
+		return nil, errors.New("the plan has objects and no resource_changes, so something has cut those out; " + howToShow)
 	}
 	if major, _, _ := strings.Cut(d.formatVersion, "."); major != "" && major != "0" && major != "1" {
 		return nil, fmt.Errorf("the plan's format_version is %.16q, and this planblame reads 0.x and 1.x; upgrade planblame", d.formatVersion)
@@ -79,7 +85,7 @@ func (d *document) section(name string) {
 		p.State.Objects = make(map[plan.Address]*plan.StateObject, len(p.Unchanged)+len(p.Changes))
 		d.member("values", func() { d.member("root_module", func() { d.stateModule("") }) })
 	case "planned_values":
-		d.passOver()
+		d.plansObjects = d.passOver()
 	case "configuration":
 		d.configuration()
 	case "errored":

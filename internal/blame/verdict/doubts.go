@@ -41,10 +41,10 @@ var doubts = []doubt{
 	{when: "the state was applied from another folder, of which this one is a copy", raise: otherStack},
 	{when: "the checkout lacks what was last applied, or is too shallow to show that it has it", raise: behind},
 	{when: "a merge has lost what was last applied, and no commit takes it back", raise: lostInMerge},
-	{when: "there is only plan text, which anybody may have edited", raise: textAlone},
+	{when: "there is only plan text and no base: anybody may have edited the text", raise: textAlone},
 
 	// Sufficient.
-	{when: "a variable came by another route or lost a part, or a file that git does not hold has changed", raise: movedSource},
+	{when: "a variable came by another route or lost a part, or a data file that git does not hold has changed", raise: movedSource},
 	{when: "it newly reads an outside variable or an ignored file, which is empty or missing", raise: missingSource},
 	{when: "a default takes the place of a value that nobody took out, as after a rename of a variable, a key or a file, or when a file is malformed", raise: strandedValue},
 	{when: "another unit's output has lost a key, unless its instance goes, a list gets shorter or the new value is the output's", raise: lostKey},

@@ -144,7 +144,30 @@ var repositorySituations = []situation{
 			s.edit("production.tfvars", "medium", "large")
 			s.commitOnBranch()
 			s.plan("-var-file=production.tfvars")
-			s.checks("--prove --var-file production.tfvars", "replace random_pet.vm unknown")
+			s.checks("--var-file production.tfvars", "replace random_pet.vm requested config-edit")
+		},
+	},
+	{
+		name: "a new variable file takes the place of two", main: sizedVM,
+		files: map[string]string{"prod.tfvars": `size = "medium"`, "dev.tfvars": `size = "tiny"`}, applyFlags: []string{"-var-file=prod.tfvars"},
+		then: func(s *stack) {
+			s.must("git", "rm", "--quiet", "prod.tfvars", "dev.tfvars")
+			s.write("all.tfvars", `size = "large"`)
+			s.commitOnBranch()
+			s.plan("-var-file=all.tfvars")
+			s.checks("--prove --var-file all.tfvars", "replace random_pet.vm unknown")
+		},
+	},
+	{
+		name: "an automatic variable file leaves its place", main: sizedVM,
+		files: map[string]string{"prod.auto.tfvars": `size = "medium"`},
+		then: func(s *stack) {
+			s.must("git", "mv", "prod.auto.tfvars", "prod.bak")
+			s.wantMention(s.proposes("replace random_pet.vm unknown"), "has become prod.bak")
+			s.must("git", "rm", "--quiet", "prod.bak")
+			s.proposes("replace random_pet.vm requested config-edit")
+			s.write(".gitignore", s.read(".gitignore")+"*.tfvars\n")
+			s.wantMention(s.proposes("replace random_pet.vm unknown"), "taken out of git")
 		},
 	},
 	{
@@ -156,41 +179,6 @@ var repositorySituations = []situation{
 			s.must("git", "checkout", "--quiet", "stale")
 			s.proposes("replace|delete * unrequested|unknown")
 			s.checks("--base main", "replace|delete * unrequested|unknown")
-		},
-	},
-	{
-		name: "a merge loses what was deployed", main: petBlock("db", `prefix = "small"`) + petBlock("vm", `prefix = "a"`),
-		then: func(s *stack) {
-			s.edit("main.tf", `"a"`, `"b"`)
-			s.commitOnBranch()
-			s.must("git", "checkout", "--quiet", "main")
-			s.write("main.tf", petBlock("db", `prefix = "large"`)+petBlock("vm", `prefix = "a"`)+petBlock("queue"))
-			s.deploy()
-			s.must("git", "checkout", "--quiet", "proposal")
-			s.must("git", "merge", "--quiet", "--no-edit", "--strategy=ours", "main")
-			s.plan()
-			want := []ruling{"replace random_pet.db unknown", "delete random_pet.queue unknown", "replace random_pet.vm requested config-edit"}
-			s.wantMention(s.checks("", want...), "A merge has lost")
-			s.must("git", "checkout", "--quiet", "main")
-			s.must("git", "merge", "--quiet", "--no-edit", "--no-ff", "proposal")
-			s.checks("", want...)
-		},
-	},
-	{
-		name: "a merge brings a commit that takes back what was deployed", main: petBlock("db", `prefix = "small"`),
-		then: func(s *stack) {
-			s.write("queue.tf", petBlock("queue"))
-			s.commitOnBranch()
-			s.must("git", "checkout", "--quiet", "main")
-			s.edit("main.tf", "small", "large")
-			s.deploy()
-			deployed := s.headCommit()
-			s.edit("main.tf", "large", "small")
-			s.commit("Shrink the database again")
-			s.must("git", "checkout", "--quiet", "proposal")
-			s.must("git", "merge", "--quiet", "--no-edit", "main")
-			s.plan()
-			s.checks("--base "+deployed, dbAsked, "create random_pet.queue requested config-edit")
 		},
 	},
 	{

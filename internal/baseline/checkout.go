@@ -88,6 +88,9 @@ func (c *Checkout) Unheld(name string) bool {
 	return name != "" && !folders.InCache(name) && !c.holds(c.real(name))
 }
 
+// Ignores reports whether git would ignore a file of that name.
+func (c *Checkout) Ignores(name string) bool { return c.Repo.Ignores(c.FromTop(name)) }
+
 func (c *Checkout) holds(top string) bool {
 	if c.Repo.Tracks(top) {
 		return true

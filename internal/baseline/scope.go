@@ -132,3 +132,12 @@ func (c *Checkout) touching(scope Scope) []git.Commit {
 func (c *Checkout) Graph(scope Scope) []git.Commit {
 	return c.Repo.Graph(c.pathsOf(c.withLinks(scope)))
 }
+
+// Between returns the versions after one commit and up to another that may edit the configuration, newest first.
+func (c *Checkout) Between(from, to string, scope Scope) (versions []Version) {
+	commits := c.Repo.Between(from, to, c.pathsOf(c.withLinks(scope)))
+	for _, commit := range commits[:min(len(commits), maxHistory)] {
+		versions = append(versions, c.At(commit))
+	}
+	return versions
+}

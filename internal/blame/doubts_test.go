@@ -31,11 +31,13 @@ var doubtRows = []doubtRow{
 		r.dirty, r.files = true, "# hotfix\n"+s.base
 		s.andAlso(func(e *facts.Evidence) { e.Base.Diverged, e.Base.Own = true, func(func(*facts.Revision) bool) {} })
 	}},
-	{"a merge has lost", "A merge has lost", "DDDDDDD....x.D", func(s *story) {
+	{"a merge has put", "A merge has put", "DDDDDDD....x.D", func(s *story) {
 		s.andAlso(func(e *facts.Evidence) {
 			older := &facts.Revision{Config: e.Now}
 			e.Base.Head = func() *facts.Revision { return older }
-			e.Base.MergedOver = func(commit, _ *facts.Revision) bool { return commit == older }
+			e.Base.MergesAfter = func(*facts.Revision) *facts.Merges {
+				return &facts.Merges{Holds: func(commit *facts.Revision) bool { return commit == older }}
+			}
 		})
 	}},
 	{"there is only plan text", "git checkout", "DDDDDDDDDDDDDD", func(s *story) {

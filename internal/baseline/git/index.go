@@ -111,6 +111,13 @@ func (r *Repo) Excludes(name string) bool {
 	return false
 }
 
+// Ignores reports whether an ignore rule matches a name, whether or not there is such a file.
+func (r *Repo) Ignores(name string) bool {
+	// This command refuses the literal pathspecs that all others get.
+	_, err := r.run("--no-literal-pathspecs", "check-ignore", "--quiet", "--", "./"+name)
+	return err == nil
+}
+
 // Submodule returns the submodule around a name and its folder, or "". The
 // repository is nil unless it is checked out at the commit that the index names.
 func (r *Repo) Submodule(name string) (submodule *Repo, dir string) {

@@ -2,6 +2,7 @@ package git
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -54,10 +55,22 @@ func (r *Repo) IsAfter(commit, base string) bool {
 	return strings.Contains(pending, commit)
 }
 
-// HasMergeAfter reports whether HEAD has a merge that base does not.
-func (r *Repo) HasMergeAfter(base string) bool {
-	merge, _ := r.run("rev-list", "--merges", "--max-count=1", base+"..HEAD")
-	return merge != ""
+// mergeHeader matches the stored parents of a merge, which a shallow clone otherwise hides.
+var mergeHeader = regexp.MustCompile(`(?m)^parent (\w+)\n(?:parent \w+\n)+`)
+
+// MergedInto returns the first parent of each merge that HEAD has and base does not.
+func (r *Repo) MergedInto(base string) (parents []string) {
+	headers, _ := r.run("rev-list", "--pretty=raw", base+"..HEAD")
+	for _, match := range mergeHeader.FindAllStringSubmatch(headers, -1) {
+		parents = append(parents, match[1])
+	}
+	return parents
+}
+
+// Between lists the commits after from and up to to that touch paths, newest first and without merges.
+func (r *Repo) Between(from, to string, paths []string) []string {
+	commits, _ := r.run(slices.Concat([]string{"rev-list", "--full-history", "--no-merges", from + ".." + to, "--"}, paths)...)
+	return strings.Fields(commits)
 }
 
 // RenamedFrom returns the folder from which git takes a file in dir to have been

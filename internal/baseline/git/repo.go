@@ -102,8 +102,11 @@ func (r *Repo) Tip(branch string) string {
 func (r *Repo) MergeBase(branch string) string { return r.ForkFrom(r.Tip(branch)) }
 
 // ForkFrom returns the newest ancestor that HEAD shares with a commit, or "".
-func (r *Repo) ForkFrom(commit string) string {
-	base, _ := r.run("merge-base", "HEAD", commit)
+func (r *Repo) ForkFrom(commit string) string { return r.Shared("HEAD", commit) }
+
+// Shared returns the newest ancestor of both commits, or "".
+func (r *Repo) Shared(one, other string) string {
+	base, _ := r.run("merge-base", one, other)
 	return base
 }
 

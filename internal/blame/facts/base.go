@@ -32,8 +32,12 @@ type Base struct {
 	// Head returns the newest commit of the configuration. It is nil when the
 	// difference between two folders is the edit.
 	Head func() *Revision
-	// MergedOver reports whether a commit is no later than a revision after which the checkout has a merge.
-	MergedOver func(commit, since *Revision) bool
+	// MergesAfter returns nil if the checkout's history since a revision is one line.
+	MergesAfter func(since *Revision) *Merges
+	// Successor returns the new file that has the name or the content of one that is gone since a revision, or "".
+	Successor func(since *Revision, name string) string
+	// Ignores reports whether git ignores a name, whether or not there is such a file.
+	Ignores func(name string) bool
 	// Unheld reports whether a file has no author.
 	Unheld func(name string) bool
 	// Elsewhere returns the objects that the pending edit declares outside this configuration.
@@ -149,8 +153,11 @@ func (b *Base) Locks() (locks []map[string]string) {
 	return locks
 }
 
-func (b *Base) mergedOver(commit, since *Revision) bool {
-	return b.MergedOver != nil && b.MergedOver(commit, since)
+func (b *Base) mergesAfter(since *Revision) *Merges {
+	if b == nil || b.MergesAfter == nil || since == nil {
+		return nil
+	}
+	return b.MergesAfter(since)
 }
 
 func (b *Base) isUnheld(name string) bool { return b.Unheld != nil && b.Unheld(name) }

@@ -84,22 +84,23 @@ type Scene struct {
 
 	// today is the planned configuration as a revision, and planned evaluates it
 	// with the objects as the plan leaves them.
-	today   *Revision
-	planned *config.Evaluator
-	objects map[*plan.Change]*Object
-	lookups memo.Map[lookupKey, *Object]
-	strays  map[*Revision]map[plan.Address]bool
-	grown   memo.Map[*Revision, bool]
-	files   memo.Map[fileKey, fileContent]
-	tallies memo.Map[fileKey, *tally]
-	courses memo.Map[courseKey, Source]
-	written memo.Map[*config.Config, config.Inputs]
-	heirs   memo.Map[variableKey, []string]
-	empties memo.Map[variableKey, bool]
-	unread  memo.Map[variableKey, string]
-	byType  map[string][]*plan.StateObject
-	byID    map[string]map[string][]*plan.StateObject
-	readers map[plan.Address][]*config.Instance
+	today     *Revision
+	planned   *config.Evaluator
+	objects   map[*plan.Change]*Object
+	lookups   memo.Map[lookupKey, *Object]
+	strays    map[*Revision]map[plan.Address]bool
+	grown     memo.Map[*Revision, bool]
+	files     memo.Map[fileKey, fileContent]
+	tallies   memo.Map[fileKey, *tally]
+	courses   memo.Map[courseKey, Source]
+	written   memo.Map[*config.Config, config.Inputs]
+	heirs     memo.Map[variableKey, []string]
+	empties   memo.Map[variableKey, bool]
+	unread    memo.Map[variableKey, string]
+	misplaced memo.Map[variableKey, string]
+	byType    map[string][]*plan.StateObject
+	byID      map[string]map[string][]*plan.StateObject
+	readers   map[plan.Address][]*config.Instance
 	// stored is the World as the last apply left it, under either address of what moved.
 	stored config.World
 }

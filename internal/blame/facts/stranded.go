@@ -39,7 +39,7 @@ func (s *Setting) strandedVariable(since *Revision) string {
 		if slices.ContainsFunc(reads, func(other config.Read) bool { return slices.Contains(heirs, other.Name) }) {
 			continue
 		}
-		if story := scene.entryLeftBehind(variable); story != "" {
+		if story := cmp.Or(scene.entryLeftBehind(variable), s.fileLeftBehind(variable)); story != "" {
 			return story
 		}
 		if isNoVarFile(was.Expr.Location().File) && s.isStillNamed(read.Name, since) {
@@ -86,6 +86,24 @@ func (s *Scene) entryLeftBehind(variable variableKey) string {
 			if at := slices.IndexFunc(entries, isNewAndUnread); at >= 0 {
 				return fmt.Sprintf("%s newly sets %s, which is no variable, and a default has taken the place of its value for var.%s.", file, entries[at], variable.name)
 			}
+		}
+		return ""
+	})
+}
+
+// fileLeftBehind tells of a variable's file that is gone from its place, although nobody gave up its values.
+func (s *Setting) fileLeftBehind(variable variableKey) string {
+	scene, base := s.Object.Scene, s.Object.Base
+	origin := variable.at.Config.Inputs[variable.name].Expr.Location().File
+	if base.Successor == nil || isNoVarFile(origin) || scene.content(scene.Now.Config, origin).exists {
+		return ""
+	}
+	return scene.misplaced.Of(variable, func() string {
+		if successor := base.Successor(variable.at, origin); successor != "" {
+			return fmt.Sprintf("%s has become %s, which is not read, and a default has taken the place of its value for var.%s.", origin, successor, variable.name)
+		}
+		if base.Ignores(origin) {
+			return fmt.Sprintf("%s was taken out of git, which ignores it, and this checkout lacks it. A default has taken the place of its value for var.%s.", origin, variable.name)
 		}
 		return ""
 	})

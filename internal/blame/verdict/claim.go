@@ -133,18 +133,13 @@ func (c *claim) request() *Request {
 		return request
 	}
 	request.Kind = ByCommit
-	if author := c.author(); author.Uncommitted {
+	if c.since == nil {
+		return request
+	}
+	if commit, uncommitted := cmp.Or(c.file, c.setting).Author(c.since); uncommitted {
 		request.Kind = ByUncommitted
-	} else if author.Commit != nil {
-		request.Commit, request.Author = author.Commit.Commit, author.Commit.Author
+	} else if commit != nil {
+		request.Commit, request.Author = commit.Commit, commit.Author
 	}
 	return request
-}
-
-// author is zero for a claim that is no edit.
-func (c *claim) author() facts.Authorship {
-	if c.since == nil {
-		return facts.Authorship{}
-	}
-	return cmp.Or(c.file, c.setting).Author(c.since)
 }

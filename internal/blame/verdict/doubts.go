@@ -40,7 +40,7 @@ var doubts = []doubt{
 	// Not behind.
 	{when: "the state was applied from another folder, of which this one is a copy", raise: otherStack},
 	{when: "the checkout lacks what was last applied, or is too shallow to show that it has it", raise: behind},
-	{when: "a merge has lost what was last applied, and no commit takes it back", raise: lostInMerge},
+	{when: "a merge has put an older value in place of what was last applied, or the clone is too shallow to rule that out", raise: lostInMerge},
 	{when: "there is only plan text and no base: anybody may have edited the text", raise: textAlone},
 
 	// Sufficient.

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -61,8 +62,18 @@ func commitsApart(base *facts.Base) string {
 }
 
 func lostInMerge(c *claim) *objection {
-	if c.author().LostInMerge {
-		return object(MendMerge, "A merge has lost what %s has here, and no commit takes it back.", c.since)
+	settings := c.settings()
+	if c.file != nil {
+		settings = append(settings, c.file)
+	}
+	for _, setting := range settings {
+		switch since := cmp.Or(c.since, setting.Footing().Oldest()); setting.LostInMerge(since) {
+		case facts.Yes:
+			return object(MendMerge, "A merge has put an older value in place of what %s has, and no commit asks for that.", since)
+		case facts.Maybe:
+			return object(Fetch, "The clone is too shallow to show whether somebody edited this, or a merge lost what was last applied.")
+		case facts.No:
+		}
 	}
 	return nil
 }

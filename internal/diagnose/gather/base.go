@@ -125,7 +125,7 @@ func (h *history) base(ctx context.Context, b *baseline.Baseline) *facts.Base {
 	base.Unheld = func(string) bool { return false }
 	if h.d.Checkout != nil && h.d.Checkout.Repo.Resolve("HEAD") != "" {
 		base.Unheld, base.Head, base.Own = h.isUnheld, h.head, h.since(b.Fork)
-		base.MergedOver = h.mergedOver
+		base.MergesAfter, base.Successor, base.Ignores = h.mergesAfter, h.successor, h.d.Checkout.Ignores
 	}
 	return base
 }

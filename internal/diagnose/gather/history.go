@@ -1,6 +1,7 @@
 package gather
 
 import (
+	"bytes"
 	"errors"
 	"iter"
 	"path"
@@ -11,6 +12,7 @@ import (
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/fix"
+	"github.com/planblame/planblame/internal/memo"
 )
 
 // history loads each earlier version of a plan's configuration once.
@@ -19,6 +21,7 @@ type history struct {
 	request   baseline.Request
 	revisions map[string]*facts.Revision
 	unheld    map[string]bool
+	merges    memo.Map[*facts.Revision, *facts.Merges]
 	// graph holds the configuration's commits, newest first, once they are asked for.
 	graph  []git.Commit
 	byHash map[string]git.Commit
@@ -100,9 +103,21 @@ func (h *history) withParents(hash string) *facts.Revision {
 	return revision
 }
 
-func (h *history) mergedOver(commit, since *facts.Revision) bool {
-	repo := h.d.Checkout.Repo
-	return since.Commit != "" && repo.HasMergeAfter(since.Commit) && !repo.IsAfter(commit.Commit, since.Commit)
+func (h *history) successor(since *facts.Revision, name string) string {
+	if since.Commit == "" {
+		return ""
+	}
+	was, now := since.Config.Config.Files, h.d.Config().Files
+	content, _ := was.ReadFile(name)
+	for _, other := range h.d.Checkout.ChangedSince(since.Commit) {
+		if _, err := was.ReadFile(other); err == nil {
+			continue
+		}
+		if today, _ := now.ReadFile(other); path.Base(other) == path.Base(name) || bytes.Equal(today, content) {
+			return other
+		}
+	}
+	return ""
 }
 
 // maxOwnCommits bounds the search for what was last applied.

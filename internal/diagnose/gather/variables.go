@@ -109,19 +109,30 @@ func (d *Dossier) EarlierVarFile(version config.Files, name string) []byte {
 	return []byte{}
 }
 
-// earlierName returns the name that a version has a variable file under, or "". One
-// that is new there is the only file of that name which has left another folder.
+// earlierName returns the name that a version has a variable file under, or "". One that is new
+// there is the only file of that name which has left another folder, or else the only one gone from its own.
 func earlierName(d *Dossier, version config.Files, name string) string {
 	if _, err := version.ReadFile(name); err == nil {
 		return name
 	}
-	moved := slices.DeleteFunc(config.Walk(version, "."), func(other string) bool {
-		if path.Base(other) != path.Base(name) {
-			return true
+	var moved, renamed []string
+	for _, other := range config.Walk(version, ".") {
+		sameName := path.Base(other) == path.Base(name)
+		beside := path.Dir(other) == path.Dir(name) && config.NeedsNaming(other)
+		if !sameName && !beside {
+			continue
 		}
-		_, err := d.Config().Files.ReadFile(other)
-		return err == nil
-	})
+		switch _, err := d.Config().Files.ReadFile(other); {
+		case err == nil:
+		case sameName:
+			moved = append(moved, other)
+		case path.Ext(other) == path.Ext(name):
+			renamed = append(renamed, other)
+		}
+	}
+	if moved == nil {
+		moved = renamed
+	}
 	if len(moved) != 1 {
 		return ""
 	}

@@ -28,6 +28,7 @@ func (s *Set) Conceal(p *plan.Plan) {
 		change.NoteMarks()
 		change.Before, change.After = ByName(change.Before, named), ByName(change.After, named)
 		change.Hide(func(side plan.Value) plan.Value { return hidePayloads(side, p.Text == nil) })
+		change.Hide(func(side plan.Value) plan.Value { return hide(ByName(side, isShortForPassword), isIssuedToken) })
 		s.addMarked(change.Before)
 		s.addMarked(change.After)
 	}
@@ -103,7 +104,9 @@ func ByName(value plan.Value, named func(string) bool) plan.Value {
 // Hide marks as sensitive each part of value that holds a secret, or is the digest of one.
 func (s *Set) Hide(value plan.Value) plan.Value { return hide(hide(value, s.isOrEmbeds), s.IsDigest) }
 
-func (s *Set) isOrEmbeds(text string) bool { return s.Holds(text) || embedsSecret(text) }
+func (s *Set) isOrEmbeds(text string) bool {
+	return s.Holds(text) || embedsSecret(text) || isIssuedToken(text)
+}
 
 func hide(value plan.Value, isSecret func(string) bool) plan.Value {
 	if value.IsScalar() && isSecret(value.Text()) {
@@ -113,6 +116,14 @@ func hide(value plan.Value, isSecret func(string) bool) plan.Value {
 		return value
 	}
 	return value.Map(func(_ plan.Step, item plan.Value) plan.Value { return hide(item, isSecret) })
+}
+
+// tokenPrefixes are those that issuers give their tokens so that scanners can find them.
+var tokenPrefixes = []string{"sk_live_", "rk_live_", "ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "hvs."}
+
+func isIssuedToken(text string) bool {
+	const shortest = 24
+	return len(text) >= shortest && slices.ContainsFunc(tokenPrefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
 // embedsSecret spots a document, script or URL with a credential inside.
@@ -137,7 +148,7 @@ func assignsSecret(text string) bool {
 		if bare {
 			continue
 		}
-		if name := text[at[2]:at[3]]; SureName(name) || keyName(name) {
+		if name := text[at[2]:at[3]]; SureName(name) || keyName(name) || isShortForPassword(name) {
 			return true
 		}
 	}

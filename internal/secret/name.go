@@ -42,6 +42,15 @@ func SureName(name string) bool {
 	return false
 }
 
+// isShortForPassword spots DB_PASS and Pwd, but not bypass.
+func isShortForPassword(name string) bool {
+	if !endsInLetters(name, "pass") {
+		return endsInLetters(name, "pwd")
+	}
+	parts := words(name)
+	return parts[len(parts)-1] == "pass"
+}
+
 // endsInLetters compares from the end, without case, digits or separators.
 func endsInLetters(name, ending string) bool {
 	left := len(ending)

@@ -28,6 +28,8 @@ func TestConcealFollowsASecretPastItsMarks(t *testing.T) {
 		"url": plan.String("postgres://app:other-one@db/x"), "script": plan.String("export TOKEN=third-one\n"),
 		"env":  plan.List(plan.Object(map[string]plan.Value{"name": plan.String("DB_PASSWORD"), "value": plan.String("fourth-one")})),
 		"json": plan.String(`[{"value":"fifth-one","name":"DB_PASSWORD"}]`),
+		"conn": plan.String("Server=x;Pwd=sixth-one;"), "DB_PASS": plan.String("seventh-one"), "payments": plan.String("sk_live_" + strings.Repeat("x", 20) + "-one"),
+		"bypass": plan.String("AzureServices"), "kind": plan.String("ghp_short"),
 		"zone": plan.String("europe-west4"), "arn": plan.String("arn:aws:secretsmanager:eu:1:secret:app"),
 	}
 	p := &plan.Plan{
@@ -42,8 +44,10 @@ func TestConcealFollowsASecretPastItsMarks(t *testing.T) {
 			t.Errorf("%q shows in %s", leak, shown)
 		}
 	}
-	if !strings.Contains(shown, "europe-west4") || !strings.Contains(shown, "secret:app") {
-		t.Errorf("too much is hidden: %s", shown)
+	for _, harmless := range []string{"europe-west4", "secret:app", "AzureServices", "ghp_short"} {
+		if !strings.Contains(shown, harmless) {
+			t.Errorf("%q is hidden in %s", harmless, shown)
+		}
 	}
 	if got := set.Redact("got " + hidden + " back"); got != "got (sensitive value) back" {
 		t.Errorf("Redact gives %q", got)

@@ -146,6 +146,7 @@ var carriers = map[string]func(string) string{
 	"unknown":        prefixed("runner/7 (plan) :: "),
 	"syslog":         numbered("Dec 26 09:00:%02[1]d build runner[%[1]d]: "),
 	"BuildKit":       numbered("#12 %d.25 "),
+	"a counter":      numbered("[%d/900] plan | "),
 	"Drone":          numbered("[plan:L%d:%[1]ds] "),
 	"TeamCity":       prefixed("[10:00:00] :\t [Step 2/3] "),
 	"numbered":       numbered("%4d  "),

@@ -43,7 +43,7 @@ var prefix = regexp.MustCompile(`^ {0,3}(?:` + strings.Join([]string{
 	`\[` + timestamp + `\]:?(?: |$)`,
 	`STD(?:OUT|ERR) +(?:\[(?P<unit>[^\]]+)\] )?(?:(?P<engine>[\w.-]+):(?: |$))?`, // Terragrunt
 	`time=\S+ level=std(?:out|err) (?:prefix=(?P<unit>\S+) )?(?:(?:tf-path|binary)=(?P<engine>\S+) )?msg=`,
-	`\[(?:INFO|info|\d{1,9}|[\d.]+m?s|\d+\.\d+)\](?: |$)`, // a level, a line's number or a duration
+	`\[(?:INFO|info|\d{1,9}(?:/\d{1,9})?|[\d.]+m?s|\d+\.\d+)\](?: |$)`, // a level, a line's number or a duration
 	`\[(?P<unit>(?:[A-Za-z]:)?[\w./\\][\w./\\@-]*)\](?: (?:(?P<engine>terraform|tofu): )?|$)`,
 	`(?P<container>[A-Za-z][\w.-]*) +\|(?: |$)`,       // Docker Compose
 	`(?P<container>Step #\d+(?: - "[^"]*")?):(?: |$)`, // Cloud Build

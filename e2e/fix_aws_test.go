@@ -44,8 +44,8 @@ func TestFixOnAWS(t *testing.T) {
 	// The role's edit puts off reading the document, which is edited too.
 	s.edit("policy.tf", `"old"`, `"new"`)
 	s.edit("policy.tf", `"iam:GetRole"`, `"iam:GetRole", "iam:PassRole"`)
-	// The path forces a replacement, which hides that the import would clear the description too.
-	s.write("adopted.tf", iamRole("adopted")+hclBlock("import", "to = aws_iam_role.adopted", `id = "adopted"`))
+	// The path forces a replacement, which hides that the import would clear the description too. The tag only needs an apply.
+	s.write("adopted.tf", iamRole("adopted", `tags = { team = "shop" }`)+hclBlock("import", "to = aws_iam_role.adopted", `id = "adopted"`))
 	s.commit("Carry on")
 
 	got, _ := s.fix("--write", "aws_security_group.web", "aws_lb_target_group.web", "aws_iam_policy.deploy", "aws_iam_role.adopted")
@@ -55,7 +55,7 @@ func TestFixOnAWS(t *testing.T) {
 	}
 	s.wantPlan(map[string]string{
 		"aws_security_group_rule.metrics": "forget", "aws_alb_target_group.web": "forget", "aws_lb_target_group.web": "update",
-		"aws_iam_role.worker": "update", "aws_iam_policy.deploy": "update",
+		"aws_iam_role.worker": "update", "aws_iam_policy.deploy": "update", "aws_iam_role.adopted": "update",
 	})
 	s.wantText("adopted.tf", `"/people/"`)
 	s.wantText("adopted.tf", `"made by hand"`)

@@ -11,6 +11,7 @@ import (
 	"github.com/planblame/planblame/internal/blame/cause"
 	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/plan"
+	"github.com/planblame/planblame/internal/words"
 )
 
 // Advice is the likely fix for one change. Nothing has proved it.
@@ -140,6 +141,8 @@ func (s *Situation) ByHand(t Target) string {
 		return t.Reason().Advice
 	case t.Change.Action == plan.Delete && t.Other == "" && t.Basis == verdict.OnBase && s.instance(t.Change.Address).Block == nil:
 		return "Mend the block that was meant to keep it. If it moves to another stack, add a removed block with destroy = false here, and an import block there."
+	case t.Other != "" && s.instance(t.Other).Address.Type != t.Change.Type:
+		return "Forget the old address with a removed block, and import the object at the new one, with the id that the new type's documentation gives."
 	}
 	return "Give each object the address that has its values, with a moved block or `state mv`, or key the instances with for_each."
 }
@@ -174,6 +177,11 @@ func advisePins(pins []setting) *Advice {
 	}
 	advice := &Advice{Summary: "Write the value that the object has."}
 	if slices.ContainsFunc(pins, func(one setting) bool { return one.partial || one.value.Has(plan.KindObject) }) {
+		var names []string
+		for _, one := range pins {
+			names = append(names, one.path.String())
+		}
+		advice.Summary = fmt.Sprintf("Write the value that the object has, for %s.", words.List(names))
 		return advice
 	}
 	first := pins[0].block()

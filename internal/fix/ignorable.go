@@ -8,6 +8,7 @@ import (
 
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/blame/cause"
+	"github.com/planblame/planblame/internal/blame/likeness"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 )
@@ -108,8 +109,11 @@ func (s *Situation) weighCause(t Target, path plan.Path) (choice string) {
 	return ""
 }
 
-// isMap reports whether path is a whole map, to which anybody may add a key.
+// isMap reports whether path is a whole map or a list that serves as one, to which anybody may add a key.
 func (s *Situation) isMap(t Target, path plan.Path) bool {
+	if likeness.HasNamedEntries(t.Change.Before.At(path)) {
+		return true
+	}
 	written := s.instance(t.Change.Address).Argument(path).Value
 	return slices.Contains([]plan.Kind{written.Kind(), t.Change.Before.At(path).Kind(), t.Change.After.At(path).Kind()}, plan.KindObject) && !path[len(path)-1].IsIndex
 }

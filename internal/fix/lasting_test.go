@@ -56,6 +56,11 @@ func TestWhatIsOffered(t *testing.T) {
 		"a list's rest is a choice":         {"", block(`a = ["v", "w"]`), cause.DroppedOnRead, path("a"), parsed(`["v"]`), parsed(`["v","w"]`), []string{"ignore_changes = [a]?"}},
 		"one of several blocks":             {"", block("n { k = \"x\" }\nn {\nk = \"y\"\na = \"v\"\n}"), cause.DroppedOnRead, path("n"), parsed(`[{"k":"x"},{"k":"y","a":""}]`), parsed(`[{"k":"x"},{"k":"y","a":"v"}]`), []string{"ignore_changes = [n[1].a]", "ignore_changes = [n]?"}},
 		"a controller's time":               {"", block(""), cause.FilledOnRead, path("m", "at"), plan.String("2026-01-02T03:04:05Z"), none, []string{`ignore_changes = [m["at"]]`, "ignore_changes = [m]?"}},
+		"a time in a document":              {"", block(""), cause.FilledOnRead, path("a"), plan.String(`{"at":"2026-01-02T03:04:05Z"}`), none, []string{"ignore_changes = [a]"}},
+		"a controller's status":             {"", block(""), cause.FilledOnRead, path("m", "x/status"), plan.String(`{"ok":1}`), none, []string{`ignore_changes = [m["x/status"]]`, "ignore_changes = [m]?"}},
+		"named entries are a choice":        {"", block(""), cause.DroppedOnRead, path("env"), parsed(`[{"name":"A","value":"1"}]`), none, []string{"ignore_changes = [env]?"}},
+		"a block that somebody added":       {"", block("n { k = 1 }"), cause.Drift, path("n"), parsed(`[{"k":2},{"k":1}]`), parsed(`[{"k":1}]`), []string{"set n to what the object has?", "ignore_changes = [n]?"}},
+		"one that took another's place":     {"", block("n { k = 1 }"), cause.Drift, path("n"), parsed(`[{"k":2},{"k":3}]`), parsed(`[{"k":1}]`), []string{"ignore_changes = [n]?"}},
 		"a controller's hash":               {"", block(""), cause.FilledOnRead, path("a"), plan.String(strings.Repeat("ab", 32)), none, []string{"ignore_changes = [a]"}},
 		"a clock alone":                     {"", "locals { l = timestamp() }\n" + block(`a = local.l`), cause.UnstableExpression, path("a"), v, plan.Unknown(), []string{"ignore_changes = [a]"}},
 		"a clock with a release":            {"", "locals { l = 1 }\n" + block(`a = "${local.l}-${timestamp()}"`), cause.UnstableExpression, path("a"), v, plan.Unknown(), []string{"ignore_changes = [a]?"}},
@@ -247,6 +252,38 @@ func TestASingleOwnerKeepsTheReferences(t *testing.T) {
 		s.Judgements[0].Attributes[0].Other = "t.grant"
 		if changed, _ := edited(t, f, candidatesIn(t, s)[0].Edits); !strings.Contains(changed["a.tf"], "a = "+want) {
 			t.Errorf("want %s in\n%s", want, changed["a.tf"])
+		}
+	}
+}
+
+func TestASingleOwnerOfBlocksKeepsTheReferences(t *testing.T) {
+	f := files{"a.tf": "locals { v = \"v\" }\n" + block(`n { k = "w" }`) + `resource "t" "grant" { role = local.v }`}
+	s := situationOf(t, f, f, cause.TwoOwners, plan.Update, difference{"t.r", path("n"), parsed(`[{"k":"v"},{"k":"w"}]`), parsed(`[{"k":"w"}]`)})
+	s.Judgements[0].Attributes[0].Other = "t.grant"
+	if changed, _ := edited(t, f, candidatesIn(t, s)[0].Edits); !strings.Contains(changed["a.tf"], "k = local.v") {
+		t.Errorf("the reference is lost:\n%s", changed["a.tf"])
+	}
+}
+
+func TestASingleOwnerOfADocumentSaysWhatGoes(t *testing.T) {
+	f := files{"a.tf": block(`a = "w"`) + `resource "t" "grant" { a = "v" }`}
+	s := situationOf(t, f, f, cause.TwoOwners, plan.Update, difference{"t.r", path("a"), plan.String("v"), plan.String("w")})
+	s.Judgements[0].Attributes[0].Other = "t.grant"
+	if c := candidatesIn(t, s)[0]; !strings.Contains(c.Summary, "in place of this one") || !strings.Contains(c.Caveat, "is dropped") {
+		t.Errorf("got %q with %q", c.Summary, c.Caveat)
+	}
+}
+
+func TestWhatTheProviderCopiesIsNotPinned(t *testing.T) {
+	f := files{"a.tf": block("")}
+	for copied, want := range map[string]string{"tags_all": `set tags.k = "v"?`, "labels": `set tags.k = "v", labels.k = "v"?`} {
+		s := situationOf(t, f, f, cause.Drift, plan.Update, difference{"t.r", path("tags", "k"), plan.String("v"), plan.Value{}})
+		j := s.Judgements[0]
+		beside := j.Attributes[0]
+		beside.Path = path(copied, "k")
+		j.Attributes = append(j.Attributes, beside)
+		if got := offers(candidatesIn(t, s))[0]; got != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	}
 }

@@ -20,7 +20,7 @@ func (t Target) EndsWithApply() bool {
 	found := len(t.Unwanted) == 0 && len(t.Differences) == 0
 	for _, a := range t.Unwanted {
 		switch {
-		case IsVoid(a), a.Cause.Settles && a.Before.IsZero(), t.isLeftOver(a):
+		case IsVoid(a), Settles(a), t.isLeftOver(a):
 			found = true
 		case !a.MarksOnly && a.Likeliest().Remedy != cause.Wait:
 			return false
@@ -28,6 +28,9 @@ func (t Target) EndsWithApply() bool {
 	}
 	return found
 }
+
+// Settles reports whether one update gives the object a value that it lacked, for good.
+func Settles(a blame.Attribute) bool { return a.Cause.Settles && a.Before.IsZero() }
 
 // Restates reports whether the two sides differ only in their marks, or in how they spell what is absent.
 func Restates(d plan.Difference) bool { return d.Before.Equivalent(d.After) }

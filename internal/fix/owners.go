@@ -37,6 +37,10 @@ func (s *Situation) singleOwner(targets []Target) []*Candidate {
 		Caveat: "Compare what is added with the block that goes: a value may have lost the reference that gave it.",
 		Choice: ownerChoice,
 	}
+	if a.Before.IsScalar() {
+		c.Summary = fmt.Sprintf("write the %s of %s in place of this one, and forget that resource", a.Path, a.Other)
+		c.Caveat = fmt.Sprintf("What this block gave for %s is dropped, unless you merge the two by hand.", a.Path)
+	}
 	for _, one := range []*config.Instance{instance, other} {
 		if one.Downloaded() || one.Block.Syntax == nil || len(s.sharing(one)) > 1 {
 			return []*Candidate{c.attempt(nil, errors.New("one of the two blocks is not yours to edit, or serves other instances too"))}
@@ -65,7 +69,14 @@ func writeInline(instance, other *config.Instance, a blame.Attribute) ([]Edit, e
 	case expr != nil, len(a.Path) > 1, !a.Before.IsBlocks():
 		return pinInBlock(instance, a.Path, a.Before, ownerWhy)
 	}
-	return addMember(instance.Block, a.Path.Root(), memberText(a.Path.Root(), plan.List(lost...)), ownerWhy), nil
+	var spellings []string
+	for value := range plan.List(lost...).Scalars() {
+		if value.Kind() == plan.KindString {
+			spellings = append(spellings, value.String(), spelledBy(other, instance, []plan.Value{value}))
+		}
+	}
+	text := strings.NewReplacer(spellings...).Replace(memberText(a.Path.Root(), plan.List(lost...)))
+	return addMember(instance.Block, a.Path.Root(), text, ownerWhy), nil
 }
 
 func isListOfScalars(list config.Expr, added []plan.Value) bool {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"github.com/planblame/planblame/internal/blame/likeness"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/plan"
 )
@@ -103,7 +104,11 @@ func pinInBlock(instance *config.Instance, path plan.Path, value plan.Value, why
 		return edits, err
 	case !instance.Argument(path[:len(path)-len(rest)+1]).Value.IsNull():
 		// There are blocks of that name, and the value is not inside one.
-		return nil, errNoPlace
+		added := addedBlocks(instance.Argument(path).Value, value)
+		if added == nil || len(rest) > 1 || block.Syntax == nil {
+			return nil, errNoPlace
+		}
+		return addMember(block, rest.Root(), memberText(rest.Root(), plan.List(added...)), why), nil
 	case block.Syntax == nil:
 		return setInJSON(block, rest, value, why)
 	}
@@ -112,6 +117,25 @@ func pinInBlock(instance *config.Instance, path plan.Path, value plan.Value, why
 		return nil, errNoPlace
 	}
 	return addMember(block, rest.Root(), memberText(rest.Root(), whole), why), nil
+}
+
+// addedBlocks returns the blocks that a value has beyond the written ones, or nil if it lacks one of those.
+func addedBlocks(written, value plan.Value) []plan.Value {
+	if !written.IsBlocks() || !value.IsBlocks() {
+		return nil
+	}
+	added := slices.Clone(value.Items())
+	for _, block := range written.Items() {
+		at := slices.IndexFunc(added, func(other plan.Value) bool { return likeness.Fits(block, other) })
+		if at < 0 {
+			return nil
+		}
+		added = slices.Delete(added, at, at+1)
+	}
+	if len(added) == 0 {
+		return nil
+	}
+	return added
 }
 
 func addArgument(block *config.Block, name string, value plan.Value, why string) ([]Edit, error) {

@@ -38,9 +38,11 @@ func (s *Situation) settings(targets []Target) (pins, ignores []*Candidate) {
 				continue
 			}
 			all = append(all, a.Path)
-			found := s.settingsFor(t, a)
-			if wanted = append(wanted, found...); found == nil {
+			switch found := s.settingsFor(t, a); {
+			case found == nil:
 				unpinned = append(unpinned, a.Path)
+			case !s.isCopy(t, a):
+				wanted = append(wanted, found...)
 			}
 		}
 	}
@@ -60,6 +62,15 @@ func (s *Situation) settings(targets []Target) (pins, ignores []*Candidate) {
 		}
 	}
 	return pins, s.ignores(targets, all)
+}
+
+// isCopy reports whether the provider computes an unset attribute from another that differs
+// in the same way, and whose name is part of its own: tags_all from tags.
+func (s *Situation) isCopy(t Target, a blame.Attribute) bool {
+	return !s.instance(t.Change.Address).Writes(a.Path.Root()) && slices.ContainsFunc(t.Unwanted, func(original blame.Attribute) bool {
+		isNamedAfter := a.Path.Root() != original.Path.Root() && strings.Contains(a.Path.Root(), original.Path.Root())
+		return isNamedAfter && len(a.Path) > 1 && slices.Equal(a.Path[1:], original.Path[1:]) && a.Before.Equal(original.Before)
+	})
 }
 
 // settingsFor returns what to write so that one difference goes, or nil.

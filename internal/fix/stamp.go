@@ -12,8 +12,8 @@ import (
 	"github.com/planblame/planblame/internal/plan"
 )
 
-// moment matches a date with a time of day, and a Unix time in seconds or milliseconds.
-var moment = regexp.MustCompile(`^20\d\d-?[01]\d-?[0-3]\d[T _-]?[0-2]\d[:.-]?[0-5]\d|^(1[5-9]|20)\d{8}(\d{3})?$`)
+// moment matches a date with a time of day, in a document too, and a Unix time in seconds or milliseconds.
+var moment = regexp.MustCompile(`(?:^|")20\d\d-?[01]\d-?[0-3]\d[T _-]?[0-2]\d[:.-]?[0-5]\d|^(1[5-9]|20)\d{8}(\d{3})?$`)
 
 // holdsStamp spots a time or a digest.
 func holdsStamp(value plan.Value) bool {
@@ -27,13 +27,14 @@ func holdsStamp(value plan.Value) bool {
 	return false
 }
 
-// movesAgain spots a stamp that something else wrote, and will write anew: one that
-// the configuration does not set, or one under a map's key that has been written over.
+// movesAgain spots what something else wrote, and will write anew: a stamp that the configuration does not
+// set, or one under a map's key that has been written over, or a controller's status under a key of its own.
 func movesAgain(instance *config.Instance, d plan.Difference, reason *cause.Cause) bool {
-	if instance.Argument(d.Path).Value.IsNull() {
-		return holdsStamp(d.Before)
-	}
 	underKey := len(d.Path) > 1 && !d.Path[len(d.Path)-2].IsIndex && !d.Path[len(d.Path)-1].IsIndex
+	if instance.Argument(d.Path).Value.IsNull() {
+		isStatus := underKey && strings.Contains(d.Path.LastName(), "/") && isDocument(d.Before)
+		return isStatus || holdsStamp(d.Before)
+	}
 	return reason == cause.Drift && underKey && holdsStamp(d.Before)
 }
 

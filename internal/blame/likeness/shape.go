@@ -195,3 +195,12 @@ func identity(value plan.Value) string {
 	}
 	return value.String()
 }
+
+// HasNamedEntries reports whether a value is a list that serves as a map, as a container's env does.
+func HasNamedEntries(value plan.Value) bool {
+	if value.Kind() != plan.KindList || len(value.Items()) == 0 {
+		return false
+	}
+	first := value.Items()[0]
+	return first.Field("name").Text()+first.Field("key").Text() != "" && slices.Contains(first.Keys(), "value")
+}

@@ -58,6 +58,8 @@ func (p *proof) checkTarget(f *Fix, t fix.Target) {
 		case left.Change.Action == plan.Update && isUsers(a) && a.After.Equivalent(t.Change.After.At(a.Path)):
 			// The replacement would have done this too, and it is not ours to hide.
 			explained = true
+		case left.Change.Action == plan.Update && fix.Settles(a):
+			explained = true
 		case a.Cause.Remedy != cause.Wait:
 			uncovered = append(uncovered, a)
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/planblame/planblame/internal/blame"
+	"github.com/planblame/planblame/internal/blame/verdict"
 	"github.com/planblame/planblame/internal/config"
 	"github.com/planblame/planblame/internal/diagnose"
 	"github.com/planblame/planblame/internal/fix"
@@ -83,6 +84,10 @@ func (s *search) stepBeforeEdits(targets []fix.Target) string {
 		return s.situation.ByHand(targets[0]) + " If it comes back, ask for an edit:"
 	}
 	for _, t := range targets {
+		isBehind := t.Step == verdict.CatchUp || t.Step == verdict.MendMerge
+		if isBehind && len(t.Unwanted) > 0 {
+			return t.Step.String() + " To keep the object's value without that, ask for an edit:"
+		}
 		if step := s.situation.VariableStep(t); step != "" {
 			return step + " If the variables are right, ask for an edit:"
 		}

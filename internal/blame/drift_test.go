@@ -84,3 +84,12 @@ func onlyInState(s story) story {
 	}
 	return s
 }
+
+func TestAnEditThatAlsoUndoesDriftSaysSo(t *testing.T) {
+	for before, want := range map[string]bool{`"open"`: true, `"OLD"`: false, `"old"`: false} {
+		s := story{base: thing(`v = "old"`), now: thing(`v = "new"`), changes: []change{update(`{"v":`+before+`}`, `{"v":"new"}`).storedAs(`{"v":"old"}`)}}
+		if a := s.judged(t).Attributes[0]; !a.Verdict.Requested() || a.UndoesDrift != want {
+			t.Errorf("from %s: %s, and undoes drift: %t", before, a.Verdict, a.UndoesDrift)
+		}
+	}
+}

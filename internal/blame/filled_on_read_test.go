@@ -3,7 +3,16 @@ package blame_test
 import "testing"
 
 func TestFilledOnRead(t *testing.T) {
+	const tagged, bare = `{"tags":{"acme.example/role":"admin"}}`, `{"tags":{}}`
+	const withEnv = `{"env":[{"name":"DEBUG","value":"1"}]}`
 	tell(t,
+		story{name: "a key that the first read has", want: "unrequested filled-on-read", base: thing(``), changes: []change{update(tagged, bare)}},
+		story{
+			name: "a key that a new provider reads", want: "unrequested filled-on-read",
+			base: thing(``), versions: upgraded, changes: []change{update(tagged, bare).storedAs(bare)},
+		},
+		story{name: "look-alike key that came later", want: "unrequested drift", base: thing(``), changes: []change{update(tagged, bare).storedAs(bare)}},
+		story{name: "look-alike entry that came later", want: "unrequested drift", base: thing(``), changes: []change{update(withEnv, `{"env":[]}`).storedAs(`{"env":[]}`)}},
 		story{
 			name: "unset argument", want: "unrequested filled-on-read",
 			base:    thing(``),

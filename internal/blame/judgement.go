@@ -52,6 +52,8 @@ type Attribute struct {
 	Decides bool
 	// Unstable means that the sources show it to be new on every run.
 	Unstable bool
+	// UndoesDrift means that it is requested, and also takes back what was changed outside.
+	UndoesDrift bool
 }
 
 // Judgement is the finding for one change.

@@ -125,6 +125,7 @@ func (j *judge) attributes(o *facts.Object) []Attribute {
 	for _, difference := range meant {
 		a := o.Attribute(difference)
 		blamed := Attribute{Difference: difference, Finding: *j.attribute(a), Decides: decides(difference), Unstable: len(a.UnstableReads()) > 0}
+		blamed.UndoesDrift = blamed.Verdict.Requested() && blamed.Claim != verdict.Schedule && a.HasDrifted()
 		isNews := !a.Alike() && !a.After.IsZero()
 		if blamed.Decides || blamed.Verdict.Requested() || isNews {
 			attributes = append(attributes, blamed)

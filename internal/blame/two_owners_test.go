@@ -9,6 +9,17 @@ import (
 )
 
 func TestTwoOwners(t *testing.T) {
+	labelled := update(`{"id":"g1","labels":{"team":"pay"}}`, `{"id":"g1","labels":{}}`).storedAs(`{"id":"g1","labels":{}}`)
+	joining := func(group string) story {
+		return story{
+			base: "resource \"x_group\" \"g\" {}\nresource \"x_group_membership\" \"m\" {\n group = x_group.g.id\n users = [\"u\"]\n}\n" +
+				"resource \"x_user_membership\" \"v\" { groups = [" + group + "] }",
+			state: map[string]string{"x_group.g": `{"id":"g1"}`, "x_user_membership.v": `{"id":"1","user":"v"}`},
+			changes: []change{
+				update(`{"id":"m","users":["u","v"]}`, `{"id":"m","users":["u"]}`).storedAs(`{"id":"m","users":["u"]}`).at("x_group_membership.m"),
+			},
+		}
+	}
 	tell(t,
 		story{
 			name: "a set loses a block beside unknowns", want: "unrequested two-owners",
@@ -39,6 +50,20 @@ func TestTwoOwners(t *testing.T) {
 			state:   map[string]string{"x_thing_rule.r": `{"id":"r","thing_id":"g1","port":8443}`},
 			changes: []change{update(`{"id":"g1","ports":[22,8443]}`, `{"id":"g1","ports":[22]}`).storedAs(`{"id":"g1","ports":[22]}`)},
 		},
+		story{
+			name: "a type that is named after the attribute", want: "unrequested two-owners",
+			base:    thing("") + `resource "x_labels" "l" { target = { name = x_thing.a.id } }`,
+			state:   map[string]string{"x_labels.l": `{"id":"l","target":{"name":"g1"},"labels":{"team":"pay"}}`},
+			changes: []change{labelled},
+		},
+		story{
+			name: "look-alike that labels another object", want: "unrequested drift",
+			base:    thing("") + `resource "x_labels" "l" { target = { name = "g2" } }`,
+			state:   map[string]string{"x_labels.l": `{"id":"l","target":{"name":"g2"},"labels":{"team":"pay"}}`},
+			changes: []change{labelled},
+		},
+		joining("x_group.g.id").is("two memberships of one group", "unrequested two-owners"),
+		joining(`"g2"`).is("look-alike membership of another group", "unrequested drift"),
 		story{
 			name: "look-alike rule of another object", want: "unrequested drift",
 			base:    thing(`ports = [22]`),

@@ -87,7 +87,12 @@ func (c *Change) isFinding() bool { return c.Verdict != Requested || c.Blocked |
 func (c *Change) unasked() []Attribute {
 	var attributes []Attribute
 	for _, a := range c.Attributes {
-		if c.Verdict == Requested && a.Verdict != Requested && !c.isNoise(a) {
+		switch {
+		case c.Verdict != Requested:
+		case a.UndoesDrift:
+			a.Cause = "drift"
+			attributes = append(attributes, a)
+		case a.Verdict != Requested && !c.isNoise(a):
 			attributes = append(attributes, a)
 		}
 	}

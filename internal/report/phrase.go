@@ -137,9 +137,12 @@ func (c *Change) remark(a Attribute) string {
 	if a.ForcesReplacement {
 		parts = append(parts, "forces replacement")
 	}
-	if a.Verdict != c.Verdict && a.Verdict != "" {
+	switch {
+	case a.UndoesDrift:
+		parts = append(parts, "also undoes a change that was made outside")
+	case a.Verdict != c.Verdict && a.Verdict != "":
 		parts = append(parts, (&Change{Verdict: a.Verdict, Cause: a.Cause}).judgement())
-	} else if a.Cause != c.Cause && a.Cause != "" {
+	case a.Cause != c.Cause && a.Cause != "":
 		parts = append(parts, "["+a.Cause+"]")
 	}
 	if len(parts) == 0 {

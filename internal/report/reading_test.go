@@ -152,3 +152,15 @@ func TestACommandInASentenceIsNeverBroken(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestARequestThatUndoesDriftShowsItsValues(t *testing.T) {
+	change := askedReplacement("a.b", "policy", 1)
+	change.Action, change.Attributes = "update", []Attribute{{Path: "policy", Verdict: Requested, Before: `"open"`, After: `"new"`}}
+	wantCounts(t, reportOf(change), map[string]int{"open": 0})
+	change.Attributes[0].UndoesDrift = true
+	for format, want := range map[string]string{"text": `"open" -> "new"  # also undoes a change`, "markdown": "policy [drift]"} {
+		if out := render(t, reportOf(change), format, Options{}); !strings.Contains(out, want) {
+			t.Errorf("%s lacks %q:\n%s", format, want, out)
+		}
+	}
+}

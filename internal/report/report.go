@@ -166,6 +166,8 @@ type Attribute struct {
 	BriefAfter  string `json:"brief_after,omitempty"`
 	// Parts is set for long values that have any. People are shown these in their place.
 	Parts []Part `json:"parts,omitempty"`
+	// UndoesDrift means that it is requested, and also takes back what was changed outside.
+	UndoesDrift bool `json:"undoes_drift,omitzero"`
 }
 
 // sides returns the two values as people are shown them.

@@ -42,6 +42,9 @@ func weighDroppedOnRead(a Hearing) weight {
 var mask = regexp.MustCompile(`^[*•]{4,}$|^[\W_]*(?i:redacted|masked)[\W_]*$`)
 
 func explainDroppedOnRead(a Hearing) string {
+	if a.Before.Kind() == plan.KindSensitive {
+		return fmt.Sprintf("%s has not been edited, and this plan hides both values. Reads may not return it, or it was changed outside.", a.Path)
+	}
 	if a.Configured == facts.No {
 		return fmt.Sprintf("Reading the object does not return %s, so the plan sets the provider's default again.", a.Path)
 	}

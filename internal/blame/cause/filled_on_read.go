@@ -44,12 +44,27 @@ func (a Hearing) looksTyped() bool {
 	case likeness.IsTime(a.Before.Text()):
 		// A time that appears after the first read is the stamp of a later action.
 		return true
+	case strings.HasPrefix(name, "goog-"):
+		// The cloud keeps this prefix for itself.
+		return false
+	case a.gainsEntryLater():
+		return true
 	case a.Before.Kind() == plan.KindList:
 		return !a.After.IsEmpty() || a.Before.Items()[0].IsScalar()
 	case a.isKey():
-		return !strings.ContainsAny(name, "/:.") && !strings.HasPrefix(name, "goog-")
+		return !strings.ContainsAny(name, "/:.")
 	}
 	return strings.Contains(a.Before.Text(), " ")
+}
+
+// gainsEntryLater reports whether a map, or a list of named entries, has one that the same
+// provider did not read after the last apply. A person or a controller has added it then.
+func (a Hearing) gainsEntryLater() bool {
+	if a.RefreshMoved != facts.Yes || a.ProviderMove().Moved == facts.Yes {
+		return false
+	}
+	isWholeMap := a.Before.Kind() == plan.KindObject && !a.After.IsEmpty()
+	return isWholeMap || likeness.HasNamedEntries(a.Before) || a.isKey()
 }
 
 // keepsWhatIsRead reports whether the provider would leave a value alone that a read had stored.

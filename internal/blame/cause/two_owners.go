@@ -35,6 +35,29 @@ func related(a, b string) bool {
 	return akin && a != b && providerA == providerB
 }
 
+// mayShareWith also knows a type that is named after the attribute, as x_labels is.
+func (a Hearing) mayShareWith(otherType string) bool {
+	provider, _, _ := strings.Cut(a.Type(), "_")
+	return related(a.Type(), otherType) || slices.ContainsFunc(a.Path, func(step plan.Step) bool { return otherType == provider+"_"+step.Name })
+}
+
+// linked returns the objects whose blocks read this one or, if this one only joins others, those others.
+func (a Hearing) linked() (addresses []plan.Address) {
+	readers := a.Scene.Readers(a.Address)
+	for _, name := range a.Now.Names() {
+		if name == a.Path.Root() || !joins.MatchString(a.Type()) {
+			continue
+		}
+		for _, read := range a.Now.Argument(plan.Path{plan.Attr(name)}).Reads.Of(config.ReadsObject) {
+			readers = slices.Concat(readers, a.Scene.Readers(read.Address))
+		}
+	}
+	for _, reader := range readers {
+		addresses = append(addresses, reader.Address.Address())
+	}
+	return addresses
+}
+
 // otherOwner returns a resource that points at the same object and is configured
 // with what this plan takes away.
 func (a Hearing) otherOwner() plan.Address {
@@ -55,11 +78,14 @@ func (a Hearing) otherOwner() plan.Address {
 		}
 	}
 	for otherType, objects := range a.Scene.ByType() {
-		if !related(a.Type(), otherType) {
+		if !a.mayShareWith(otherType) {
 			continue
 		}
+		linked := a.linked()
 		for _, other := range objects {
-			if values, _ := a.Scene.Worlds.At(config.Refreshed).Object(other.Address); a.sharesTarget(values) && a.takesAway(values) {
+			values, _ := a.Scene.Worlds.At(config.Refreshed).Object(other.Address)
+			isOfThis := a.sharesTarget(values) || slices.Contains(linked, other.Address)
+			if isOfThis && a.takesAway(values) {
 				owners = append(owners, other.Address)
 			}
 		}
@@ -76,8 +102,8 @@ func (a Hearing) declaredOwner() plan.Address {
 		return ""
 	}
 	var owners []plan.Address
-	for _, other := range a.Readers() {
-		if related(a.Type(), other.Address.Type) && a.takesAway(a.given(other)) {
+	for _, other := range a.Scene.Readers(a.Address) {
+		if a.mayShareWith(other.Address.Type) && a.takesAway(a.given(other)) {
 			owners = append(owners, other.Address.Address())
 		}
 	}

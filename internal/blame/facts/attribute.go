@@ -66,6 +66,11 @@ func (o *Object) Attribute(d plan.Difference) *Attribute {
 	return a
 }
 
+// HasDrifted reports whether the refresh found another value, and not just another spelling.
+func (a *Attribute) HasDrifted() bool {
+	return a.RefreshMoved == Yes && !likeness.Relate(a.Stored, a.Before).Alike()
+}
+
 // matchable cuts a path at an index that cannot be trusted: where unchanged
 // blocks are left out, an index holds only if there is one block.
 func (o *Object) matchable(path plan.Path) plan.Path {

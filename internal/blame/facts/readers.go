@@ -5,9 +5,8 @@ import (
 	"github.com/planblame/planblame/internal/plan"
 )
 
-// Readers returns the managed objects whose arguments read this one, by the configuration alone.
-func (o *Object) Readers() []*config.Instance {
-	s := o.Scene
+// Readers returns the managed objects whose arguments read an object, by the configuration alone.
+func (s *Scene) Readers(address plan.Address) []*config.Instance {
 	if s.readers == nil {
 		s.readers = map[plan.Address][]*config.Instance{}
 		for _, instance := range s.Now.Instances() {
@@ -19,5 +18,5 @@ func (o *Object) Readers() []*config.Instance {
 			}
 		}
 	}
-	return s.readers[o.Address]
+	return s.readers[address]
 }

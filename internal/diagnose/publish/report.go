@@ -161,6 +161,7 @@ func (c Publisher) reportAttribute(a blame.Attribute) report.Attribute {
 		Path: c.Secrets.RedactPath(a.Path).String(), ForcesReplacement: a.Forces, Verdict: a.Verdict.String(), Cause: a.Cause.Name,
 		Before: c.Secrets.Redact(a.Before.String()), After: c.Secrets.Redact(a.After.String()),
 		BriefBefore: c.Secrets.Redact(before), BriefAfter: c.Secrets.Redact(after), Parts: differingParts(a.Before, a.After, c.Secrets),
+		UndoesDrift: a.UndoesDrift,
 	}
 }
 

@@ -1,10 +1,12 @@
 package secret
 
 import (
+	"encoding/base64"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/planblame/planblame/internal/plan"
 )
@@ -28,7 +30,9 @@ func (s *Set) Conceal(p *plan.Plan) {
 		change.NoteMarks()
 		change.Before, change.After = ByName(change.Before, named), ByName(change.After, named)
 		change.Hide(func(side plan.Value) plan.Value { return hidePayloads(side, p.Text == nil) })
-		change.Hide(func(side plan.Value) plan.Value { return hide(ByName(side, isShortForPassword), isIssuedToken) })
+		change.Hide(func(side plan.Value) plan.Value {
+			return hide(afterFlags(ByName(side, isShortForPassword)), looksSecret)
+		})
 		s.addMarked(change.Before)
 		s.addMarked(change.After)
 	}
@@ -105,7 +109,7 @@ func ByName(value plan.Value, named func(string) bool) plan.Value {
 func (s *Set) Hide(value plan.Value) plan.Value { return hide(hide(value, s.isOrEmbeds), s.IsDigest) }
 
 func (s *Set) isOrEmbeds(text string) bool {
-	return s.Holds(text) || embedsSecret(text) || isIssuedToken(text)
+	return s.Holds(text) || embedsSecret(text) || looksSecret(text)
 }
 
 func hide(value plan.Value, isSecret func(string) bool) plan.Value {
@@ -116,6 +120,37 @@ func hide(value plan.Value, isSecret func(string) bool) plan.Value {
 		return value
 	}
 	return value.Map(func(_ plan.Step, item plan.Value) plan.Value { return hide(item, isSecret) })
+}
+
+// afterFlags marks the element of a command line that follows a flag such as --db-password.
+func afterFlags(value plan.Value) plan.Value {
+	if len(value.Items()) == 0 {
+		return value
+	}
+	return value.Map(func(step plan.Step, item plan.Value) plan.Value {
+		if !step.IsIndex || step.Index == 0 || item.Kind() != plan.KindString {
+			return afterFlags(item)
+		}
+		flag := value.Items()[step.Index-1].Text()
+		if isFlag(flag) && SureName(flag) && !isFlag(item.Text()) {
+			return plan.Sensitive(item)
+		}
+		return item
+	})
+}
+
+func isFlag(text string) bool { return strings.HasPrefix(text, "-") && !strings.Contains(text, "=") }
+
+func looksSecret(text string) bool { return isIssuedToken(text) || encodesSecret(text) }
+
+// encodesSecret is embedsSecret for a script in base64, as user data is.
+func encodesSecret(text string) bool {
+	const shortest = 16
+	if len(text) < shortest || len(text)%4 != 0 {
+		return false
+	}
+	decoded, err := base64.StdEncoding.DecodeString(text)
+	return err == nil && utf8.Valid(decoded) && embedsSecret(string(decoded))
 }
 
 // tokenPrefixes are those that issuers give their tokens so that scanners can find them.

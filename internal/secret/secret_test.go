@@ -29,7 +29,9 @@ func TestConcealFollowsASecretPastItsMarks(t *testing.T) {
 		"env":  plan.List(plan.Object(map[string]plan.Value{"name": plan.String("DB_PASSWORD"), "value": plan.String("fourth-one")})),
 		"json": plan.String(`[{"value":"fifth-one","name":"DB_PASSWORD"}]`),
 		"conn": plan.String("Server=x;Pwd=sixth-one;"), "DB_PASS": plan.String("seventh-one"), "payments": plan.String("sk_live_" + strings.Repeat("x", 20) + "-one"),
-		"bypass": plan.String("AzureServices"), "kind": plan.String("ghp_short"),
+		"args":      plan.List(plan.String("--db-password"), plan.String("eighth-one"), plan.String("--no-token"), plan.String("--zone"), plan.String("north")),
+		"user_data": plan.String(base64.StdEncoding.EncodeToString([]byte("#!/bin/sh\nDB_PASSWORD=ninth\n"))),
+		"bypass":    plan.String("AzureServices"), "kind": plan.String("ghp_short"),
 		"zone": plan.String("europe-west4"), "arn": plan.String("arn:aws:secretsmanager:eu:1:secret:app"),
 	}
 	p := &plan.Plan{
@@ -39,12 +41,12 @@ func TestConcealFollowsASecretPastItsMarks(t *testing.T) {
 	var set secret.Set
 	set.Conceal(p)
 	shown := p.Changes[0].After.String()
-	for _, leak := range []string{"hunter2", "-one", "from-a", fields["encoded"].Text()} {
+	for _, leak := range []string{"hunter2", "-one", "from-a", fields["encoded"].Text(), fields["user_data"].Text()} {
 		if strings.Contains(shown, leak) {
 			t.Errorf("%q shows in %s", leak, shown)
 		}
 	}
-	for _, harmless := range []string{"europe-west4", "secret:app", "AzureServices", "ghp_short"} {
+	for _, harmless := range []string{"europe-west4", "secret:app", "AzureServices", "ghp_short", "--zone", "north"} {
 		if !strings.Contains(shown, harmless) {
 			t.Errorf("%q is hidden in %s", harmless, shown)
 		}

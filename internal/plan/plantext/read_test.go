@@ -193,6 +193,16 @@ func TestDriftIsNoChange(t *testing.T) {
 	}
 }
 
+func TestAWriteOnlyAttributeDiffersOnlyIfItForces(t *testing.T) {
+	for remark, want := range map[string]int{"": 1, "# forces replacement": 2} {
+		text := "  # a.b will be updated in-place\n  ~ resource \"a\" \"b\" {\n      ~ n = 5 -> 6\n      ~ password_wo = (write-only attribute) " + remark + "\n    }\n"
+		plans, err := Read(strings.NewReader(text))
+		if err != nil || len(plans[0].Changes[0].Differences()) != want {
+			t.Errorf("want %d differences in\n%s\ngot %v, %v", want, text, plans[0].Changes[0].Differences(), err)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	const secret = "S3CR3T-canary"
 	for _, text := range []string{"", "Error: no such file", "resource \"a_b\" \"c\" {\n  x = 1\n}", "# Notes\n- one\n- main.tf\n", `{"a": "b"}`} {

@@ -49,6 +49,9 @@ func (t *token) sides() sides {
 		s.after, s.differs = nil, true
 	case m == unmarked && t.value.shape == scalar && t.value.value.Kind() == plan.KindSensitive:
 		s = sides{}
+	case m == changed && t.value.writeOnly && !t.forces:
+		// OpenTofu marks each of these in every update, set or not.
+		s = sides{}
 	case t.sensitivity.valueUnchanged:
 		s = marksOnly(t.sensitivity.lost)
 	case m == changed && t.next == nil && t.value.value.Kind() == plan.KindUnknown:

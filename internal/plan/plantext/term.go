@@ -26,6 +26,7 @@ type term struct {
 	document *document
 	// bare is text without quotes, such as <redacted>; cut is a value that the line ends in.
 	bare, cut bool
+	writeOnly bool
 }
 
 var (
@@ -57,7 +58,7 @@ func parseTerm(text string) (t *term, rest string) {
 		return &term{shape: heredoc, document: &document{tag: match[2], flush: match[1] == ""}}, text[len(match[0]):]
 	}
 	if match := placeholder.FindStringSubmatch(head); match != nil {
-		t = &term{value: plan.Withheld()}
+		t = &term{value: plan.Withheld(), writeOnly: strings.HasPrefix(text, "(write-only")}
 		if match[1] != "" {
 			t.value = plan.Unknown()
 		}

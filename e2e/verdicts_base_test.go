@@ -159,6 +159,36 @@ var repositorySituations = []situation{
 		},
 	},
 	{
+		name: "variable files are renamed, and the wrong one is passed", main: sizedVM,
+		files: map[string]string{"prod.tfvars": `size = "medium"`}, applyFlags: []string{"-var-file=prod.tfvars"},
+		then: func(s *stack) {
+			s.must("git", "mv", "prod.tfvars", "production.tfvars")
+			s.write("staging.tfvars", `size = "tiny"`)
+			s.commitOnBranch()
+			s.plan("-var-file=staging.tfvars")
+			s.checks("--var-file staging.tfvars", "replace random_pet.vm unknown")
+		},
+	},
+	{
+		name: "a rename changes which variable file wins", main: sizedVM,
+		files: map[string]string{"1.auto.tfvars": `size = "tiny"`, "2.auto.tfvars": `size = "medium"`},
+		then: func(s *stack) {
+			s.must("git", "mv", "1.auto.tfvars", "shared.auto.tfvars")
+			s.must("git", "mv", "2.auto.tfvars", "prod.auto.tfvars")
+			s.wantMention(s.proposes("replace random_pet.vm unknown"), "has become prod.auto.tfvars")
+		},
+	},
+	{
+		name: "an automatic variable file is a link", main: sizedVM, files: map[string]string{"env/prod.tfvars": `size = "medium"`},
+		setUp: func(s *stack) { s.check(os.Symlink("env/prod.tfvars", s.path("terraform.tfvars"))) },
+		then: func(s *stack) {
+			s.edit("env/prod.tfvars", "medium", "large")
+			s.commit("Grow the machine")
+			got, _ := s.report("check", "--run")
+			s.wantRulings(got.Changes, "replace random_pet.vm requested config-edit")
+		},
+	},
+	{
 		name: "an automatic variable file leaves its place", main: sizedVM,
 		files: map[string]string{"prod.auto.tfvars": `size = "medium"`},
 		then: func(s *stack) {

@@ -53,7 +53,7 @@ var doubtRows = []doubtRow{
 		s.now = "variable \"off\" {}\n" + strings.ReplaceAll(cmp.Or(s.now, s.base), "GATE", `var.off == ""`)
 		s.variables = strings.TrimPrefix(s.variables+`,"off":{"value":""}`, ",")
 	}},
-	{"a default takes the place", "no longer read", "DDDDDDDD..DDDD", func(s *story) {
+	{"a default or another file", "no longer read", "DDDDDDDD..DDDD", func(s *story) {
 		const given = "\n-- terraform.tfvars\non = \"yes\""
 		s.now = "variable \"enabled\" { default = \"true\" }\n" + strings.ReplaceAll(cmp.Or(s.now, s.base), "GATE", `var.enabled != ""`) + given
 		s.base = "variable \"on\" {}\n" + strings.ReplaceAll(s.base, "GATE", `var.on != ""`) + given

@@ -84,6 +84,7 @@ func TestAKeyThatIsNewlyMissing(t *testing.T) {
 	selected := func(key string) string {
 		return "variable \"key\" { default = \"" + key + "\" }\n" + local(`lookup(local.c, var.key, "small")`, sizes)
 	}
+	indexed := strings.Replace(selected("size"), `lookup(local.c, var.key, "small")`, `try(local.c[var.key], "small")`, 1)
 	const doubted, passed = "unknown config-edit", "requested config-edit"
 	tell(t,
 		shrunk("an optional attribute is renamed", doubted, optional("size", sizes), optional("tier", sizes)),
@@ -98,6 +99,9 @@ func TestAKeyThatIsNewlyMissing(t *testing.T) {
 			local(`try(local.c.a.size, "small")`, `{ a = { size = "large" }, b = {} }`), local(`try(local.c.a.size, "small")`, `{ a = {}, b = { size = "large" } }`)),
 		shrunk("look-alike that gives way to a known key", passed,
 			local(`try(local.c.size, local.c.tier.x, "small")`, `{ size = "large" }`), local(`try(local.c.size, local.c.tier.x, "small")`, `{ x = "large" }`)),
+		shrunk("the key that a value selects is renamed", doubted, selected("size"), strings.Replace(selected("size"), "size =", "tier =", 1)),
+		shrunk("the same under try", doubted, indexed, strings.Replace(indexed, "size =", "tier =", 1)),
+		shrunk("look-alike whose selected entry is deleted", passed, indexed, strings.Replace(indexed, `size = "large",`, "", 1)),
 		shrunk("look-alike that selects what the default serves", passed, selected("size"), selected("other")),
 		shrunk("look-alike whose list gets shorter", passed, local(`try(local.c[1], "small")`, `["a", "large"]`), local(`try(local.c[1], "small")`, `["large"]`)),
 		shrunk("look-alike that tests a value", passed,

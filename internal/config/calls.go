@@ -45,6 +45,8 @@ func (a *fileAccess) Attempt(expr hcl.Expression, context *hcl.EvalContext) (cty
 	failure := cty.DynamicVal.WithMarks(a.touched).WithSameMarks(referenced(expr.Variables(), context)...)
 	if key, isMissing := missingIn(diagnostics[0]); isMissing {
 		failure = failure.WithMarks(a.Missing(key))
+	} else if key := unmatchedIn(diagnostics[0]); key != "" {
+		failure = failure.WithMarks(a.Unmatched(key))
 	}
 	return failure, false
 }
@@ -61,6 +63,19 @@ func missingIn(diagnostic *hcl.Diagnostic) (key string, isMissing bool) {
 		return match[1], true
 	}
 	return "", false
+}
+
+// unmatchedIn returns the text in brackets that selected nothing, or "".
+func unmatchedIn(diagnostic *hcl.Diagnostic) string {
+	index, isIndex := diagnostic.Expression.(*hclsyntax.IndexExpr)
+	if !isIndex {
+		return ""
+	}
+	key, _ := index.Key.Value(diagnostic.EvalContext)
+	if key, _ = key.Unmark(); key.Type() != cty.String || !key.IsKnown() || key.IsNull() {
+		return ""
+	}
+	return key.AsString()
 }
 
 func (e *Evaluator) isUnknown(read Read) bool {

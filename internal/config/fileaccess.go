@@ -127,4 +127,8 @@ func (a *fileAccess) Missing(key string) cty.ValueMarks {
 	return cty.NewValueMarks(Read{Kind: ReadsMissing, Name: key})
 }
 
+func (a *fileAccess) Unmatched(key string) cty.ValueMarks {
+	return cty.NewValueMarks(Read{Kind: ReadsUnmatched, Name: key})
+}
+
 func (a *fileAccess) Opaque() cty.ValueMarks { return a.note(opaque) }

@@ -42,6 +42,8 @@ const (
 	// ReadsMissing names a key that try or lookup did not find, or that a variable's
 	// type drops. With no name, try found a file missing or malformed.
 	ReadsMissing
+	// ReadsUnmatched names a key that a value selected, and that try or lookup did not find.
+	ReadsUnmatched
 )
 
 // Read is one thing that a value was computed from. Reads travel with values

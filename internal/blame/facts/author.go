@@ -12,7 +12,7 @@ type Merges struct {
 	// Apart returns the newest commit that a commit shares with the revision, or nil,
 	// and the revision's own commits after that.
 	Apart func(commit *Revision) (fork *Revision, after iter.Seq[*Revision])
-	// Incoming is the commit of a merge that is under way, or nil.
+	// Incoming is the commit of a merge, cherry-pick or rebase that is under way, or nil.
 	Incoming *Revision
 	// Hidden means that the clone is shallow, and that somebody may have resolved one of them.
 	Hidden bool

@@ -34,7 +34,7 @@ type Base struct {
 	Head func() *Revision
 	// MergesAfter returns nil if the checkout's history since a revision is one line.
 	MergesAfter func(since *Revision) *Merges
-	// Successor returns the new file that has the name or the content of one that is gone since a revision, or "".
+	// Successor returns the new file that is most like one that is gone since a revision, or "".
 	Successor func(since *Revision, name string) string
 	// Ignores reports whether git ignores a name, whether or not there is such a file.
 	Ignores func(name string) bool

@@ -97,7 +97,7 @@ type Scene struct {
 	heirs     memo.Map[variableKey, []string]
 	empties   memo.Map[variableKey, bool]
 	unread    memo.Map[variableKey, string]
-	misplaced memo.Map[variableKey, string]
+	misplaced memo.Map[courseKey, string]
 	byType    map[string][]*plan.StateObject
 	byID      map[string]map[string][]*plan.StateObject
 	readers   map[plan.Address][]*config.Instance

@@ -16,7 +16,7 @@ func (s *Setting) StrandedValue() string {
 	if since == nil {
 		return ""
 	}
-	return cmp.Or(s.strandedVariable(since), s.strandedPart(since))
+	return cmp.Or(s.strandedVariable(since), s.strandedFile(since), s.strandedPart(since))
 }
 
 // strandedVariable looks for a rename of a variable, of its entry or of its file, after which a default is read.
@@ -39,7 +39,7 @@ func (s *Setting) strandedVariable(since *Revision) string {
 		if slices.ContainsFunc(reads, func(other config.Read) bool { return slices.Contains(heirs, other.Name) }) {
 			continue
 		}
-		if story := cmp.Or(scene.entryLeftBehind(variable), s.fileLeftBehind(variable)); story != "" {
+		if story := scene.entryLeftBehind(variable); story != "" {
 			return story
 		}
 		if isNoVarFile(was.Expr.Location().File) && s.isStillNamed(read.Name, since) {
@@ -91,24 +91,6 @@ func (s *Scene) entryLeftBehind(variable variableKey) string {
 	})
 }
 
-// fileLeftBehind tells of a variable's file that is gone from its place, although nobody gave up its values.
-func (s *Setting) fileLeftBehind(variable variableKey) string {
-	scene, base := s.Object.Scene, s.Object.Base
-	origin := variable.at.Config.Inputs[variable.name].Expr.Location().File
-	if base.Successor == nil || isNoVarFile(origin) || scene.content(scene.Now.Config, origin).exists {
-		return ""
-	}
-	return scene.misplaced.Of(variable, func() string {
-		if successor := base.Successor(variable.at, origin); successor != "" {
-			return fmt.Sprintf("%s has become %s, which is not read, and a default has taken the place of its value for var.%s.", origin, successor, variable.name)
-		}
-		if base.Ignores(origin) {
-			return fmt.Sprintf("%s was taken out of git, which ignores it, and this checkout lacks it. A default has taken the place of its value for var.%s.", origin, variable.name)
-		}
-		return ""
-	})
-}
-
 func isNoVarFile(name string) bool { return !config.IsVarFile(name) }
 
 // isStillNamed reports whether the files that a unit took its inputs from name one as often as before.
@@ -122,7 +104,7 @@ func (s *Setting) isStillNamed(name string, since *Revision) bool {
 func (s *Setting) strandedPart(since *Revision) string {
 	was := s.At(since)
 	missing := slices.DeleteFunc(slices.Clone(s.Now().Reads), func(read config.Read) bool {
-		isMissing := read.Kind == config.ReadsMissing || read.Kind == config.ReadsFallback
+		isMissing := slices.Contains([]config.ReadKind{config.ReadsMissing, config.ReadsUnmatched, config.ReadsFallback}, read.Kind)
 		return !isMissing || slices.Contains(was.Reads, read)
 	})
 	if len(missing) == 0 || len(s.DeletedReads()) > 0 {
@@ -141,13 +123,14 @@ func (s *Setting) strandedPart(since *Revision) string {
 // mayBeSlip asks of a key for signs of a rename: the files name it more often, or
 // less often beside a new name. One that only moved, or was never selected, is none.
 func (s *Setting) mayBeSlip(missing config.Read, since *Revision) bool {
-	if missing.Kind != config.ReadsMissing || missing.Name == "" {
+	if missing.Kind == config.ReadsFallback || missing.Name == "" {
 		return true
 	}
 	files := s.filesSince(since)
 	countOf := func(name string) count { return s.count(since, files, func(t *tally) int { return t.names[name] }) }
 	if named := countOf(missing.Name); !named.fell() {
-		return named.today > named.then
+		// A value may well select what the default serves.
+		return named.today > named.then && missing.Kind == config.ReadsMissing
 	}
 	scene := s.Object.Scene
 	for _, file := range files {

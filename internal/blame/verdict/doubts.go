@@ -46,7 +46,7 @@ var doubts = []doubt{
 	// Sufficient.
 	{when: "a variable came by another route or lost a part, or a data file that git does not hold has changed", raise: movedSource},
 	{when: "it newly reads an outside variable or an ignored file, which is empty or missing", raise: missingSource},
-	{when: "a default takes the place of a value that nobody took out, as after a rename of a variable, a key or a file, or when a file is malformed", raise: strandedValue},
+	{when: "a default or another file takes the place of a value that nobody took out, as after a rename of a variable, a key or a file, or when a file is malformed", raise: strandedValue},
 	{when: "another unit's output has lost a key, unless its instance goes, a list gets shorter or the new value is the output's", raise: lostKey},
 	{
 		when: "a look-up or another object that it reads has moved too", raise: movedInput,

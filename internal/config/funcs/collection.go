@@ -121,8 +121,7 @@ func lookup(host Host, collection cty.Value, rest []cty.Value) (cty.Value, error
 		fallback = convertIfFit(fallback, collection.Type().ElementType())
 	}
 	if len(marks) > 0 {
-		// The key is a value that selects, not a name in the code.
-		return fallback.WithMarks(marks), nil
+		return fallback.WithMarks(marks, host.Unmatched(key.AsString())), nil
 	}
 	return fallback.WithMarks(host.Missing(key.AsString())), nil
 }

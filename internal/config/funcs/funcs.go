@@ -39,6 +39,8 @@ type Host interface {
 	Opaque() cty.ValueMarks
 	// Missing marks the default that stands in for a key.
 	Missing(key string) cty.ValueMarks
+	// Unmatched is Missing for a key that is a value, and not a name in the code.
+	Unmatched(key string) cty.ValueMarks
 	// Call marks the result of a pure function that cannot be computed here.
 	Call(function string, arguments []cty.Value) cty.ValueMarks
 	// Attempt evaluates an argument of try or can. If that fails, the result is

@@ -40,11 +40,12 @@ func (f folder) Walk(dir string) (names []string, _ cty.ValueMarks) {
 	return names, nil
 }
 
-func (f folder) Abs(name string) string       { return filepath.Join(string(f), name) }
-func (folder) Unstable(string) cty.ValueMarks { return nil }
-func (folder) Machine(string) cty.ValueMarks  { return nil }
-func (folder) Missing(string) cty.ValueMarks  { return nil }
-func (folder) Opaque() cty.ValueMarks         { return nil }
+func (f folder) Abs(name string) string        { return filepath.Join(string(f), name) }
+func (folder) Unstable(string) cty.ValueMarks  { return nil }
+func (folder) Machine(string) cty.ValueMarks   { return nil }
+func (folder) Unmatched(string) cty.ValueMarks { return nil }
+func (folder) Missing(string) cty.ValueMarks   { return nil }
+func (folder) Opaque() cty.ValueMarks          { return nil }
 
 func (folder) Call(string, []cty.Value) cty.ValueMarks { return nil }
 

@@ -65,7 +65,7 @@ func (d *Dossier) Scope() baseline.Scope {
 			d.Evidence.Now.Instance(instance).Arguments()
 		}
 	}
-	scope.Files = slices.Concat(d.VarFiles, d.rivalVarFiles, d.Evidence.Now.FilesRead())
+	scope.Files = slices.Concat(d.Config().AutoVarFiles(), d.VarFiles, d.rivalVarFiles, d.Evidence.Now.FilesRead())
 	if len(d.Config().Sources()) > 0 {
 		scope.Files = append(scope.Files, fix.KeptDir)
 	}
@@ -125,7 +125,7 @@ func (h *history) base(ctx context.Context, b *baseline.Baseline) *facts.Base {
 	base.Unheld = func(string) bool { return false }
 	if h.d.Checkout != nil && h.d.Checkout.Repo.Resolve("HEAD") != "" {
 		base.Unheld, base.Head, base.Own = h.isUnheld, h.head, h.since(b.Fork)
-		base.MergesAfter, base.Successor, base.Ignores = h.mergesAfter, h.successor, h.d.Checkout.Ignores
+		base.MergesAfter, base.Successor, base.Ignores = h.mergesAfter, h.d.successorSince, h.d.Checkout.Ignores
 	}
 	return base
 }

@@ -1,7 +1,6 @@
 package gather
 
 import (
-	"bytes"
 	"errors"
 	"iter"
 	"path"
@@ -101,23 +100,6 @@ func (h *history) withParents(hash string) *facts.Revision {
 		return parents
 	}
 	return revision
-}
-
-func (h *history) successor(since *facts.Revision, name string) string {
-	if since.Commit == "" {
-		return ""
-	}
-	was, now := since.Config.Config.Files, h.d.Config().Files
-	content, _ := was.ReadFile(name)
-	for _, other := range h.d.Checkout.ChangedSince(since.Commit) {
-		if _, err := was.ReadFile(other); err == nil {
-			continue
-		}
-		if today, _ := now.ReadFile(other); path.Base(other) == path.Base(name) || bytes.Equal(today, content) {
-			return other
-		}
-	}
-	return ""
 }
 
 // maxOwnCommits bounds the search for what was last applied.

@@ -1,6 +1,7 @@
 package gather
 
 import (
+	"cmp"
 	"iter"
 
 	"github.com/planblame/planblame/internal/blame/facts"
@@ -13,7 +14,8 @@ func (h *history) mergesAfter(since *facts.Revision) *facts.Merges {
 			return nil
 		}
 		checkout, repo := h.d.Checkout, h.d.Checkout.Repo
-		merged, incoming := repo.MergedInto(since.Commit), repo.Resolve("MERGE_HEAD")
+		merged := repo.MergedInto(since.Commit)
+		incoming := cmp.Or(repo.Resolve("MERGE_HEAD"), repo.Resolve("CHERRY_PICK_HEAD"), repo.Resolve("REBASE_HEAD"))
 		if merged == nil && incoming == "" {
 			return nil
 		}

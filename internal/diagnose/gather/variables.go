@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -95,46 +94,4 @@ func inputsOf(d *Dossier, version *config.Config) (config.Inputs, error) {
 		}
 	}
 	return inputs, nil
-}
-
-// EarlierVarFile returns what a version gives in place of a variable file that it lacks.
-func (d *Dossier) EarlierVarFile(version config.Files, name string) []byte {
-	if earlier := earlierName(d, version, name); earlier != "" {
-		content, _ := version.ReadFile(earlier)
-		return append([]byte{}, content...)
-	}
-	if path.Ext(name) == ".json" {
-		return []byte("{}")
-	}
-	return []byte{}
-}
-
-// earlierName returns the name that a version has a variable file under, or "". One that is new
-// there is the only file of that name which has left another folder, or else the only one gone from its own.
-func earlierName(d *Dossier, version config.Files, name string) string {
-	if _, err := version.ReadFile(name); err == nil {
-		return name
-	}
-	var moved, renamed []string
-	for _, other := range config.Walk(version, ".") {
-		sameName := path.Base(other) == path.Base(name)
-		beside := path.Dir(other) == path.Dir(name) && config.NeedsNaming(other)
-		if !sameName && !beside {
-			continue
-		}
-		switch _, err := d.Config().Files.ReadFile(other); {
-		case err == nil:
-		case sameName:
-			moved = append(moved, other)
-		case path.Ext(other) == path.Ext(name):
-			renamed = append(renamed, other)
-		}
-	}
-	if moved == nil {
-		moved = renamed
-	}
-	if len(moved) != 1 {
-		return ""
-	}
-	return moved[0]
 }

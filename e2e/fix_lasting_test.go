@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/planblame/planblame/e2e/toolchain"
 	"github.com/planblame/planblame/internal/report"
 )
 
@@ -91,6 +92,25 @@ func TestFixKeepsTheEarlierModuleVersion(t *testing.T) {
 	got, _ := s.fix("--write")
 	s.wantText("main.tf", "ref=v1.0.0")
 	s.mustType(onlyFix(t, got, report.FixProved).Afterwards[0])
+	s.wantPlan(nil)
+}
+
+func TestFixPassesAUnitTheInputWhoseDefaultMoved(t *testing.T) {
+	t.Parallel()
+	repository, s := t.TempDir(), newStack(t, terragrunt)
+	unit := func(tag, words string) {
+		module := hclBlock(`variable "name"`) + hclBlock(`variable "words"`, "default = "+words) + petBlock("a", "prefix = var.name", "length = var.words")
+		s.write("terragrunt.hcl", hclBlock("terraform", s.publish(repository, tag, module))+"inputs = {\n  name = \"db\"\n}\n")
+		s.init()
+	}
+	toolchain.AddProviders(t, s.mirror, "random=3.9.0")
+	unit("v1.0.0", "2")
+	s.apply()
+	s.commit("Build the unit")
+	unit("v2.0.0", "3")
+	s.commit("Upgrade the module")
+	s.fix("--write")
+	s.wantText("terragrunt.hcl", "words = 2")
 	s.wantPlan(nil)
 }
 

@@ -57,5 +57,7 @@ func heard(hearing cause.Hearing, ruling verdict.Ruling) *Finding {
 	sentence, other := hearing.Explain(likeliest)
 	f := found(ruling, likeliest, sentence).involving(other)
 	f.Candidates, f.FromFiles = ranked, likeliest == cause.RunnerDiffers && hearing.ReadsLocalFiles()
+	isAlike := likeliest == cause.Normalized || likeliest == cause.Reordered
+	f.MayBeDrift = isAlike && hearing.MayBeByHand()
 	return f
 }

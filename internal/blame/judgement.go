@@ -20,6 +20,8 @@ type Finding struct {
 	Root plan.Address
 	// FromFiles means that the value is made of the content of files.
 	FromFiles bool
+	// MayBeDrift means that a change made outside would look just like the cause.
+	MayBeDrift bool
 	// Other is the address that the cause involves: the data source, the other
 	// owner, or the other half of a rename.
 	Other plan.Address

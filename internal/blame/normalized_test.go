@@ -1,6 +1,10 @@
 package blame_test
 
-import "testing"
+import (
+	"cmp"
+	"strings"
+	"testing"
+)
 
 func TestNormalized(t *testing.T) {
 	tell(t,
@@ -46,4 +50,26 @@ func TestNormalized(t *testing.T) {
 			changes: []change{replace("ttl", `{"ttl":"11h0m0s"}`, `{"ttl":"12h"}`)},
 		},
 	)
+}
+
+func TestASpellingThatOnlyThisRefreshFoundMayBeDrift(t *testing.T) {
+	const written, lower, spaced = `{"v":{"k":"Admins"}}`, `{"v":{"k":"admins"}}`, `{"v":{"k":"Admins\n"}}`
+	later := update(lower, written).storedAs(written)
+	for name, c := range map[string]struct {
+		story
+		want bool
+	}{
+		"after the apply":        {story{changes: []change{later}}, true},
+		"from the first read":    {story{changes: []change{update(lower, written)}}, false},
+		"with an upgrade":        {story{changes: []change{later}, versions: upgraded}, false},
+		"only white space":       {story{changes: []change{update(spaced, written).storedAs(written)}}, false},
+		"in the API's own field": {story{base: thing(`v = "Admins"`), changes: []change{update(`{"v":"admins"}`, `{"v":"Admins"}`).storedAs(`{"v":"Admins"}`)}}, false},
+		"fixed at creation":      {story{changes: []change{replace("v", lower, written).storedAs(written)}}, false},
+	} {
+		c.base = cmp.Or(c.base, thing(`v = { k = "Admins" }`))
+		j := c.judged(t)
+		if hedges := strings.Contains(j.Evidence[0], "changed outside"); j.Cause.Name != "normalized" || j.MayBeDrift != c.want || hedges != c.want {
+			t.Errorf("%s: %s, may be drift: %t: %s", name, j.Cause, j.MayBeDrift, j.Evidence)
+		}
+	}
 }

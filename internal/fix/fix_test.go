@@ -107,6 +107,7 @@ func TestPinChangesOnlyWhatItMust(t *testing.T) {
 		{"case", files{"a.tf": "locals { l = \"A\" }\n" + head + " a = \"${local.l}@x\" }"}, files{"a.tf": "locals { l = \"A\" }\n" + head + " a = lower(\"${local.l}@x\") } # why"}, path("a"), plan.String("a@x")},
 		{"link", files{"a.tf": "locals { l = \"a\" }\n" + head + " a = \"p/${local.l}\" }"}, files{"a.tf": "locals { l = \"a\" }\n" + head + " a = \"h://p/${local.l}\" } # why"}, path("a"), plan.String("h://p/a")},
 		{"heredoc", files{"a.tf": head + "\n  a = <<-E\n    x\n  E\n  b = 1\n}\n"}, files{"a.tf": head + "\n  # why\n  a = \"v\"\n  b = 1\n}\n"}, path("a"), v},
+		{"heredoc stays one", files{"a.tf": head + "\n  a = <<-E\n    x\n  E\n}\n"}, files{"a.tf": head + "\n  # why\n  a = <<-E\n    $${y}\n      z\n  E\n}\n"}, path("a"), plan.String("${y}\n  z\n")},
 		{"document", files{"a.tf": head + "\n  a = jsonencode({\n    s = [{ do = [\"x\"] }]\n  })\n}\n"}, files{"a.tf": head + "\n  # why\n  a = jsonencode({\n    v = 1\n    s = [{ do = \"x\" }] # why\n  })\n}\n"}, path("a"), plan.String(`{"s":[{"do":"x"}],"v":1}`)},
 		{"order", files{"a.tf": "locals { l = \"w\" }\n" + head + " a = [local.l, \"v\"] }"}, files{"a.tf": "locals { l = \"w\" }\n" + head + " a = [\"v\", local.l] } # why"}, path("a"), plan.List(v, plan.String("w"))},
 	} {

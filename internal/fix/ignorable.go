@@ -94,7 +94,7 @@ func (s *Situation) weighIgnore(targets []Target, path plan.Path) (choice string
 	return choice, nil
 }
 
-// weighCause leaves it to the user to give up a configured value, to another owner or for a difference that may pass.
+// weighCause leaves it to the user to give up a configured list, or a value that has another owner or whose difference may pass.
 func (s *Situation) weighCause(t Target, path plan.Path) (choice string) {
 	contested := func(a blame.Attribute) bool { return a.Path.Overlaps(path) && a.Likeliest().Remedy == cause.OneOwner }
 	passes := func(a blame.Attribute) bool { return a.Path.Overlaps(path) && !a.Likeliest().Lasts && !a.Recurring }
@@ -103,6 +103,8 @@ func (s *Situation) weighCause(t Target, path plan.Path) (choice string) {
 		return ""
 	case !written.IsEmpty() && slices.ContainsFunc(t.Unwanted, contested):
 		return ownerChoice
+	case written.Kind() == plan.KindList && !written.IsEmpty() && !written.IsBlocks():
+		return fmt.Sprintf("no later edit of anything in %s would be applied", entry(path))
 	case slices.ContainsFunc(t.Unwanted, passes):
 		return fmt.Sprintf("nothing shows that %s will always differ, and no later edit of it would be applied", entry(path))
 	}

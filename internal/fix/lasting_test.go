@@ -61,6 +61,7 @@ func TestWhatIsOffered(t *testing.T) {
 		"named entries are a choice":        {"", block(""), cause.DroppedOnRead, path("env"), parsed(`[{"name":"A","value":"1"}]`), none, []string{"ignore_changes = [env]?"}},
 		"a block that somebody added":       {"", block("n { k = 1 }"), cause.Drift, path("n"), parsed(`[{"k":2},{"k":1}]`), parsed(`[{"k":1}]`), []string{"set n to what the object has?", "ignore_changes = [n]?"}},
 		"one that took another's place":     {"", block("n { k = 1 }"), cause.Drift, path("n"), parsed(`[{"k":2},{"k":3}]`), parsed(`[{"k":1}]`), []string{"ignore_changes = [n]?"}},
+		"a list that is not read back":      {"", block(`a = ["v"]`), cause.DroppedOnRead, path("a"), none, parsed(`["v"]`), []string{"ignore_changes = [a]?"}},
 		"a controller's hash":               {"", block(""), cause.FilledOnRead, path("a"), plan.String(strings.Repeat("ab", 32)), none, []string{"ignore_changes = [a]"}},
 		"a clock alone":                     {"", "locals { l = timestamp() }\n" + block(`a = local.l`), cause.UnstableExpression, path("a"), v, plan.Unknown(), []string{"ignore_changes = [a]"}},
 		"a clock with a release":            {"", "locals { l = 1 }\n" + block(`a = "${local.l}-${timestamp()}"`), cause.UnstableExpression, path("a"), v, plan.Unknown(), []string{"ignore_changes = [a]?"}},
@@ -285,6 +286,26 @@ func TestWhatTheProviderCopiesIsNotPinned(t *testing.T) {
 		if got := offers(candidatesIn(t, s))[0]; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestAValueGoesToTheArgumentThatHasIt(t *testing.T) {
+	f := files{"a.tf": block(`groups = ["g"]`)}
+	for holder, want := range map[string]string{`"vpc_group_ids":["g"]`: `vpc_group_ids = ["g"]`, `"vpc_group_ids":["h"]`: "ignore_changes", `"zones":["g"]`: "ignore_changes"} {
+		s := situationOf(t, f, f, cause.DroppedOnRead, plan.Replace, difference{"t.r", path("groups"), parsed(`[]`), parsed(`["g"]`)})
+		s.Judgements[0].Change.Before = parsed(`{"groups":[],` + holder + `}`)
+		if changed, _ := edited(t, f, candidatesIn(t, s)[0].Edits); !strings.Contains(changed["a.tf"], want) {
+			t.Errorf("with %s, want %s in\n%s", holder, want, changed["a.tf"])
+		}
+	}
+}
+
+func TestASpellingThatMayBeDriftIsAChoice(t *testing.T) {
+	f := files{"a.tf": block(`a = "V"`)}
+	s := situationOf(t, f, f, cause.Normalized, plan.Update, difference{"t.r", path("a"), plan.String("v"), plan.String("V")})
+	s.Judgements[0].Attributes[0].MayBeDrift = true
+	if got, want := offers(candidatesIn(t, s)), []string{`set a = "v"?`, "ignore_changes = [a]?"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -46,8 +46,11 @@ func (s *Situation) singleOwner(targets []Target) []*Candidate {
 			return []*Candidate{c.attempt(nil, errors.New("one of the two blocks is not yours to edit, or serves other instances too"))}
 		}
 	}
-	if s.hasPendingEdit(instance, a.Path) || s.changeAt(a.Other) != nil {
+	if s.hasPendingEdit(instance, a.Path) {
 		return []*Candidate{c.attempt(nil, errEdited)}
+	}
+	if s.changeAt(a.Other) != nil {
+		return []*Candidate{c.attempt(nil, errors.New("that resource has a change of its own in this plan"))}
 	}
 	edits, err := writeInline(instance, other, a)
 	local := plan.Instance{Type: other.Address.Type, Name: other.Address.Name}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -61,6 +62,10 @@ func pinAtOrigin(instance *config.Instance, path plan.Path, value plan.Value, wh
 			if ok && losesNothing(origin) {
 				return addArgument(origin.Call, origin.Input, whole, why)
 			}
+		case origin.Call == nil && origin.Input != "" && origin.Downloaded && hasInputs(instance):
+			if whole, ok := wrapped(origin.Rest, value); ok && losesNothing(origin) {
+				return setInside(*instance.Config().Unit.Inputs, plan.Path{plan.Attr(origin.Input)}, whole, why)
+			}
 		case origin.Downloaded, origin.Expr.File == nil:
 		default:
 			if edits, err := setInside(origin.Expr, origin.Rest, value, why); err == nil {
@@ -72,6 +77,11 @@ func pinAtOrigin(instance *config.Instance, path plan.Path, value plan.Value, wh
 		}
 	}
 	return nil, errNoPlace
+}
+
+func hasInputs(instance *config.Instance) bool {
+	unit := instance.Config().Unit
+	return unit != nil && unit.Inputs != nil
 }
 
 // losesNothing reports whether a new argument can stand for an input's default: it gives all of it, or that is empty.
@@ -180,6 +190,8 @@ func setLiteral(expr config.Expr, value plan.Value, why string) ([]Edit, error) 
 	switch {
 	case !isLiteral(expr.Expression):
 		return nil, errComputed
+	case strings.HasPrefix(expr.Text(), "<<") && strings.HasSuffix(value.Text(), "\n"):
+		return append(explain(expr.File, expr.Range(), why), replace(expr.File, expr.Range(), refilled(expr.Text(), value.Text()))), nil
 	case len(items) == 0 || len(items) != len(value.Items()) || value.Kind() != plan.KindList:
 		return append(explain(expr.File, expr.Range(), why), replace(expr.File, expr.Range(), spell(expr.File, typedLike(expr, value)))), nil
 	}
@@ -189,6 +201,16 @@ func setLiteral(expr config.Expr, value plan.Value, why string) ([]Edit, error) 
 		edits = append(edits, replace(expr.File, item.Range(), spell(expr.File, value.Items()[i])))
 	}
 	return edits, nil
+}
+
+// refilled returns a heredoc with another text, under its own markers and indentation.
+func refilled(heredoc, text string) string {
+	lines := strings.Split(strings.ReplaceAll(heredoc, "\r", ""), "\n")
+	indent := ""
+	if strings.HasPrefix(heredoc, "<<-") {
+		indent = lines[1][:len(lines[1])-len(strings.TrimLeft(lines[1], " \t"))]
+	}
+	return lines[0] + "\n" + indented(templateEscaper.Replace(strings.TrimSuffix(text, "\n")), indent) + lines[len(lines)-1]
 }
 
 var wholeNumber = regexp.MustCompile(`^(0|-?[1-9]\d*)$`)

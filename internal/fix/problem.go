@@ -100,7 +100,7 @@ func (s *Situation) Propose(targets []Target) (candidates []*Candidate) {
 		candidates = s.earlyReads(targets)
 	default:
 		pins, ignores := s.settings(targets)
-		candidates = slices.Concat(pins, s.leaveNull(targets), s.earlierModule(targets), s.singleOwner(targets), ignores, s.rollBack(targets))
+		candidates = slices.Concat(s.renameArgument(targets), pins, s.leaveNull(targets), s.earlierModule(targets), s.singleOwner(targets), ignores, s.rollBack(targets))
 	}
 	var free, chosen []*Candidate
 	ofTargets := ""

@@ -58,6 +58,8 @@ func (t Target) Choice() string {
 		switch {
 		case f.Verdict == verdict.Unknown:
 			return "the evidence does not rule out that somebody asked for this change"
+		case f.MayBeDrift:
+			return "somebody may have changed it outside, and the fix would adopt that"
 		case f.FromFiles:
 			return "later edits of the files that the value is made of would never be applied"
 		case inPlace && f.Likeliest().Remedy == cause.Adopt:

@@ -37,8 +37,12 @@ func weighFilledOnRead(a Hearing) weight {
 // looksTyped reports whether what the plan removes is more like a person's
 // addition than an API's: free text, a plain tag, a time, or an element of a list.
 func (a Hearing) looksTyped() bool {
-	if a.Shown.Forces || a.InDocument || a.RefreshMoved == facts.No {
+	if a.Shown.Forces || a.RefreshMoved == facts.No {
 		return false
+	}
+	if a.InDocument {
+		// An API fills in fields. One more statement or role is somebody's doing.
+		return a.RefreshMoved == facts.Yes && a.ElementLost
 	}
 	switch name := a.Path.LastName(); {
 	case likeness.IsTime(a.Before.Text()):

@@ -42,6 +42,22 @@ func (a Hearing) differsInLayout() bool {
 	return a.Shape == likeness.Swapped && a.RefreshMoved != facts.Yes && bare(a.From) != "" && bare(a.From) == bare(a.To)
 }
 
+// MayBeByHand reports whether another spelling or order appeared only with this refresh, and could have a meaning.
+func (a Hearing) MayBeByHand() bool {
+	switch {
+	case a.RefreshMoved != facts.Yes, a.Shown.Forces, a.HasNoAPI(), a.Before.IsEmpty():
+		return false
+	case a.IsLayout(), a.ProviderMove().Moved == facts.Yes:
+		return false
+	}
+	// An API has its own spelling for its own fields, and seldom for what it only stores.
+	isOnlyStored := a.isKey() || a.InDocument || strings.Contains(a.From.Text(), "\n")
+	if a.Shape == likeness.Respelled && !isOnlyStored {
+		return false
+	}
+	return !a.CameBack() && !a.Logged().Settles
+}
+
 func (a Hearing) gainsOnlyNulls() bool {
 	items := a.After.Items()
 	return a.Before.IsEmpty() && len(items) > 0 && !slices.ContainsFunc(items, func(item plan.Value) bool { return !item.IsNull() })
@@ -68,6 +84,9 @@ func explainNormalized(a Hearing) string {
 	}
 	if a.Spelling == "" {
 		return fmt.Sprintf("%s has not been edited, and the two values seem to mean the same.", a.Path)
+	}
+	if a.MayBeByHand() {
+		return fmt.Sprintf("The refresh found %s in another spelling, which differs only in %s. Either the API writes it so, or it was changed outside.", a.Path, a.Spelling)
 	}
 	if a.HasNoAPI() {
 		return fmt.Sprintf("The state has %s in another spelling: the two values differ only in %s.", a.Path, a.Spelling)

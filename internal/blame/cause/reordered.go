@@ -47,6 +47,9 @@ func (a Hearing) swapsAmongElements() bool {
 }
 
 func explainReordered(a Hearing) string {
+	if a.MayBeByHand() {
+		return fmt.Sprintf("The refresh found the elements of %s in another order. Either the API returns them so, or it was changed outside.", a.Path)
+	}
 	if a.HasNoAPI() {
 		return fmt.Sprintf("The state has the elements of %s in another order, and the provider takes that for a change.", a.Path.Root())
 	}

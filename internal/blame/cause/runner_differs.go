@@ -37,12 +37,17 @@ func weighRunnerDiffers(a Hearing) weight {
 		return shown
 	case facts.IsHash(from) && facts.IsHash(to) && a.ReadsLocalFiles():
 		return shown
-	case a.swapsDigests():
+	case a.swapsDigests() && !a.isSpelledOut():
 		// Archives and rendered files carry times and line endings into their hash.
 		return likely
 	}
 	// With no API behind it, an unedited value comes from a look-up or from the machine.
 	return when(a.HasNoAPI() && a.Configured == facts.Maybe, possible)
+}
+
+// isSpelledOut reports whether the sources give the value, and it reads nothing.
+func (a Hearing) isSpelledOut() bool {
+	return a.HasSources() && a.Configured == facts.Yes && len(a.Written.Reads) == 0
 }
 
 // swapsDigests passes over secrets, which in base64 look like digests.

@@ -33,10 +33,20 @@ type Relation struct {
 	Spelling string
 	// InDocument means that the difference is inside a JSON or YAML string.
 	InDocument bool
+	// ElementLost means that From is an element that a list loses.
+	ElementLost bool
 }
 
 // Alike reports whether the two mean the same.
 func (r Relation) Alike() bool { return r.Shape <= Respelled }
+
+const documentLayout = "how the JSON or YAML is laid out"
+
+// IsLayout reports whether the two differ only in white space that has no meaning to anybody.
+func (r Relation) IsLayout() bool {
+	isPadded := r.From.IsScalar() && strings.TrimSpace(r.From.Text()) == strings.TrimSpace(r.To.Text())
+	return r.Spelling == documentLayout || isPadded
+}
 
 func (r Relation) with(other Relation) Relation {
 	if other.Shape > r.Shape {
@@ -85,7 +95,7 @@ func relateScalars(from, to plan.Value) Relation {
 		if second, ok := Document(to); ok {
 			r := Relate(first, second)
 			if r.InDocument = true; r.Shape == Same {
-				return Relation{Shape: Respelled, From: from, To: to, Spelling: "how the JSON or YAML is laid out"}
+				return Relation{Shape: Respelled, From: from, To: to, Spelling: documentLayout}
 			}
 			return r
 		}
@@ -119,6 +129,7 @@ func relateLists(from, to plan.Value) Relation {
 				inner.Shape = Lost
 			}
 		}
+		inner.ElementLost = inner.ElementLost || i >= len(gained)
 		r = r.with(inner)
 	}
 	return r

@@ -13,6 +13,7 @@ import (
 	"github.com/planblame/planblame/internal/plan"
 	"github.com/planblame/planblame/internal/replan"
 	"github.com/planblame/planblame/internal/replan/scratch"
+	"github.com/planblame/planblame/internal/words"
 )
 
 // Neighbours lends a bench for another stack, whose folder is seen from the planned one.
@@ -43,6 +44,7 @@ func (s *search) takeoverFault(ctx context.Context, c *fix.Candidate) (string, e
 		other, err := b.Diagnose(ctx, in)
 		if err == nil {
 			s.takeovers[c] = importFault(other, c.Takeover)
+			c.Caveat += updatesOnArrival(other, c.Takeover)
 		}
 		return err
 	})
@@ -61,6 +63,26 @@ func gist(err error) string {
 	}
 	line, _, _ := strings.Cut(err.Error(), "\n")
 	return line
+}
+
+// updatesOnArrival returns a sentence, after a space, for each object that the other stack would update.
+func updatesOnArrival(other *diagnose.Case, takeover *fix.Takeover) (sentences string) {
+	for _, address := range slices.Sorted(maps.Keys(takeover.IDs)) {
+		j := other.JudgementAt(address)
+		if j == nil {
+			continue
+		}
+		var names []string
+		for _, a := range j.Attributes {
+			if !fix.Restates(a.Difference) && !slices.Contains(names, a.Path.Root()) {
+				names = append(names, a.Path.Root())
+			}
+		}
+		if names != nil {
+			sentences += fmt.Sprintf(" There, the apply also sets %s of %s.", words.List(names), address)
+		}
+	}
+	return sentences
 }
 
 // importFault requires that each object arrives, and is left standing.

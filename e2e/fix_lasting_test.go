@@ -143,6 +143,26 @@ func TestFixHandsObjectsToAnotherStack(t *testing.T) {
 	s.wantPlan(map[string]string{"random_integer.port": "create"})
 }
 
+// An import of terraform_data brings its id alone.
+func TestFixSaysWhatTheOtherStackSetsOnArrival(t *testing.T) {
+	t.Parallel()
+	for argument, wantsWord := range map[string]bool{`input = "ledger-primary"`: true, "": false} {
+		moving := dataBlock("ledger", argument)
+		s := localFixStack(t, func(s *stack) {
+			s.write("keys/main.tf", hclBlock("terraform", hclBlock(`backend "local"`)))
+			s.dir = filepath.Join(s.root, "app")
+			s.write("main.tf", petBlock("stays")+moving)
+		}, func(s *stack) {
+			s.edit("main.tf", moving, "")
+			s.write("../keys/main.tf", s.read("../keys/main.tf")+moving)
+		})
+		got := s.wantUntouched(2, "--write").Fixes
+		if len(got) != 1 || strings.Contains(got[0].Caveat, "also sets input of terraform_data.ledger") != wantsWord || !strings.Contains(got[0].Diff, "import {") {
+			t.Errorf("with %q, got %+v", argument, got)
+		}
+	}
+}
+
 func TestFixCorrectsSlipsInMovedAndRemovedBlocks(t *testing.T) {
 	t.Parallel()
 	pet := func(name, prefix string) string { return petBlock(name, fmt.Sprintf("prefix = %q", prefix)) }

@@ -62,8 +62,13 @@ func QuoteKey(key string) string {
 	return Quote(key)
 }
 
+func mayNeedEscape(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' || r == '{' }
+
 // Quote spells s as an HCL string literal in which nothing is interpolated.
 func Quote(s string) string {
+	if !strings.ContainsFunc(s, mayNeedEscape) {
+		return `"` + s + `"`
+	}
 	var b strings.Builder
 	b.Grow(len(s) + 2)
 	b.WriteByte('"')

@@ -113,7 +113,7 @@ func (s *Set) isOrEmbeds(text string) bool {
 }
 
 func hide(value plan.Value, isSecret func(string) bool) plan.Value {
-	if value.IsScalar() && isSecret(value.Text()) {
+	if value.Text() != "" && isSecret(value.Text()) {
 		return plan.Sensitive(value)
 	}
 	if len(value.Items()) == 0 {
@@ -124,7 +124,7 @@ func hide(value plan.Value, isSecret func(string) bool) plan.Value {
 
 // afterFlags marks the element of a command line that follows a flag such as --db-password.
 func afterFlags(value plan.Value) plan.Value {
-	if len(value.Items()) == 0 {
+	if !value.Has(plan.KindList) {
 		return value
 	}
 	return value.Map(func(step plan.Step, item plan.Value) plan.Value {
@@ -177,6 +177,9 @@ var pairName = regexp.MustCompile(
 )
 
 func assignsSecret(text string) bool {
+	if !strings.ContainsAny(text, "=:") {
+		return false
+	}
 	for _, at := range assignment.FindAllStringSubmatchIndex(text, -1) {
 		// In an ARN or an IAM action, a colon with no space or quote is no assignment.
 		bare := text[at[3]:at[1]] == ":"

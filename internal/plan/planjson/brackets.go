@@ -43,7 +43,7 @@ func (b *brackets) skipPlain(text []byte) (skipped int) {
 	var quotes uint64
 	for ; skipped+8 <= len(text); skipped += 8 {
 		word := binary.LittleEndian.Uint64(text[skipped:])
-		if stops := matches(word, '{') | matches(word, '}') | matches(word, '\\'); stops != 0 {
+		if stops := firstMatch(word, '{') | firstMatch(word, '}') | firstMatch(word, '\\'); stops != 0 {
 			before := stops&-stops - 1
 			quotes ^= matches(word, '"') & before
 			skipped += bits.TrailingZeros64(stops) / 8
@@ -60,4 +60,11 @@ func matches(word uint64, c byte) uint64 {
 	const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
 	x := word ^ ones*uint64(c)
 	return ^((x&low + low) | x | low)
+}
+
+// firstMatch is a cheaper matches that is right up to the first byte that is c.
+func firstMatch(word uint64, c byte) uint64 {
+	const ones, high = 0x0101010101010101, 0x8080808080808080
+	x := word ^ ones*uint64(c)
+	return (x - ones) &^ x & high
 }

@@ -25,8 +25,8 @@ type Unit struct {
 	// Files holds terragrunt.hcl, the stack files that generate it, all that they
 	// include or read as HCL, and the source files beside it.
 	Files []*File
-	// Inputs is the inputs argument of terragrunt.hcl itself, or nil.
-	Inputs *Expr
+	// OwnInputs is the inputs argument of terragrunt.hcl itself, or nil.
+	OwnInputs *Expr
 
 	sourceAt Location
 	// sourceDir is where a local source is in the Files, and else empty.
@@ -88,7 +88,7 @@ func (c *Config) readUnit() (*Unit, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.unit.inputs, r.unit.Inputs = d.inputs(), d.top.Arguments["inputs"]
+	r.unit.inputs, r.unit.OwnInputs = d.inputs(), d.top.Arguments["inputs"]
 	r.readSettings(d)
 	return r.unit, nil
 }

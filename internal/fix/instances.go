@@ -65,7 +65,7 @@ func wrapArgument(one setting, why string, wrap func(original string) string) ([
 	case expr == nil:
 		return addMember(block, rest.Root(), rest.Root()+" = "+wrap("null"), why), nil
 	}
-	return append(explain(expr.File, expr.Range(), why), replace(expr.File, expr.Range(), wrap(operand(*expr)))), nil
+	return rewrite(*expr, wrap(operand(*expr)), why), nil
 }
 
 // passInput has each module call pass the value for its instances.

@@ -64,7 +64,7 @@ func pinAtOrigin(instance *config.Instance, path plan.Path, value plan.Value, wh
 			}
 		case origin.Call == nil && origin.Input != "" && origin.Downloaded && hasInputs(instance):
 			if whole, ok := wrapped(origin.Rest, value); ok && losesNothing(origin) {
-				return setInside(*instance.Config().Unit.Inputs, plan.Path{plan.Attr(origin.Input)}, whole, why)
+				return setInside(*instance.Config().Unit.OwnInputs, plan.Path{plan.Attr(origin.Input)}, whole, why)
 			}
 		case origin.Downloaded, origin.Expr.File == nil:
 		default:
@@ -81,7 +81,7 @@ func pinAtOrigin(instance *config.Instance, path plan.Path, value plan.Value, wh
 
 func hasInputs(instance *config.Instance) bool {
 	unit := instance.Config().Unit
-	return unit != nil && unit.Inputs != nil
+	return unit != nil && unit.OwnInputs != nil
 }
 
 // losesNothing reports whether a new argument can stand for an input's default: it gives all of it, or that is empty.
@@ -191,9 +191,9 @@ func setLiteral(expr config.Expr, value plan.Value, why string) ([]Edit, error) 
 	case !isLiteral(expr.Expression):
 		return nil, errComputed
 	case strings.HasPrefix(expr.Text(), "<<") && strings.HasSuffix(value.Text(), "\n"):
-		return append(explain(expr.File, expr.Range(), why), replace(expr.File, expr.Range(), refilled(expr.Text(), value.Text()))), nil
+		return rewrite(expr, refilled(expr.Text(), value.Text()), why), nil
 	case len(items) == 0 || len(items) != len(value.Items()) || value.Kind() != plan.KindList:
-		return append(explain(expr.File, expr.Range(), why), replace(expr.File, expr.Range(), spell(expr.File, typedLike(expr, value)))), nil
+		return rewrite(expr, spell(expr.File, typedLike(expr, value)), why), nil
 	}
 	// Item by item, the list's layout survives.
 	edits := explain(expr.File, expr.Range(), why)

@@ -2,11 +2,12 @@ package fix
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/planblame/planblame/internal/blame"
 	"github.com/planblame/planblame/internal/blame/likeness"
+	"github.com/planblame/planblame/internal/config"
+	"github.com/planblame/planblame/internal/plan"
 )
 
 // renameArgument moves a value that reads do not return to the unset argument in which they do.
@@ -17,29 +18,30 @@ func (s *Situation) renameArgument(targets []Target) []*Candidate {
 		return nil
 	}
 	a := t.Unwanted[0]
-	written, name := instance.Block.Syntax.Body.Attributes[a.Path.Root()], s.holderOf(t, a)
+	written, name := instance.Block.Syntax.Body.Attributes[a.Path.Root()], holderOf(instance, t.Change.Before, a)
 	if written == nil || name == "" || instance.Block.Arguments[a.Path.Root()].File != instance.Block.File {
 		return nil
 	}
 	file, why := instance.Block.File, fmt.Sprintf("Not %s, which the provider does not read back (planblame)", a.Path)
-	c := &Candidate{Summary: fmt.Sprintf("write %s as %s, where the object has that value", a.Path, name)}
-	c.Touches = append(c.Touches, a.Path)
+	c := &Candidate{Summary: fmt.Sprintf("write %s as %s, where the object has that value", a.Path, name), Touches: []plan.Path{a.Path}}
 	return []*Candidate{c.attempt(append(explain(file, written.Expr.Range(), why), replace(file, written.NameRange, name)), nil)}
 }
 
 // holderOf returns the unset attribute with a longer form of the name that has the value, or "".
-func (s *Situation) holderOf(t Target, a blame.Attribute) string {
+func holderOf(instance *config.Instance, object plan.Value, a blame.Attribute) string {
 	if len(a.Path) > 1 || !a.Before.IsEmpty() || a.After.IsZero() {
 		return ""
 	}
 	stem := strings.TrimSuffix(a.Path.Root(), "s")
-	names := t.Change.Before.Keys()
-	at := slices.IndexFunc(names, func(name string) bool {
-		has := t.Change.Before.Field(name)
-		return strings.Contains(name, stem) && !has.IsEmpty() && likeness.Relate(has, a.After).Shape <= likeness.Reordered && !s.instance(t.Change.Address).Writes(name)
-	})
-	if at < 0 {
-		return ""
+	for _, name := range object.Keys() {
+		has := object.Field(name)
+		switch {
+		case !strings.Contains(name, stem):
+		case has.IsEmpty():
+		case instance.Writes(name):
+		case likeness.Relate(has, a.After).Shape <= likeness.Reordered:
+			return name
+		}
 	}
-	return names[at]
+	return ""
 }

@@ -33,7 +33,7 @@ func respell(expr config.Expr, now, want plan.Value, why string) ([]Edit, error)
 	if !ok {
 		return nil, errComputed
 	}
-	return append(explain(expr.File, expr.Range(), why), replace(expr.File, expr.Range(), text)), nil
+	return rewrite(expr, text, why), nil
 }
 
 func respelled(expr config.Expr, nowValue, wantValue plan.Value) (string, bool) {

@@ -66,6 +66,11 @@ func replace(file *config.File, r hcl.Range, text string) Edit {
 	return Edit{File: file.Name, Start: r.Start.Byte, End: r.End.Byte, Text: text}
 }
 
+// rewrite puts text in an expression's place, with a comment that says why.
+func rewrite(expr config.Expr, text, why string) []Edit {
+	return append(explain(expr.File, expr.Range(), why), replace(expr.File, expr.Range(), text))
+}
+
 // explain comments on the line where r starts: at its end if that is free, since
 // a line of its own would upset the alignment that `fmt` keeps.
 func explain(file *config.File, r hcl.Range, why string) []Edit {

@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/planblame/planblame/internal/blame/facts"
 	"github.com/planblame/planblame/internal/config"
@@ -30,6 +31,9 @@ func earlierName(d *Dossier, version config.Files, name string) string {
 		return name
 	}
 	now := d.Config().Files
+	varFiles := sync.OnceValue(func() []string {
+		return slices.DeleteFunc(config.Walk(now, "."), func(file string) bool { return !config.IsVarFile(file) })
+	})
 	var moved, renamed []string
 	for _, other := range config.Walk(version, ".") {
 		isBeside := path.Dir(other) == path.Dir(name) && path.Ext(other) == path.Ext(name)
@@ -38,8 +42,7 @@ func earlierName(d *Dossier, version config.Files, name string) string {
 		case path.Base(other) == path.Base(name):
 			moved = append(moved, other)
 		case isBeside && config.NeedsNaming(other):
-			heir := successor(version, now, other, slices.DeleteFunc(config.Walk(now, "."), func(file string) bool { return !config.IsVarFile(file) }))
-			if heir == "" || heir == name {
+			if heir := successor(version, now, other, varFiles()); heir == "" || heir == name {
 				renamed = append(renamed, other)
 			}
 		}
